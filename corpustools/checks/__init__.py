@@ -1,0 +1,1 @@
+"""Checks: each gives a row a named reason, or none."""

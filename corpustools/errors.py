@@ -1,0 +1,15 @@
+"""The error that users can act on."""
+
+from importlib.util import find_spec
+
+
+class InputError(Exception):
+    """Bad usage or input. The message names the file, the line, the cause and the way out; the CLI exits with 2."""
+
+
+def require_extra(extra: str, module: str, purpose: str) -> None:
+    """Refuse, with the line that installs it, when an optional dependency is missing."""
+    if find_spec(module) is None:
+        raise InputError(
+            f"{purpose} needs the '{extra}' extra. In the corpustools source folder, run: pip install '.[{extra}]'"
+        )

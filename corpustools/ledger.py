@@ -1,0 +1,73 @@
+"""The ledger: one row for each input record, whatever became of it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import polars as pl
+
+from corpustools.errors import InputError
+
+FORMAT_VERSION = 1
+SIDES = ("source", "target")
+SPLITS = ("train", "validation", "test")
+
+# What readers fill. Any further column of theirs is the input's metadata: text, under its own name.
+RECORD = pl.Schema(
+    {
+        "origin": pl.String(),  # the file's name, with only as many folders as tell the inputs apart
+        "line": pl.Int64(),  # from 1; the record's number where a format has no lines
+        "source_original": pl.String(),
+        "target_original": pl.String(),  # null in a monolingual corpus
+        "reason": pl.String(),  # null: kept
+        "article": pl.String(),  # names the scraped article that a sentence came from
+        "given_split": pl.String(),  # the split that the input put the row in
+        "drafted_by": pl.String(),  # the model that wrote the target
+    }
+)
+
+LEDGER = pl.Schema(
+    {
+        "id": pl.Int64(),  # from 1, in input order
+        **RECORD,
+        "source": pl.String(),
+        "target": pl.String(),
+        "repairs": pl.List(pl.String()),
+        "duplicate_of": pl.Int64(),  # the id of the copy that was kept
+        "split": pl.String(),
+        "adequacy": pl.Float32(),  # the probability that the pair is a translation
+        "labse": pl.Float32(),  # the encoder's cosine, where it was computed
+        "source_language": pl.String(),  # what a side was found to be, when not the expected language
+        "target_language": pl.String(),
+        "foreign_share": pl.Float32(),  # of a side's words that are in the other side's language
+        "dialect": pl.String(),
+        "dialect_words": pl.List(pl.String()),
+        "review": pl.String(),  # "accepted", "corrected" or "rejected"
+    }
+)
+
+KEPT = pl.col("reason").is_null()
+APPROVED = pl.col("review").is_in(["accepted", "corrected"]).fill_null(False)
+
+
+def metadata_columns(columns: Iterable[str]) -> list[str]:
+    """The input's own columns. Names that start with `_` are working columns, and are never written to OUT."""
+    return [name for name in columns if name not in LEDGER and not name.startswith("_")]
+
+
+def metadata_name(name: str) -> str:
+    """The name for an input's column, kept clear of those that the ledger and the data files use."""
+    taken = name in LEDGER or name in ("translation", "text") or name.startswith("_")
+    return f"input_{name}" if taken else name
+
+
+def with_missing(rows: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
+    """Add, as nulls, the schema's columns that the rows lack."""
+    return rows.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in schema.items() if name not in rows)
+
+
+def scan_ledger(out: str | Path) -> pl.LazyFrame:
+    """The ledger of a finished run, in input order."""
+    files = sorted(Path(out, "audit", "ledger").glob("*.parquet"))
+    if not files:
+        raise InputError(f"{out} holds no ledger. Give the folder that `corpustools clean` or `audit` wrote.")
+    return pl.scan_parquet(files, glob=False)

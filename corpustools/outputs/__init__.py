@@ -1,0 +1,1 @@
+"""Views of the ledger: summary, report, card and exports."""

@@ -1,0 +1,32 @@
+"""Why a row is rejected. Each name is also a check that `--skip` turns off."""
+
+REASONS = {
+    "malformed": "The record could not be read as a pair: a column is missing, or its syntax is broken.",
+    "bad_encoding": "The record holds bytes that are not text in the file's encoding.",
+    "empty": "A side has no text.",
+    "markup_only": "A side holds only tags, emoji or control characters.",
+    "too_long": "A side is far longer than any sentence.",
+    "lost_letters": "Letters such as ɛ and ɔ were saved as question marks, and cannot be brought back.",
+    "not_language": "A side is a URL, code, a file name, digits or a ruled line.",
+    "untranslated": "The target is a copy of the source.",
+    "wrong_script": "A side is written in another script than its language uses.",
+    "repetition": "A side repeats a word or phrase over and over, and the other does not.",
+    "wrong_language": "A side is clearly in another language.",
+    "wrong_dialect": "A side is clearly in another dialect than the one asked for.",
+    "length_mismatch": "One side is much longer than the other, by this corpus's own standard.",
+    "boilerplate": "The line stands on many of a site's pages, as bylines and share prompts do.",
+    "duplicate_article": "The line belongs to an article that nearly repeats an earlier one.",
+    "duplicate": "An earlier row has the same text.",
+    "near_duplicate": "An earlier row differs only in case, spacing, punctuation or like-sounding letters.",
+    "shifted": "The row lies in a stretch where one side has slipped by some lines.",
+    "unpaired": "Realigning a shifted stretch left this line without a partner, or joined it to a neighbour.",
+    "not_translation": "The two sides do not say the same thing.",
+    "partial_translation": "One side translates only a part of the other.",
+    "not_among_best": "The pair scores lower than those that --keep-best asked for.",
+    "excluded": "A side is a sentence of a benchmark given with --exclude.",
+    "split_overlap": "A side also stands in another split.",
+    "reviewer_rejected": "A reviewer rejected the pair.",
+}
+
+# These rows have no usable text, or were rejected on request, so there is no check to turn off.
+UNSKIPPABLE = ("malformed", "empty", "markup_only", "unpaired", "not_among_best", "excluded", "reviewer_rejected")

@@ -1,0 +1,1 @@
+"""Repairs, normalization and the measuring of text."""
