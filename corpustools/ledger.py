@@ -32,6 +32,7 @@ LEDGER = pl.Schema(
         "source": pl.String(),
         "target": pl.String(),
         "repairs": pl.List(pl.String()),
+        "target_line": pl.Int64(),  # where --realign took the target from
         "duplicate_of": pl.Int64(),  # the id of the copy that was kept
         "split": pl.String(),
         "adequacy": pl.Float32(),  # the probability that the pair is a translation

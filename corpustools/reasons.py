@@ -25,8 +25,20 @@ REASONS = {
     "not_among_best": "The pair scores lower than those that --keep-best asked for.",
     "excluded": "A side is a sentence of a benchmark given with --exclude.",
     "split_overlap": "A side also stands in another split.",
+    "doubtful_held_out": "The row's document is in test or validation, which take only confident pairs.",
     "reviewer_rejected": "A reviewer rejected the pair.",
 }
 
 # These rows have no usable text, or were rejected on request, so there is no check to turn off.
 UNSKIPPABLE = ("malformed", "empty", "markup_only", "unpaired", "not_among_best", "excluded", "reviewer_rejected")
+
+# The checks' default limits, which `--limit` changes.
+LIMITS = {
+    "too_long": 3000,  # characters in a side
+    "not_language": 0.3,  # the least share of a side that is words
+    "untranslated": 3,  # the most words of a name, which may be the same on both sides
+    "wrong_script": 0.15,  # the least share of a side's letters that are in its language's script
+    "repetition": 3,  # times in a row that a phrase is said
+    "length_mismatch": 2.5,  # times longer than the corpus's ratio predicts
+    "doubtful_held_out": 0.9,  # the adequacy that test and validation ask for
+}

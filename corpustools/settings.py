@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from corpustools.reasons import LIMITS
+
 
 def _option(group: str, text: str, default: Any = None, metavar: str | None = None) -> Any:
     return field(default=default, metadata={"group": group, "help": text, "metavar": metavar})
@@ -66,7 +68,16 @@ class Settings:
         """Whether a check, repair or normalization step is on."""
         return step not in self.skip
 
-    def limit_of(self, check: str, default: float) -> float:
+    @property
+    def scores_adequacy(self) -> bool:
+        return self.tgt is not None and self.adequacy != "off"
+
+    def limit_of(self, check: str) -> float:
         """The limit that `--limit` gave a check, or else its default."""
         given = dict(entry.split("=") for entry in self.limit)
-        return float(given.get(check, default))
+        return float(given.get(check, LIMITS[check]))
+
+
+def flag_of(name: str) -> str:
+    """The flag for a field of `Settings`."""
+    return "--" + name.replace("_", "-")

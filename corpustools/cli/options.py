@@ -1,0 +1,54 @@
+"""Flags, made from the fields of `Settings`."""
+
+import dataclasses
+import functools
+import inspect
+import typing
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from corpustools.settings import Settings, flag_of
+
+Command = Callable[..., None]
+Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, globs, hf:// paths or -.")]
+
+
+def with_settings(*wanted: str) -> Callable[[Command], Command]:
+    """Give a command `--config` and the flags of some fields or groups. Those that were typed reach it as `options`."""
+    flags = [_flag(field) for field in dataclasses.fields(Settings) if {field.name, field.metadata["group"]} & {*wanted}]
+    config = typer.Option(metavar="FILE", help="A TOML file of settings. Flags outrank it.")
+    flags.append(_parameter("config", Annotated[Path | None, config]))
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**arguments: Any) -> None:
+            given = {flag.name: arguments.pop(flag.name) for flag in flags}
+            command(**arguments, options={name: value for name, value in given.items() if value not in (None, [])})
+
+        own = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != "options"]
+        run.__dict__["__signature__"] = inspect.Signature([*own, *flags])
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in [*own, *flags]}
+        return run
+
+    return decorate
+
+
+def _flag(field: dataclasses.Field[Any]) -> inspect.Parameter:
+    kind: Any = field.type
+    if typing.get_origin(kind) is tuple:
+        kind = list[typing.get_args(kind)[0]]  # type: ignore[misc]
+    default = f" Default: {field.default}." if field.default else ""
+    option = typer.Option(
+        flag_of(field.name),
+        help=field.metadata["help"] + default,
+        metavar=field.metadata["metavar"],
+        rich_help_panel=field.metadata["group"],
+    )
+    return _parameter(field.name, Annotated[kind | None, option])
+
+
+def _parameter(name: str, annotation: Any) -> inspect.Parameter:
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
