@@ -1,0 +1,1 @@
+"""Whether the two sides of a pair say the same thing."""
