@@ -1,0 +1,146 @@
+"""What summary, card and report need to know of the ledger: taken from each shard, then added up."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from corpustools.ledger import KEPT
+from corpustools.outputs.examples import Examples, add_examples, choose_examples
+from corpustools.outputs.vocabulary import Vocabulary
+from corpustools.packs import Pack
+from corpustools.settings import Settings
+from corpustools.sides import packs_of
+from corpustools.text.scan import Scan
+
+Tally = Counter[tuple[Any, ...]]
+
+SCORE_BINS = 20
+LONGEST_LENGTH = 5000  # longer sides are counted as this long
+_MOST_STRETCHES = 128
+_CONTACTS = {
+    "emails": r"[\w.+-]@[A-Za-z0-9-]+\.[A-Za-z]{2}",
+    # International, or national with a trunk zero or in the 3-3-4 layout. Amounts, years and dates are none of these.
+    "phones": r"\+[0-9](?:[ .()-]{0,2}[0-9]){7,14}|(?:^|[\s(:])0[1-9](?:\)?[ .-]?[0-9]){8,9}(?:$|[^0-9:])"
+    r"|(?:^|[\s(:-])[0-9]{3}(?:\) ?|[.-])[0-9]{3}[.-][0-9]{4}",
+}
+
+
+@dataclass
+class Digest:
+    """`tallies[name]` counts rows, words or characters by a key, whose parts are named where the tally is taken."""
+
+    tallies: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Counter))
+    vocabularies: dict[tuple[str, str, str], Vocabulary] = field(default_factory=dict)  # by config, side and split
+    examples: Examples = field(default_factory=dict)
+    # The corpus in stretches of `stretch_rows`, each with the id, origin and line of its first row.
+    stretch_rows: int = 1
+    stretches: dict[int, tuple[int, str, int]] = field(default_factory=dict)
+
+
+def digest(rows: pl.DataFrame, normalized: pl.DataFrame | None, settings: Settings) -> Digest:
+    """The digest of some final ledger rows. `normalized` has the kept ones' normalized text."""
+    if rows.is_empty():
+        return Digest()
+    result = Digest(examples=choose_examples(rows))
+    _count_rows(result, rows)
+    _count_stretches(result, rows)
+    for side, pack in packs_of(settings).items():
+        kept = rows.select("split", text=side, length=f"_{side}_length").filter(rows["reason"].is_null())
+        _count_text(result, kept, side, pack, settings)
+        if normalized is not None:
+            _count_words(result, kept.with_columns(text=normalized[side]), "normalized", side)
+    return result
+
+
+def merge(digests: Iterable[Digest]) -> Digest:
+    """One digest for the rows of them all, which are used up."""
+    total = Digest()
+    for part in digests:
+        stretch_rows = max(total.stretch_rows, part.stretch_rows)
+        _widen_stretches(total, stretch_rows)
+        _widen_stretches(part, stretch_rows)
+        for number, start in part.stretches.items():
+            total.stretches[number] = min(start, total.stretches.get(number, start))
+        for name, tally in part.tallies.items():
+            total.tallies[name].update(tally)
+        for key, vocabulary in part.vocabularies.items():
+            total.vocabularies[key] = total.vocabularies.get(key, Vocabulary()) | vocabulary
+        add_examples(total.examples, part.examples)
+    return total
+
+
+def _tally(rows: pl.DataFrame, where: pl.Expr | bool, *key: str | pl.Expr) -> Tally:
+    groups = rows.lazy().filter(where).group_by(*key, maintain_order=True).len("_rows").collect()
+    return Counter({group[:-1]: group[-1] for group in groups.iter_rows()})
+
+
+def _count_rows(result: Digest, rows: pl.DataFrame) -> None:
+    def count(name: str, where: pl.Expr | bool, *key: str | pl.Expr) -> None:
+        result.tallies[name] = _tally(rows, where, *key)
+
+    def has(column: str) -> pl.Expr:
+        return pl.col(column).is_not_null()
+
+    score_bin = (pl.col("adequacy") * SCORE_BINS).cast(pl.Int32).clip(0, SCORE_BINS - 1)
+    repaired = pl.col("repairs").list.len() > 0
+    count("outcomes", True, "origin", "reason", "split")
+    count("repaired", repaired, KEPT)
+    count("overlap", pl.col("origin") != pl.col("_duplicate_origin"), "origin", "_duplicate_origin")
+    count("scores", has("adequacy"), score_bin, KEPT)
+    count("dialects", has("dialect"), "origin", "dialect", KEPT)
+    count("source_languages", has("source_language"), "source_language")
+    count("target_languages", has("target_language"), "target_language")
+    count("mixed", KEPT & (pl.col("foreign_share") > 0), "split")
+    count("realigned", KEPT & (pl.col("target_line") != pl.col("line")), "split")
+    count("reviews", has("review"), "review", "split")
+    count("drafts", KEPT & has("drafted_by"), "drafted_by", "review")
+    result.tallies["repairs"] = _tally(rows.select("repairs").filter(repaired).explode("repairs"), True, "repairs")
+
+
+def _count_stretches(result: Digest, rows: pl.DataFrame) -> None:
+    # A power of two, so that a later shard's wider stretches are made of whole earlier ones.
+    result.stretch_rows = 1 << ((rows["id"][-1] - 1) // _MOST_STRETCHES).bit_length()
+    stretch = ((pl.col("id") - 1) // result.stretch_rows).alias("stretch")
+    starts = rows.select(stretch, "id", "origin", "line").filter(pl.col("stretch").is_first_distinct())
+    result.stretches = {start[0]: start[1:] for start in starts.iter_rows()}
+    result.tallies["stretches"] = _tally(rows, True, stretch, "reason")
+
+
+def _widen_stretches(part: Digest, stretch_rows: int) -> None:
+    factor = stretch_rows // part.stretch_rows
+    if factor == 1:
+        return
+    wider: Tally = Counter()
+    for (number, reason), count in part.tallies["stretches"].items():
+        wider[number // factor, reason] += count
+    part.stretches = {number // factor: start for number, start in sorted(part.stretches.items(), reverse=True)}
+    part.stretch_rows, part.tallies["stretches"] = stretch_rows, wider
+
+
+def _count_text(result: Digest, kept: pl.DataFrame, side: str, pack: Pack, settings: Settings) -> None:
+    tallies = result.tallies
+    for (length,), count in _tally(kept, True, pl.col("length").clip(0, LONGEST_LENGTH)).items():
+        tallies["lengths"][side, length] = count
+    for kind, pattern in _CONTACTS.items():
+        tallies["contacts"][kind, side] = int(kept["text"].str.count_matches(pattern).sum())
+    gendered = [(gender, word) for gender, words in pack.gendered.items() for word in words]
+    hashes = Scan(pl.Series([word for _, word in gendered])).words.hashes
+    for scan, words in _count_words(result, kept, "default", side):
+        tallies["characters"].update({(side, character): count for character, count in scan.frequencies.items()})
+        counts = np.searchsorted(words, hashes, "right") - np.searchsorted(words, hashes)
+        tallies["gendered"].update({(side, *key): int(count) for key, count in zip(gendered, counts, strict=False)})
+
+
+def _count_words(result: Digest, kept: pl.DataFrame, config: str, side: str) -> list[tuple[Scan, Any]]:
+    scans = []
+    for (split,), part in kept.group_by("split"):
+        scan = Scan(part["text"])
+        words = np.sort(scan.words.hashes)
+        result.tallies["words"][config, side, split] = len(words)
+        result.vocabularies[config, side, split] = Vocabulary(np.concatenate([words[:1], words[1:][words[1:] != words[:-1]]]))
+        scans.append((scan, words))
+    return scans

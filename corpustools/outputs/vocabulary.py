@@ -1,0 +1,29 @@
+"""Distinct words, counted in bounded memory."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+EXACT_UP_TO = 2_000_000
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The smallest hashes of a text's words, in order. Past `EXACT_UP_TO`, their density tells how many there are."""
+
+    hashes: NDArray[np.uint64] = field(default_factory=lambda: np.empty(0, np.uint64))
+
+    def __or__(self, other: "Vocabulary") -> "Vocabulary":
+        places = np.searchsorted(self.hashes, other.hashes)
+        is_new = (places == np.searchsorted(self.hashes, other.hashes, "right")) & (places < EXACT_UP_TO)
+        if not is_new.any():
+            return self
+        return Vocabulary(np.insert(self.hashes, places[is_new], other.hashes[is_new])[:EXACT_UP_TO])
+
+    def __len__(self) -> int:
+        return len(self.hashes) if self.is_exact else (EXACT_UP_TO - 1) * 2**64 // int(self.hashes[EXACT_UP_TO - 1])
+
+    @property
+    def is_exact(self) -> bool:
+        return len(self.hashes) < EXACT_UP_TO
