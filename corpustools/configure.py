@@ -14,7 +14,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from corpustools.amounts import count_of
 from corpustools.errors import InputError
-from corpustools.reasons import LIMITS, REASONS, UNSKIPPABLE
+from corpustools.reasons import LIMITS, REASONS, SWAP, UNSKIPPABLE
 from corpustools.settings import Settings, flag_of
 from corpustools.sides import packs_of
 from corpustools.text.normalize import STEPS
@@ -70,7 +70,7 @@ def _check(settings: Settings) -> None:
     if len(set(tags)) < len(tags):
         raise InputError(f"--src and --tgt are both '{tags[0]}'. For text in one language, leave --tgt out.")
     for name in settings.skip:
-        _require_known(name, [*(REASONS.keys() - UNSKIPPABLE), *REPAIRS, *STEPS], "name for --skip")
+        _require_known(name, [*(REASONS.keys() - UNSKIPPABLE), *REPAIRS, SWAP, *STEPS], "name for --skip")
     for entry in settings.limit:
         _check_limit(entry)
     for name in ("keep_best", "test_size", "validation_size"):

@@ -16,3 +16,9 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def remove_scratch_files(folder: Path) -> None:
+    """Remove what a killed `replacing` left behind."""
+    for scratch in folder.rglob(".*.part"):
+        scratch.unlink()

@@ -42,3 +42,11 @@ LIMITS = {
     "length_mismatch": 2.5,  # times longer than the corpus's ratio predicts
     "doubtful_held_out": 0.9,  # the adequacy that test and validation ask for
 }
+
+# Repairs of a whole row. Those of one text are in `text.repair`.
+SWAP = "swapped_sides"
+REALIGN = "realigned"
+ROW_REPAIRS = {
+    SWAP: "The source and the target stood in each other's place.",
+    REALIGN: "The target was taken from a nearby line, where one side had slipped.",
+}

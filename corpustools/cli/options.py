@@ -14,11 +14,14 @@ from corpustools.settings import Settings, flag_of
 
 Command = Callable[..., None]
 Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, globs, hf:// paths or -.")]
+PIPELINE = ("Languages", "Reading", "Checks", "Adequacy", "Normalization", "Splits", "Running")
 
 
 def with_settings(*wanted: str) -> Callable[[Command], Command]:
     """Give a command `--config` and the flags of some fields or groups. Those that were typed reach it as `options`."""
-    flags = [_flag(field) for field in dataclasses.fields(Settings) if {field.name, field.metadata["group"]} & {*wanted}]
+    flags = [
+        _flag(field) for field in dataclasses.fields(Settings) if {field.name, field.metadata["group"]} & {*wanted}
+    ]
     config = typer.Option(metavar="FILE", help="A TOML file of settings. Flags outrank it.")
     flags.append(_parameter("config", Annotated[Path | None, config]))
 

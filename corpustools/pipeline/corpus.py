@@ -69,7 +69,9 @@ class Corpus:
         positions = np.unique(np.asarray(ids, np.int64)) - 1
         parts = np.split(positions, np.searchsorted(positions, [shard.start for shard in self.shards[1:]]))
         wanted = [(shard, part) for shard, part in zip(self.shards, parts, strict=True) if len(part)]
-        tasks = ((shard, self._verdicts(shard), columns, part) for shard, part in wanted or [(self.shards[0], positions)])
+        tasks = (
+            (shard, self._verdicts(shard), columns, part) for shard, part in wanted or [(self.shards[0], positions)]
+        )
         return pl.concat(self.executor.map(_gather, tasks))
 
     def ids(self, where: pl.Expr) -> pl.Series:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol, TypeVar
 
 import polars as pl
@@ -25,6 +25,17 @@ def count_cores(jobs: int | None) -> int:
     return jobs or pl.thread_pool_size()
 
 
+def drawn_ahead(calls: Iterable[Result], width: int) -> Iterator[Result]:
+    """The calls in order, each given out once `width` later ones have been started."""
+    started: deque[Result] = deque()
+    for call in calls:
+        started.append(call)
+        if len(started) > width:
+            yield started.popleft()
+    while started:
+        yield started.popleft()
+
+
 class LocalExecutor:
     """Threads, which start at once and share memory. Polars and the compiled loops do not hold the GIL."""
 
@@ -33,14 +44,9 @@ class LocalExecutor:
 
     def map(self, function: Callable[..., Result], tasks: Iterable[Task]) -> Iterator[Result]:
         pool = ThreadPoolExecutor(self._jobs)
-        pending: deque[Future[Result]] = deque()
         try:
-            for task in tasks:
-                pending.append(pool.submit(function, *task))
-                if len(pending) > self._jobs:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
+            for future in drawn_ahead((pool.submit(function, *task) for task in tasks), self._jobs):
+                yield future.result()
         finally:
             pool.shutdown(cancel_futures=True)
 

@@ -1,0 +1,3 @@
+from corpustools.cli import main
+
+main()

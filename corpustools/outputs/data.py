@@ -1,0 +1,50 @@
+"""The dataset's Parquet files, in the Hub's layout."""
+
+from collections.abc import Collection, Mapping
+from itertools import product
+from pathlib import Path
+
+import polars as pl
+
+from corpustools.files import replacing
+from corpustools.ledger import SPLITS, metadata_columns
+from corpustools.settings import Settings
+from corpustools.sides import data_keys
+
+VARIANTS = ("default", "normalized")
+_PUBLISHED = ("adequacy", "labse", "dialect", "review", "drafted_by", "origin")
+
+
+def extra_columns(filled: Collection[str]) -> list[str]:
+    """What follows the text in a data file: the scores and labels that some row has, then the input's metadata."""
+    return [name for name in _PUBLISHED if name in filled] + metadata_columns(filled)
+
+
+def data_rows(kept: pl.DataFrame, extras: list[str], settings: Settings) -> pl.DataFrame:
+    sides = sorted(data_keys(settings).items(), key=lambda side_and_key: side_and_key[1])
+    translation = pl.struct(pl.col(side).alias(key) for side, key in sides).alias("translation")
+    return kept.select("id", translation if settings.tgt else pl.col("source").alias("text"), *extras)
+
+
+def write_parquet(rows: pl.DataFrame, path: Path) -> None:
+    with replacing(path) as scratch:
+        rows.write_parquet(scratch, compression="zstd", compression_level=1, statistics=False)
+
+
+def write_data(out: Path, part: str, variants: Mapping[str, pl.DataFrame], splits: pl.Series) -> None:
+    """One shard's rows, in a file for each variant and split."""
+    for variant, rows in variants.items():
+        for split in splits.unique():
+            write_parquet(rows.filter(splits == split), out / "data" / variant / f"{split}-{part}.parquet")
+
+
+def join_held_out_files(out: Path) -> None:
+    """Each shard has only a few rows of test and validation, so each of those splits becomes one file."""
+    for variant, split in product(VARIANTS, SPLITS[1:]):
+        folder = out / "data" / variant
+        whole = folder / f"{split}-00000.parquet"
+        if parts := sorted(folder.glob(f"{split}-*.parquet")):
+            with replacing(whole) as scratch:
+                pl.scan_parquet(parts, glob=False).sink_parquet(scratch)
+            for part in set(parts) - {whole}:
+                part.unlink()

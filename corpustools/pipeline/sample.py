@@ -1,0 +1,29 @@
+"""A sample of an input of unknown length, for a quick audit."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+
+from corpustools.text.scan import pair_keys
+
+# Rows are drawn in runs, so that a shifted stretch still shows. A sample has at least this many runs.
+_LEAST_RUNS = 100
+_LONGEST_RUN = 50
+
+
+def sample_records(batches: Iterable[pl.DataFrame], size: int) -> tuple[pl.DataFrame, int]:
+    """`size` records from all over the input, in order, and how many there were."""
+    run = min(max(size // _LEAST_RUNS, 1), _LONGEST_RUN)
+    drawn = pl.DataFrame(schema={"_position": pl.UInt64, "_lot": pl.UInt64})
+    total = 0
+    for batch in batches:
+        positions = np.arange(total, total + batch.height, dtype=np.uint64)
+        total += batch.height
+        batch = batch.with_columns(_position=positions, _lot=pair_keys(positions // run, np.ones_like(positions)))
+        if drawn.height == size:
+            batch = batch.filter(pl.col("_lot") <= drawn["_lot"][-1])
+        if batch.height:
+            batch = pl.read_ipc(batch.write_ipc(None))  # lets go of the buffers of the rows that were not drawn
+            drawn = pl.concat([drawn, batch], how="diagonal_relaxed").sort("_lot", "_position").head(size)
+    return drawn.sort("_position").drop("_position", "_lot"), total
