@@ -1,6 +1,8 @@
 -- Every pair that was handed to a reviewer, with what its opinions add up to.
 CREATE TABLE IF NOT EXISTS pairs (
-    key INTEGER PRIMARY KEY,  -- a hash of the original text
+    key INTEGER PRIMARY KEY,  -- a hash of the languages and the original text
+    source_code TEXT NOT NULL,
+    target_code TEXT NOT NULL,  -- '' in a monolingual corpus
     source_original TEXT NOT NULL,
     target_original TEXT NOT NULL,  -- '' where there is none
     source TEXT NOT NULL,  -- as reviewers saw it
@@ -8,10 +10,10 @@ CREATE TABLE IF NOT EXISTS pairs (
     about TEXT NOT NULL,  -- JSON: what the page says beside the text
     queue TEXT NOT NULL,
     kept INTEGER NOT NULL,  -- by `clean`, before any review
-    realigned INTEGER NOT NULL,
+    rearranged INTEGER NOT NULL,  -- `clean` swapped or realigned its sides
     overlap INTEGER NOT NULL,  -- chosen for two independent opinions
     sampled INTEGER NOT NULL DEFAULT 0,  -- part of the random sample
-    wanted INTEGER NOT NULL DEFAULT 0,  -- waits for another opinion
+    wanted INTEGER NOT NULL DEFAULT 1,  -- waits for an opinion, or for one more
     review TEXT,  -- accepted, corrected or rejected; null until settled
     new_source TEXT,
     new_target TEXT,

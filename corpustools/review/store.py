@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from corpustools.errors import InputError
+from corpustools.languages import parse_language
 
 SCHEMA_VERSION = 1
 
@@ -16,6 +17,12 @@ def store_path(out: Path) -> Path:
 
 def has_store(out: Path) -> bool:
     return store_path(out).exists()
+
+
+def codes_of(source: str, target: str | None = None) -> dict[str, str]:
+    """The languages as the store names them: broadly, so that going from `tw` to `tw-akuapem` or `ak` loses nothing."""
+    tags = {"source_code": source, "target_code": target}
+    return {name: parse_language(tag).macrolanguage if tag else "" for name, tag in tags.items()}
 
 
 @contextmanager

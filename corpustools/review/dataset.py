@@ -1,0 +1,68 @@
+"""The dataset under review, as the last run of `clean` left it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from corpustools.checks.dialect import dialects_of
+from corpustools.languages import parse_language
+from corpustools.outputs.summary import Summary, read_summary
+from corpustools.packs import Pack
+from corpustools.review.store import codes_of
+from corpustools.settings import Settings
+from corpustools.sides import packs_of
+from corpustools.text.repair import repair
+
+
+@dataclass(frozen=True)
+class Dataset:
+    out: Path
+    summary: Summary
+    settings: Settings
+
+    @classmethod
+    def open(cls, out: Path, rules: Path | None = None) -> "Dataset":
+        summary = read_summary(out)
+        tags, skip = summary["tags"], tuple(summary["settings"].get("skip", ()))
+        return cls(out, summary, Settings(src=tags["source"], tgt=tags.get("target"), skip=skip, rules=rules))
+
+    @cached_property
+    def packs(self) -> dict[str, Pack]:
+        return packs_of(self.settings)
+
+    @cached_property
+    def codes(self) -> dict[str, str]:
+        return codes_of(self.settings.src, self.settings.tgt)
+
+    @cached_property
+    def dialects(self) -> dict[str, str]:
+        """The names of the dialects that a reviewer may choose, by tag."""
+        for pack in reversed(self.packs.values()):
+            if tags := dialects_of(pack):
+                either = {pack.language.code: f"Any {parse_language(pack.language.code).name}"}
+                return {tag: parse_language(tag).name for tag in tags} | either
+        return {}
+
+    def repaired(self, side: str, text: str) -> str:
+        """Typed text, with look-alike letters and other slips mended as `clean` mends them."""
+        return str(repair(pl.Series([text]), self.packs[side], self.settings)["text"].item())
+
+    def guide(self) -> str:
+        """The scoring guide. The first call puts a copy in OUT/reviews/ for the maintainer to edit."""
+        path = self.out / "reviews" / "guide.txt"
+        if not path.exists():
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(Path(__file__).with_name("guide.txt").read_bytes())
+        return path.read_text("utf-8-sig", errors="replace")
+
+    def describe(self) -> dict[str, Any]:
+        """What a reviewer needs to know before the first pair."""
+        sides = {
+            side: {"tag": pack.language.tag, "name": pack.language.name, "letters": pack.letters}
+            for side, pack in self.packs.items()
+        }
+        title = self.summary["settings"].get("title") or "–".join(pack.language.name for pack in self.packs.values())
+        return {"title": title, "sides": sides, "dialects": self.dialects, "guide": self.guide()}

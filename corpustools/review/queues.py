@@ -1,0 +1,131 @@
+"""Which pairs to show, and in what order. The head of each queue is held in memory, so no request reads the ledger."""
+
+import json
+from collections import OrderedDict
+from collections.abc import Collection, Iterator
+from typing import Any, Literal
+
+import numpy as np
+import polars as pl
+
+from corpustools.ledger import KEPT, SIDES, scan_ledger
+from corpustools.reasons import REALIGN, REASONS, SWAP
+from corpustools.review.dataset import Dataset
+from corpustools.text.scan import Scan, pair_keys
+
+Queue = Literal["priority", "sample", "rejected", "translate"]
+Pair = dict[str, Any]
+
+HEAD_ROWS = 20_000  # of each queue; the ledger is read again when they are used up
+LONGEST_SIDE = 20_000  # characters; a spreadsheet's cell holds 32,767
+
+_ORIGINALS = ("source_original", "target_original")
+_FACTS = ("origin", "line", "reason", "split", "adequacy", "dialect", "drafted_by")
+# No verdict would bring these rows back.
+_BEYOND_RESCUE = [
+    *("malformed", "empty", "markup_only", "unpaired", "reviewer_rejected"),
+    *("duplicate", "near_duplicate", "duplicate_article", "excluded", "split_overlap"),
+]
+
+
+class Queues:
+    """Each queue's next pairs in order."""
+
+    def __init__(self, dataset: Dataset, taken: Collection[int], unsampled: Collection[int]) -> None:
+        """`taken` are the keys already handed out, and `unsampled` those of them that the sample may yet reach."""
+        ledger = scan_ledger(dataset.out).with_columns(pl.col(*_ORIGINALS, *SIDES).fill_null(""))
+        doubts = _doubts(dataset)
+        is_fresh = ~_has_key(taken) & ~pl.col("reviewed")
+        # The sample passes over pairs judged in other queues too: to leave those out would bias it.
+        wanted: dict[Queue, tuple[pl.Expr, pl.Expr]] = {
+            "priority": (is_fresh & (pl.col("kept") | pl.col("borderline")), pl.col("worth")),
+            "sample": ((is_fresh & pl.col("kept")) | _has_key(unsampled), pl.col("key")),
+            "rejected": (is_fresh & pl.col("rescuable"), pl.col("adequacy").fill_null(0.5)),
+            "translate": (is_fresh & pl.col("blank"), -pl.col("id")),
+        }
+        index = _index(ledger, dataset, doubts)
+        members = {name: index.filter(is_member) for name, (is_member, _) in wanted.items()}
+        # Ties go by the key's low bits, which have no bearing on the sample's order.
+        heads = {
+            name: members[name].sort(order, pl.col("key") % 2**20, "id", descending=True).head(HEAD_ROWS).select("id", "key")
+            for name, (_, order) in wanted.items()
+        }
+        self._rows = (
+            ledger.filter(pl.col("id").is_in(pl.concat(heads.values())["id"].implode()))
+            .select(
+                *("id", *_ORIGINALS, *SIDES),
+                about=pl.struct(*_FACTS, why=pl.concat_list(_when_doubtful(doubts)).list.drop_nulls()),
+                kept=KEPT,
+                rearranged=pl.col("repairs").list.eval(pl.element().is_in([SWAP, REALIGN])).list.any().fill_null(False),
+            )
+            .collect(engine="streaming")
+        )
+        self._codes = dataset.codes
+        self._heads = {name: OrderedDict(zip(head["key"], head["id"], strict=True)) for name, head in heads.items()}
+        self._beyond = {name: members[name].height - head.height for name, head in heads.items()}
+
+    def sizes(self) -> dict[Queue, int]:
+        return {queue: len(head) + self._beyond[queue] for queue, head in self._heads.items()}
+
+    def is_short_of(self, queue: Queue, count: int) -> bool:
+        """Whether reading the ledger again would give pairs that are needed now."""
+        return self._beyond[queue] > 0 and len(self._heads[queue]) < count
+
+    def take(self, queue: Queue) -> Iterator[Pair]:
+        """Take pairs off a queue, as rows for the store."""
+        while self._heads[queue]:
+            key, row_id = self._heads[queue].popitem(last=False)
+            for other in self._heads.keys() - {"sample"}:
+                self._heads[other].pop(key, None)
+            pair = self._rows.row(self._rows["id"].search_sorted(row_id), named=True)
+            about = pair["about"] | {"explanation": REASONS.get(pair["about"]["reason"])}
+            yield pair | self._codes | {"key": key, "queue": queue, "about": json.dumps(about)}
+
+
+def _has_key(keys: Collection[int]) -> pl.Expr:
+    return pl.col("key").is_in(pl.Series(list(keys), dtype=pl.Int64).implode())
+
+
+def _doubts(dataset: Dataset) -> dict[str, pl.Expr]:
+    """Each ground for a verdict, and what it makes one worth on a row, from 0 to 1."""
+    cutoff = min(max((dataset.summary.get("adequacy") or {}).get("cutoff") or 0.5, 0.01), 0.99)
+    adequacy, dialect = pl.col("adequacy"), pl.col("dialect")
+    specific = [tag for tag in dataset.summary["dialects"] if tag not in {p.language.code for p in dataset.packs.values()}]
+    usual = specific[0] if specific else None
+    is_unusual = dialect.is_in(specific[1:]) | (pl.col("reason") == "wrong_dialect") if usual else pl.lit(False)
+    doubts = {
+        "doubtful adequacy": pl.min_horizontal(adequacy / cutoff, (1 - adequacy) / (1 - cutoff)),
+        "doubtful dialect": is_unusual * 0.7 / pl.col("dialect_words").list.len().clip(1),
+        "test split": (pl.col("split") == "test") * 0.5,
+        "machine draft": pl.col("drafted_by").is_not_null() * 0.4,
+    }
+    return {name: worth.fill_null(0).cast(pl.Float32) for name, worth in doubts.items()}
+
+
+def _when_doubtful(doubts: dict[str, pl.Expr]) -> list[pl.Expr]:
+    return [pl.when(worth >= 0.2).then(pl.lit(name)) for name, worth in doubts.items()]
+
+
+def _index(ledger: pl.LazyFrame, dataset: Dataset, doubts: dict[str, pl.Expr]) -> pl.DataFrame:
+    """A few numbers for each distinct pair that can be reviewed."""
+    reason = pl.col("reason")
+    is_blank = (pl.col("target") == "") & (dataset.settings.tgt is not None)
+    is_doubtful = pl.max_horizontal(doubts["doubtful adequacy"], doubts["doubtful dialect"]) >= 0.5
+    rows = ledger.filter(pl.col("source") != "", pl.max_horizontal(pl.col(SIDES).str.len_chars()) <= LONGEST_SIDE).select(
+        *("id", "adequacy", *_ORIGINALS),
+        worth=pl.sum_horizontal(doubts.values()),
+        kept=KEPT,
+        reviewed=pl.col("review").is_not_null(),
+        blank=is_blank & reason.is_in(["empty", "markup_only"]),
+        rescuable=~is_blank & ~reason.is_in(_BEYOND_RESCUE),
+        borderline=is_doubtful & reason.is_in(["not_translation", "partial_translation", "wrong_dialect"]),
+    )
+    languages = Scan(pl.Series([" ".join(dataset.codes.values())])).exact_keys()
+
+    def with_key(batch: pl.DataFrame) -> pl.DataFrame:
+        text = pair_keys(*(Scan(batch[name]).exact_keys() for name in _ORIGINALS))
+        return batch.drop(_ORIGINALS).with_columns(key=pl.Series((text ^ languages).view(np.int64)))
+
+    empty = rows.head(0).collect().drop(_ORIGINALS).with_columns(key=pl.lit(None, pl.Int64))
+    index = pl.concat([empty, *map(with_key, rows.collect_batches(chunk_size=32_768))])
+    return index.sort("kept", descending=True, maintain_order=True).unique("key", keep="first")
