@@ -1,0 +1,59 @@
+"""Text that scraped articles repeat: a site's boilerplate, and whole articles."""
+
+import polars as pl
+
+from corpustools.ledger import KEPT
+from corpustools.pipeline.corpus import Corpus
+from corpustools.settings import Settings
+
+_SAME_PAGE = 0.8  # of an article's text, boilerplate included
+_SAME_STORY = 0.6  # of its text without the boilerplate
+_BOILERPLATE_PAGES = 3
+_BOILERPLATE_SHARE = 0.005  # of a site's pages; on a large site, a few share a sentence by chance
+
+
+def reject_repeated_text(corpus: Corpus, settings: Settings) -> None:
+    """Give the reasons `boilerplate` and `duplicate_article`. It holds a few hashes for each sentence."""
+    lines = (
+        pl.concat(corpus.map("Comparing articles", _lines))
+        .with_columns(article=pl.col("article").rle_id())
+        .drop_nulls("site")
+    )
+    # The copies of one article must not make its sentences look like boilerplate.
+    pages = lines.join(_copies(lines, _SAME_PAGE), on="article", how="anti")
+    holders = pages.with_columns(site_pages=pl.col("article").n_unique().over("site")).unique(["article", "key"])
+    least = (pl.col("site_pages").first() * _BOILERPLATE_SHARE).clip(_BOILERPLATE_PAGES)
+    recurring = holders.group_by("site", "key").agg(recurs=pl.len() >= least).filter("recurs")
+    story = lines.join(recurring, on=["site", "key"], how="anti", maintain_order="left")
+    rejected = {
+        "boilerplate": lines.join(recurring, on=["site", "key"], how="semi"),
+        "duplicate_article": lines.join(_copies(story, _SAME_STORY), on="article", how="semi"),
+    }
+    for reason, rows in rejected.items():
+        if settings.runs(reason):
+            corpus.reject(pl.int_range(1, pl.len() + 1).is_in(rows["id"].implode()), reason)
+
+
+def _lines(rows: pl.DataFrame) -> pl.DataFrame:
+    """The kept sentences. An article's site is its URL's host; those without a URL count as one site."""
+    urls = [name for name in rows.columns if name.lower() in ("url", "link")]
+    host = pl.coalesce(*urls, pl.lit("")).str.to_lowercase().str.extract(r"//(?:www\.)?([^/?#]+)").fill_null("")
+    return rows.filter(KEPT).select(
+        "id",
+        article=pl.col("article").hash(),
+        site=pl.when(pl.col("article").is_not_null()).then(host.hash()),
+        key="_source_key",
+        length=pl.col("source").str.len_chars(),
+    )
+
+
+def _copies(lines: pl.DataFrame, share: float) -> pl.DataFrame:
+    """The articles of which at least `share` first stood in one earlier article."""
+    return (
+        lines.with_columns(first=pl.col("article").min().over("key"), total=pl.col("length").sum().over("article"))
+        .filter(pl.col("first") < pl.col("article"))
+        .group_by("article", "first")
+        .agg(is_copy=pl.col("length").sum() >= share * pl.col("total").first())
+        .filter("is_copy")
+        .select("article")
+    )

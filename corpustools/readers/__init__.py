@@ -1,0 +1,157 @@
+"""Every input as rows for the ledger: one module reads each format, and this one chooses among them."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal, Protocol
+
+import polars as pl
+
+from corpustools.errors import InputError
+from corpustools.packs import Pack
+from corpustools.readers import frames
+from corpustools.readers.articles import split_articles
+from corpustools.readers.decoding import BAD_BYTES, line_series, text_blocks
+from corpustools.readers.documents import document_text, unwrap
+from corpustools.readers.inputs import Finder, with_origins
+from corpustools.readers.names import SPLIT_NAMES, split_in_path
+from corpustools.readers.pairing import Group, group_files
+from corpustools.readers.records import Part, batches
+from corpustools.readers.source import Source
+from corpustools.settings import Settings
+from corpustools.text.sentences import split_sentences
+
+_READERS = {
+    "tsv": "delimited",
+    "csv": "delimited",
+    "text": "plain",
+    "json": "json_records",
+    "jsonl": "json_records",
+    "parquet": "parquet",
+    "out": "parquet",
+    "xlsx": "spreadsheet",
+    "tmx": "tmx",
+    "sgm": "wmt_sgm",
+    "wmt-xml": "wmt_xml",
+    "europarl": "europarl",
+    "html": "pages",
+    "warc": "warc",
+}
+
+
+class Dataset(Protocol):
+    """What is used of a Hub `Dataset`."""
+
+    def with_format(self, type: str) -> Any: ...
+
+
+Input = str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | Dataset | Mapping[str, Dataset]
+_Reading = tuple[str, str | None, Iterator[Part]]  # an origin, the split that its name gives, and its rows
+
+
+def read(inputs: Sequence[Input], settings: Settings) -> Iterator[pl.DataFrame]:
+    """A row for each record, in batches: the columns of `ledger.RECORD`, then the input's metadata as text."""
+    with _finder(settings) as finder:
+        readings = _readings(inputs, finder, settings)
+        # A lone test.tsv is just a corpus.
+        has_splits = len({split for _, split, _ in readings if split}) > 1
+        parts = (
+            part for name, split, rows in readings for part in _labelled(rows, name, split if has_splits else None)
+        )
+        is_empty = True
+        for batch in batches(split_articles(parts, settings), settings):
+            is_empty = False
+            yield batch
+    if is_empty:
+        names = ", ".join(origin for origin, _, _ in readings[:5])
+        raise InputError(f"{names or 'The input'} holds no records. If its only row is data, add --header no.")
+
+
+def read_sentences(inputs: Sequence[Input], settings: Settings) -> Iterator[pl.Series]:
+    """Every sentence of some benchmarks, be they pairs or one language only."""
+    settings = Settings(src=settings.src, tgt=settings.tgt, rules=settings.rules)  # the corpus's layout is not theirs
+    alone = [replace(settings, src=language, tgt=None) for language in (settings.src, settings.tgt) if language]
+    with _finder(settings) as finder:
+        for given in inputs:
+            for item in finder.find(given) if isinstance(given, str | os.PathLike) else [given]:
+                yield from _sentences(item, [settings, *alone])
+
+
+def read_document(
+    path: str | os.PathLike[str], pack: Pack, settings: Settings, split: Literal["sentences", "lines"]
+) -> list[str]:
+    """The sentences of a text or a web page; or its lines, blank ones too."""
+    with _finder(settings) as finder:
+        source = _single(finder, path)
+        text = document_text(source, settings).replace(BAD_BYTES, "\ufffd")
+    return text.split("\n") if split == "lines" else split_sentences(unwrap(text), pack)
+
+
+def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> Iterator[pl.Series]:
+    """The lines of a text file, or of stdin for "-". An empty file has none."""
+    with _finder(Settings(encoding=encoding)) as finder:
+        for file in finder.files(os.fspath(path)):
+            for block in text_blocks(file, encoding):
+                yield line_series(block).str.replace_all(BAD_BYTES, "\ufffd", literal=True)
+
+
+@contextmanager
+def _finder(settings: Settings) -> Iterator[Finder]:
+    with TemporaryDirectory(prefix="corpustools-") as scratch:
+        yield Finder(settings, Path(scratch))
+
+
+def _single(finder: Finder, path: str | os.PathLike[str]) -> Source:
+    source, *others = finder.find(path)
+    if others:
+        raise InputError(f"{path} holds several files. Give one of them.")
+    return source
+
+
+def _readings(inputs: Sequence[Input], finder: Finder, settings: Settings) -> list[_Reading]:
+    found = [
+        (at, it) for at, given in enumerate(inputs) if isinstance(given, str | os.PathLike) for it in finder.find(given)
+    ]
+    sources = with_origins([source for _, source in found])
+    position = {source.path: at for at, source in reversed(found)}
+    readings = [(position[group[0].path], _of_files(group, settings)) for group in group_files(sources, settings)]
+    for at, given in enumerate(inputs):
+        if not isinstance(given, str | os.PathLike):
+            for name, table in given.items() if isinstance(given, Mapping) else [(f"input {at + 1}", given)]:
+                readings.append((at, (str(name), SPLIT_NAMES.get(name), frames.read(table, name, settings))))
+    return [reading for _, reading in sorted(readings, key=lambda item: item[0])]
+
+
+def _of_files(group: Group, settings: Settings) -> _Reading:
+    reader = import_module(f"{__name__}.{_READERS[group[0].format]}")
+    parts = (reader.read_pair if len(group) == 2 else reader.read)(*group, settings)
+    return " + ".join(source.origin for source in group), split_in_path(group[0].path), parts
+
+
+def _labelled(parts: Iterator[Part], origin: str, split: str | None) -> Iterator[Part]:
+    for part in parts:
+        if isinstance(part, dict):
+            part["origin"], part["given_split"] = origin, split
+            yield part
+        else:
+            yield part.with_columns(origin=pl.lit(origin), given_split=pl.lit(split, pl.String))
+
+
+def _sentences(item: Any, attempts: list[Settings]) -> Iterator[pl.Series]:
+    """Read an input as pairs if it holds both languages, and else in whichever of them it holds."""
+    if isinstance(item, Source) and item.format in ("text", "sgm", "europarl", "html", "warc"):
+        attempts = attempts[1:]
+    errors = []
+    for settings in attempts:
+        parts = _of_files((item,), settings)[2] if isinstance(item, Source) else frames.read(item, "input", settings)
+        try:
+            for rows in batches(split_articles(_labelled(parts, "", None), settings), settings):
+                yield pl.concat([rows["source_original"], rows["target_original"]]).drop_nulls().rename("sentence")
+            return
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]

@@ -1,0 +1,130 @@
+"""From bytes to lines of text."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+import polars as pl
+
+from corpustools.errors import InputError
+from corpustools.readers.source import Source
+
+BLOCK_BYTES = 4 << 20
+MAX_RECORD_BYTES = 32 << 20
+# Stands for undecodable bytes until their row is rejected. It is a noncharacter, as U+FFFD may be the file's own.
+BAD_BYTES = "\ufdd0"
+
+_MARK = "corpustools.mark"
+_DECLARED = re.compile(rb"""<(?:\?xml[^>]{0,99}encoding|meta[^>]{0,99}charset)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_CANDIDATES = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1250", "cp1251", "cp1253"),
+    *("cp1254", "cp1255", "cp1256", "cp874", "koi8-r", "mac-roman", "cp850", "gb18030", "big5", "cp932", "cp949"),
+)
+
+codecs.register_error(_MARK, lambda error: (BAD_BYTES, error.end))  # type: ignore[attr-defined]
+
+
+def decode(content: bytes, name: object, encoding: str | None) -> str:
+    """A whole document's text."""
+    return content.decode(_codec(encoding) if encoding else _detect(content, name), _MARK).removeprefix("\ufeff")
+
+
+def text_blocks(source: Source, encoding: str | None) -> Iterator[bytes]:
+    """The text as UTF-8, some megabytes of whole lines at a time. Each block ends with LF."""
+    rest, line_end = b"", None
+    for chunk in utf8_chunks(source, encoding):
+        if line_end is None:
+            chunk = chunk.removeprefix(codecs.BOM_UTF8)
+            line_end = b"\r" if b"\n" not in chunk and chunk.count(b"\r") > 1 else b"\n"
+        if line_end == b"\r":
+            chunk = chunk.replace(b"\r", b"\n")
+        if end := chunk.rfind(b"\n") + 1:
+            yield b"".join((rest, memoryview(chunk)[:end]))
+            rest = b""
+        rest += chunk[end:]
+        require_bounded(len(rest), source)
+    if rest:
+        yield rest + b"\n"
+
+
+def utf8_chunks(source: Source, encoding: str | None) -> Iterator[bytes]:
+    """The text as UTF-8, cut between any two characters."""
+    with source.open() as stream:
+        chunks = iter(lambda: stream.read(BLOCK_BYTES), b"")
+        for chunk in chunks:
+            if encoding or not chunk.isascii() or b"\0" in chunk:
+                break
+            yield chunk  # ASCII does not tell the encoding yet
+        else:
+            return
+        codec = _codec(encoding) if encoding else _detect(chunk, source)
+        decoder = codecs.getincrementaldecoder(codec)(_MARK)
+        for part in chain([chunk], chunks, [b""]):
+            try:
+                whole = not decoder.getstate()[0]
+                text = decoder.decode(part, final=not part)
+                unchanged = codec == "utf-8" and whole and not decoder.getstate()[0] and BAD_BYTES not in text
+                yield part if unchanged else text.encode()
+            except UnicodeError as error:
+                raise InputError(f"{source} is not {codec} text ({error}). Give another --encoding.") from error
+
+
+def line_series(block: bytes) -> pl.Series:
+    """A block's lines, without LF or CRLF."""
+    # The line put in front keeps Polars from taking text for the start of a compressed file.
+    return pl.read_lines(b"\n" + block).to_series()[1:]
+
+
+def line_list(block: bytes) -> list[str]:
+    """The same lines as Python strings, which is quicker for a small file."""
+    return block.decode().replace("\r\n", "\n").split("\n")[:-1]
+
+
+def require_bounded(size: int, name: object) -> None:
+    """Refuse a record that is too large to be real."""
+    if size > MAX_RECORD_BYTES:
+        raise InputError(
+            f"{name} has a line or record of more than {MAX_RECORD_BYTES >> 20} MB, which is the limit. "
+            "Check that it is a corpus, and save it with one record on each line."
+        )
+
+
+def _codec(encoding: str) -> str:
+    try:
+        b"a".decode(encoding, "ignore")
+    except (LookupError, ValueError):
+        raise InputError(f"Unknown encoding {encoding!r}. Give --encoding a name such as utf-8 or cp1252.") from None
+    return codecs.lookup(encoding).name
+
+
+def _detect(content: bytes, name: object) -> str:
+    """Unicode, Windows-1252 or what the markup declares. A guess at any other code page is the user's to confirm."""
+    if _is_mostly_utf8(content):
+        return "utf-8"
+    import chardet
+
+    guess = chardet.detect(content, max_bytes=len(content), include_encodings=_CANDIDATES)["encoding"]
+    if guess is None:
+        raise InputError(f"{name} is a binary file, not text. Save it as UTF-8 text, or give its --encoding.")
+    codec = _codec(guess)
+    if not codec.startswith("utf") and (declared := _DECLARED.search(content, 0, 4096)):
+        label = declared[1].decode().lower()
+        codec = "cp1252" if label in ("iso-8859-1", "us-ascii") else _codec(label)  # as browsers read them
+    elif not codec.startswith("utf") and content.decode(codec, "replace") != content.decode("cp1252", "replace"):
+        raise InputError(
+            f"{name} is not UTF-8, and looks like {codec}. If that is right, add --encoding {codec}; "
+            "for Western European text from Windows, add --encoding cp1252."
+        )
+    return codec
+
+
+def _is_mostly_utf8(content: bytes) -> bool:
+    """Detectors rule UTF-8 out at the first bad byte, which would garble every good row for the sake of one."""
+    if b"\0" in content and content.count(b"\0") * 20 > len(content):
+        return False
+    text = content.decode(errors="replace")
+    if "\ufffd" not in text:
+        return True
+    bad = text.count("\ufffd") - content.count("\ufffd".encode())
+    return 2 * (len(text) - len(text.encode("ascii", "ignore")) - bad) >= bad

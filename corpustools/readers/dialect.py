@@ -1,0 +1,117 @@
+"""How a table in a text file separates and quotes its cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from corpustools.errors import InputError
+from corpustools.readers.columns import SAMPLE_ROWS, Row, find_header
+from corpustools.readers.decoding import MAX_RECORD_BYTES
+from corpustools.readers.source import Source
+from corpustools.settings import Settings
+
+MAX_RECORD_LINES = 2000
+_DELIMITERS = ("\t", " ||| ", ";", "|", ",")  # sentences are the likeliest to hold the last
+_NO_DELIMITER = "\x1f"
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """A delimiter, and whether quotes enclose cells or are part of the text."""
+
+    delimiter: str
+    quoted: bool
+
+    def row_at(self, lines: Sequence[str], start: int, width: int | None = None) -> tuple[Row, int]:
+        """The cells of the row that starts at a line, and how many lines it takes.
+
+        A quote that does not close as it should is text, so it never swallows the rows after it.
+        """
+        line = lines[start]
+        if self.quoted and '"' in line:
+            rest = (lines[index] + "\n" for index in range(start, min(start + MAX_RECORD_LINES, len(lines))))
+            reader = csv.reader(rest, delimiter=self.delimiter, strict=True, skipinitialspace=self.delimiter != " ")
+            try:
+                cells = next(reader)
+                if reader.line_num == 1 or width is None or not any(cells[width:]):
+                    return cells, reader.line_num
+            except csv.Error:
+                pass
+        return line.split(self.delimiter), 1
+
+    def rows(self, lines: Sequence[str]) -> Iterator[tuple[Row, int]]:
+        """Each row, with the position of the line after it."""
+        position = 0
+        while position < len(lines):
+            cells, taken = self.row_at(lines, position)
+            position += taken
+            yield cells, position
+
+    def sample(self, lines: Sequence[str]) -> list[Row]:
+        """The first rows."""
+        return [cells for cells, _ in islice(self.rows(lines), SAMPLE_ROWS)]
+
+    def row_pattern(self, width: int) -> str:
+        """Matches a line that is a whole row of `width` cells, and that all CSV parsers read alike."""
+        delimiter = f"\\x{ord(self.delimiter):02x}"
+        cell = f'(?:"(?:[^"]|"")*"|[^"\\r{delimiter}]*)'
+        return f"^{cell}(?:{delimiter}{cell}){{{width - 1}}}$"
+
+
+def usual_width(rows: Sequence[Row]) -> tuple[int, float]:
+    """The commonest number of cells, rows of one cell aside, and the share of rows that have it."""
+    widths = Counter(len(row) for row in rows if len(row) > 1 or row[0].strip())
+    width = max(widths, key=lambda cells: (cells > 1, widths[cells], -cells), default=1)
+    return width, widths[width] / max(widths.total(), 1)
+
+
+def find_delimiter(lines: Sequence[str], source: Source, settings: Settings) -> str:
+    """The delimiter that gives a header, or else rows of the most even width."""
+    if settings.delimiter:
+        return "\t" if settings.delimiter.lower() in ("tab", "\\t") else settings.delimiter
+    head = "\n".join(lines[:SAMPLE_ROWS])
+    scores = {}
+    for delimiter in (it for it in _DELIMITERS if it in head):
+        rows = Dialect(delimiter, quoted=delimiter in ",;|").sample(lines)
+        width, share = usual_width(rows)
+        is_named = delimiter == ("," if source.format == "csv" else "\t")
+        if delimiter == "\t" and width > 1 and share > 0.5:
+            return delimiter
+        header = find_header(rows, settings)
+        has_header = header is not None and len(rows[header]) > 1 and settings.header != "yes"
+        if width > 1 and (has_header or share > 0.8 or (is_named and settings.tgt)):
+            scores[delimiter] = (has_header, delimiter == "\t", share)
+    if not settings.tgt and source.format != "csv":  # commas in running text make no table
+        scores = {delimiter: score for delimiter, score in scores.items() if score[0]}
+    if not scores and settings.tgt:
+        raise InputError(
+            f"{source} has one column, so it holds no pairs. Give the other language's file too, "
+            "name the separator with --delimiter, or leave out --tgt for text in one language."
+        )
+    return max(scores, key=scores.__getitem__, default=_NO_DELIMITER)
+
+
+def is_quoted(lines: Sequence[str], delimiter: str, source: Source, settings: Settings) -> bool:
+    """Whether a CSV writer made the quotes in these lines. In a TSV they are text until the file shows otherwise."""
+    if len(delimiter) > 1 or delimiter in '"\r\n' or settings.quoting != "auto":
+        return settings.quoting == "csv" and len(delimiter) == 1 and delimiter not in '"\r\n'
+    with_quotes = list(islice((line for line in lines if '"' in line), SAMPLE_ROWS))
+    gap = re.escape(delimiter)
+    cell = re.compile(f'(?<![^{gap}]) *"((?:[^"]|"")*+)"(?![^{gap}])')
+    enclosed = [text for line in with_quotes for text in cell.findall(line)]
+    stray = sum('"' in cell.sub("", line) for line in with_quotes)
+    if source.format == "csv" and delimiter != "\t" and len(enclosed) >= stray:
+        return True
+    plain, quoted = (Dialect(delimiter, choice).sample(lines) for choice in (False, True))
+    if usual_width(quoted)[1] > usual_width(plain)[1] + 0.01:
+        return True
+    if stray or not enclosed or any('""' in text for text in enclosed):
+        return sum('""' in text for text in enclosed) > stray
+    # Writers that quote without need do so for all text, or, as Excel does, for all that has a comma.
+    bare = cell.sub("", "\n".join(lines[:SAMPLE_ROWS]).replace("\n", delimiter))
+    return not re.search(r"[^\W\d_]", bare) or (all("," in text for text in enclosed) and "," not in bare)

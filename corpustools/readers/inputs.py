@@ -1,0 +1,146 @@
+"""From what users name (files, folders, globs, archives, pipes, the Hub) to single files."""
+
+import glob
+import os
+import re
+import shutil
+import sys
+import tarfile
+import uuid
+import zipfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from corpustools.errors import InputError
+from corpustools.progress import log
+from corpustools.readers.formats import UnreadableError, format_of
+from corpustools.readers.source import Source
+from corpustools.settings import Settings
+
+MAX_ARCHIVE_DEPTH = 3
+_NOT_DATA = re.compile(
+    r"(^|/)(\.[^/]|__MACOSX/|~\$)|(^|/)(readme|licen[cs]e|copying|citation|dataset_\w+\.json|thumbs\.db)(\.\w+)?$"
+    r"|\.(ids|scores|md|toml|ya?ml|py|sh|css|js|svg)$|_files/[^/]*$",
+    re.IGNORECASE,
+)
+
+
+class Finder:
+    """Lists inputs' files. What can be read only once, or only in order, is copied to `scratch`."""
+
+    def __init__(self, settings: Settings, scratch: Path) -> None:
+        self._settings = settings
+        self._scratch = scratch
+        self._zip = lru_cache(maxsize=4)(zipfile.ZipFile)
+
+    def find(self, given: str | os.PathLike[str]) -> list[Source]:
+        """The files that an input stands for, each with its format."""
+        sources = [source for file in self.files(os.fspath(given)) for source in self._unpack(file, 0)]
+        if not sources:
+            raise InputError(f"{given} holds no file that can be read as a corpus. See docs/formats.md.")
+        return sources
+
+    def files(self, given: str) -> Iterator[Source]:
+        """The files that an input stands for, unopened."""
+        if given == "-":
+            yield _local("stdin", self._copy(sys.stdin.buffer))
+        elif given.startswith("hf://"):
+            from corpustools.readers.hub import download
+
+            yield from self.files(download(given))
+        elif (path := Path(os.path.expanduser(given))).is_dir():  # noqa: PTH111, as Path raises on "~name"
+            yield from _folder(path)
+        elif path.is_file():
+            yield _local(path.as_posix(), path)
+        elif path.exists():
+            with _local(given, path).open_raw() as pipe:
+                yield _local(given, self._copy(pipe))
+        elif matches := sorted(glob.glob(str(path), recursive=True)):  # noqa: PTH207, as Path takes no absolute pattern
+            for match in map(Path, matches):
+                if match.is_dir() and "**" not in given:
+                    yield from _folder(match)
+                elif match.is_file() and not _NOT_DATA.search(match.name):
+                    yield _local(match.as_posix(), match, found=True)
+        else:
+            way_out = "Download it first." if "://" in given else "Check the path."
+            raise InputError(f"{given} does not exist. {way_out}")
+
+    def _unpack(self, source: Source, depth: int) -> Iterator[Source]:
+        try:
+            kind = source.format or format_of(source, self._settings)
+        except UnreadableError as error:
+            if not source.found:
+                raise
+            log.warning("Skipped: %s", error)
+            return
+        if kind not in ("zip", "tar"):
+            yield replace(source, format=kind)
+        elif depth == MAX_ARCHIVE_DEPTH:
+            raise InputError(f"{source}: archives are nested more than {MAX_ARCHIVE_DEPTH} deep. Unpack it first.")
+        else:
+            for member in sorted(self._members(source, kind), key=str):
+                if not _NOT_DATA.search(member.path.removeprefix(source.path)):
+                    yield from self._unpack(member, depth + 1)
+
+    def _members(self, source: Source, kind: str) -> list[Source]:
+        with source.open() as stream:
+            if kind == "tar":
+                with tarfile.open(fileobj=stream, mode="r|") as archive:
+                    files = ((member.name, archive.extractfile(member)) for member in archive if member.isfile())
+                    return [_local(_inside(source, name), self._copy(file), True) for name, file in files if file]
+            path = Path(source.path) if Path(source.path).is_file() and source.suffix == "zip" else self._copy(stream)
+            members = [member for member in self._zip(path).infolist() if not member.filename.endswith("/")]
+        return [Source(_inside(source, it.filename), partial(self._open_member, path, it), True) for it in members]
+
+    def _open_member(self, path: Path, member: zipfile.ZipInfo) -> IO[bytes]:
+        try:
+            return self._zip(path).open(member)
+        except RuntimeError as error:
+            raise InputError(f"{path.name} has a password or a rare compression method. Unpack it first.") from error
+
+    def _copy(self, stream: IO[bytes]) -> Path:
+        path = self._scratch / uuid.uuid4().hex
+        with path.open("wb") as copy:
+            shutil.copyfileobj(stream, copy, 1 << 20)
+        return path
+
+
+def with_origins(sources: Sequence[Source]) -> list[Source]:
+    """Name each file with as few folders as tell it from the others, and never with the home folder."""
+    home = f"{Path.home().as_posix()}/"
+    parts = {it.path: it.path.removeprefix(home).strip("/").split("/") for it in sources}
+    endings = Counter("/".join(path[start:]) for path in parts.values() for start in range(len(path)))
+
+    def origin(path: list[str]) -> str:
+        candidates = ["/".join(path[start:]) for start in reversed(range(len(path)))]
+        name = next((ending for ending in candidates if endings[ending] == 1), candidates[-1])
+        return name.encode(errors="replace").decode()
+
+    return [replace(source, origin=source.origin or origin(parts[source.path])) for source in sources]
+
+
+def _folder(folder: Path) -> Iterator[Source]:
+    if shards := sorted(folder.glob("data/default/*.parquet")):
+        order = ("train", "valid", "test")
+        for shard in sorted(shards, key=lambda path: [not path.name.startswith(split) for split in order]):
+            origin = f"{folder.resolve().name}/{shard.name}"
+            yield replace(_local(shard.as_posix(), shard), format="out", origin=origin)
+        return
+    for parent, folders, names in os.walk(folder):
+        # A run's results often lie beside its inputs, and must not become inputs of the next run.
+        folders[:] = sorted(it for it in folders if it[0] != "." and not Path(parent, it, "audit", "ledger").is_dir())
+        for path in (Path(parent, name) for name in sorted(names)):
+            if not _NOT_DATA.search(path.relative_to(folder).as_posix()) and path.is_file():
+                yield _local(path.as_posix(), path, found=True)
+
+
+def _local(name: str, path: Path, found: bool = False) -> Source:
+    return Source(name, lambda: path.open("rb"), found)
+
+
+def _inside(archive: Source, member: str) -> str:
+    return f"{archive}/{PurePosixPath(member)}"

@@ -1,0 +1,114 @@
+"""What the names of columns and files tell: a language, a side or a split."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+import langcodes
+
+from corpustools.languages import Language, find_language
+from corpustools.settings import Settings
+from corpustools.sides import languages_of
+
+SPLIT_NAMES = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("validation", "valid", "val", "dev", "development"), "validation"),
+    **dict.fromkeys(("test", "testing", "devtest"), "test"),
+}
+ROLES = {
+    **dict.fromkeys(("source", "src", "original", "input"), "source"),
+    **dict.fromkeys(("target", "tgt", "trg", "ref", "reference", "output", "translation", "traduction"), "target"),
+}
+# Words that go with a language's name in a header, as in "1. English Sentence/Phrase".
+FILLERS = frozenset(
+    """text texts texte sentence sentences phrase phrases segment segments word words content body version
+    translation translations translated traduction language column side in into the""".split()  # noqa: SIM905
+)
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a name in lower case, be it "Twi text", "twi_text" or "TwiText"."""
+    return _WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFC", name)).lower())
+
+
+@lru_cache(maxsize=4096)
+def language_in(label: str) -> Language | None:
+    """The language that a label names, if it says nothing else: "EN", "eng_Latn", "1. Twi Translation", "Français"."""
+    if len(label) > 60 or label.rstrip().endswith((".", "?", "!")):
+        return None
+    words = [word for word in words_of(label) if word not in FILLERS and word not in ROLES]
+    if not 0 < len(words) <= 3:
+        return None
+    is_tag = len(words[0]) <= 3 and " " not in label.strip()
+    if is_tag and (language := _find("-".join(words))):
+        return language
+    if len(words) == 1:
+        return _find(words[0].title() if words[0].title() in label and len(words[0]) > 2 else words[0])
+    bare = re.sub(r"\(.*\)", "", label)  # "English (US)", "French (fr)"
+    return _find(" ".join(words)) or (language_in(bare) if bare != label else None)
+
+
+def closeness(found: Language | None, wanted: Language) -> int:
+    """3 for the very tag, 2 for the same language, 1 for its macrolanguage or the reverse, else 0."""
+    if found is None:
+        return 0
+    if found.code == wanted.code:
+        return 3 if found.tag == wanted.tag else 2
+    return int(found.code == wanted.macrolanguage or wanted.code == found.macrolanguage)
+
+
+def sides_of(settings: Settings) -> dict[str, Language]:
+    """The run's languages by side; none where a command reads text without being told its language."""
+    return languages_of(settings) if settings.src else {}
+
+
+def side_of(found: Language | None, settings: Settings) -> str | None:
+    """The side whose language is the closest, if there is one."""
+    scores = {side: closeness(found, language) for side, language in sides_of(settings).items()}
+    best = [side for side, score in scores.items() if score and score == max(scores.values())]
+    return best[0] if len(best) == 1 else None
+
+
+def side_in_path(path: str, settings: Settings) -> str | None:
+    """The side that a file's path names last, by its language or else by its role. "fr-en" names neither."""
+    parts = [_sides_in(part, settings) for part in reversed(re.split(r"[/.]", path))]
+    if by_language := next((sides[-1] for sides in parts if len(sides) % 2 or len(set(sides)) == 1), None):
+        return by_language
+    return next((ROLES[word] for word in reversed(words_of(path.rpartition("/")[2])) if word in ROLES), None)
+
+
+def without_side(path: str, settings: Settings) -> tuple[str, ...]:
+    """What the two files of a pair have in common."""
+    parts = (part for part in re.split(r"[/.]", path) if not _side_of_tag(part, settings))
+    words = (word for part in parts for word in re.findall(r"[^\W\d_]+|\d+", part.lower()))
+    return tuple(word for word in words if word not in ROLES and not _sides_in(word, settings))
+
+
+def split_in_path(path: str) -> str | None:
+    """The split that a file's name gives, or else its folder's, if the folder is called nothing else."""
+    *folders, name = path.split("/")
+    words = words_of(name)[::-1] + [folder.lower() for folder in folders[:-3:-1]]
+    return next((SPLIT_NAMES[word] for word in words if word in SPLIT_NAMES), None)
+
+
+def _sides_in(part: str, settings: Settings) -> list[str]:
+    sides = [side for word in words_of(part) if (side := side_of(_find(word), settings))]
+    return sides if sides or not (side := _side_of_tag(part, settings)) else [side]
+
+
+def _side_of_tag(part: str, settings: Settings) -> str | None:
+    return side_of(_find(part), settings) if re.fullmatch(r"[a-z]{2,3}[-_]([A-Z]\w+|[a-z]{5,8})", part) else None
+
+
+@cache
+def _find(name: str) -> Language | None:
+    """A language by its code, or by its name in any language."""
+    if language := find_language(name):
+        return language
+    if len(name) < 4 or " " in name or "-" in name:
+        return None
+    try:
+        return find_language(langcodes.find(name).to_tag())
+    except LookupError:
+        return None

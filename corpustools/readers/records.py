@@ -1,0 +1,74 @@
+"""What readers yield, and how it becomes batches for the ledger."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import polars as pl
+
+from corpustools.ledger import RECORD, metadata_name
+from corpustools.readers.decoding import BAD_BYTES
+from corpustools.readers.names import SPLIT_NAMES
+from corpustools.settings import Settings
+
+# One row, with `line` and columns of text. Readers yield these for small files and odd rows, and frames otherwise.
+Record = dict[str, Any]
+Part = Record | pl.DataFrame
+
+ARTICLE_TEXT = "_article_text"  # stands in for `source_original` where the text is yet to be split into sentences
+UNNAMED = "column_"
+SMALL_BYTES = 1 << 16  # below this, Python is done before Polars has started
+BATCH_ROWS = 32_768
+_BATCH_CHARACTERS = 8 << 20
+
+
+def malformed(line: int, text: str) -> Record:
+    """The row for a record that could not be read."""
+    return {"line": line, "source_original": text, "reason": "malformed"}
+
+
+def frame_of(records: list[Record]) -> pl.DataFrame:
+    """Records as a frame, with every column that any of them has."""
+    names = {name: None for keys in dict.fromkeys(map(tuple, records)) for name in keys}
+    return pl.DataFrame(
+        [pl.Series(name, [record.get(name) for record in records], RECORD.get(name, pl.String)) for name in names]
+    )
+
+
+def batches(parts: Iterable[Part], settings: Settings) -> Iterator[pl.DataFrame]:
+    """Finished frames of a bounded size, in order. The rows of many small files share one."""
+    records: list[Record] = []
+    size = 0
+    for part in parts:
+        if isinstance(part, dict):
+            records.append(part)
+            size += 2 * len(part.get("source_original") or "")
+            if len(records) < BATCH_ROWS and size < _BATCH_CHARACTERS:
+                continue
+        if records:
+            yield _finish(frame_of(records), settings)
+            records, size = [], 0
+        if isinstance(part, pl.DataFrame) and part.height:
+            yield _finish(part, settings)
+    if records:
+        yield _finish(frame_of(records), settings)
+
+
+def _finish(rows: pl.DataFrame, settings: Settings) -> pl.DataFrame:
+    texts = ["source_original", "target_original"][: 2 if settings.tgt else 1]
+    metadata = [name for name in rows.columns if name not in RECORD or name == "drafted_by"]
+    rows = rows.with_columns(pl.lit(None, RECORD[name]).alias(name) for name in RECORD if name not in rows)
+    rows = rows.with_columns(
+        pl.col(texts).fill_null(""), *(pl.when(pl.col(name) != "").then(name).alias(name) for name in metadata)
+    )
+    damaged = pl.col(*texts, *metadata).str.contains(BAD_BYTES, literal=True)
+    if rows.select(pl.any_horizontal(damaged).any()).item():
+        lost = pl.any_horizontal(pl.col(texts).str.contains(BAD_BYTES, literal=True)) & settings.runs("bad_encoding")
+        rows = rows.with_columns(
+            pl.col(*texts, *metadata).str.replace_all(BAD_BYTES, "\ufffd", literal=True),
+            reason=pl.when(lost).then(pl.lit("bad_encoding")).otherwise("reason"),
+        )
+    if (split := metadata_name("split")) in rows:
+        named = pl.col(split).str.strip_chars().str.to_lowercase().replace_strict(SPLIT_NAMES, default=None)
+        rows = rows.with_columns(given_split=pl.coalesce(named, "given_split"))
+    used = [name for name in metadata if not name.startswith(UNNAMED) or rows[name].null_count() < rows.height]
+    return rows.select(*RECORD, *(name for name in used if name not in RECORD))

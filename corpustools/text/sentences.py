@@ -1,0 +1,37 @@
+"""Sentence splitting: Wikimedia's sentencex, corrected by what the language packs know."""
+
+import re
+
+import sentencex
+
+from corpustools.packs import Pack
+
+# ። is also typed as two word spaces or two colons. Sentences often follow it without a space.
+_ETHIOPIC_STOP = re.compile(r"(?:[።፧]|፡ ?፡|(?<=[ሀ-ፚ]) ?::)[።፡]*+(?! ?[”»’›)\]]|[\"'](?:\s|$))")
+# Initials, in Latin or Ethiopic script, which has no dot at the end of a sentence.
+_INITIAL = re.compile(r"(?:^|[\s.(])[A-ZÀ-ÞƐƆ]\.$|[ሀ-ፚ]\.$")
+_OPENERS = "\"'“‘«([ "
+
+
+def split_sentences(text: str, pack: Pack) -> list[str]:
+    """The sentences of a text, without the space between them. The end of a line always ends one."""
+    sentences: list[str] = []
+    for line in text.split("\n"):
+        for stretch in _ETHIOPIC_STOP.sub("\\g<0>\n", line).split("\n"):
+            sentences += _split(stretch, pack)
+    return sentences
+
+
+def _split(text: str, pack: Pack) -> list[str]:
+    sentences: list[list[str]] = []
+    for piece in sentencex.segment(pack.language.code, text):
+        if sentences and (_runs_on(sentences[-1][-1], pack) or not any(map(str.isalnum, piece))):
+            sentences[-1].append(piece)
+        else:
+            sentences.append([piece])
+    return [sentence for pieces in sentences if (sentence := "".join(pieces).strip())]
+
+
+def _runs_on(piece: str, pack: Pack) -> bool:
+    ending = piece.rstrip()[-40:]
+    return ending.rpartition(" ")[2].lstrip(_OPENERS) in pack.non_breaking or bool(_INITIAL.search(ending))
