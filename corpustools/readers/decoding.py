@@ -25,9 +25,19 @@ _CANDIDATES = (
 codecs.register_error(_MARK, lambda error: (BAD_BYTES, error.end))  # type: ignore[attr-defined]
 
 
-def decode(content: bytes, name: object, encoding: str | None) -> str:
-    """A whole document's text."""
-    return content.decode(_codec(encoding) if encoding else _detect(content, name), _MARK).removeprefix("\ufeff")
+def decode(content: bytes, name: object, encoding: str | None, declared: str | None = None) -> str:
+    """A page's text. What a server declares is believed only for text that is not UTF-8."""
+    codec = _codec(encoding) if encoding else _detect(content, name, declared)
+    return content.decode(codec, _MARK).removeprefix("\ufeff")
+
+
+def whole_text(source: Source, encoding: str | None) -> str:
+    """The text of a file that is a single document, with LF for each line end."""
+    content = bytearray()
+    for block in text_blocks(source, encoding):
+        content += block
+        require_bounded(len(content) // 8, source)
+    return content.decode().replace("\r\n", "\n").removesuffix("\n")
 
 
 def text_blocks(source: Source, encoding: str | None) -> Iterator[bytes]:
@@ -98,7 +108,7 @@ def _codec(encoding: str) -> str:
     return codecs.lookup(encoding).name
 
 
-def _detect(content: bytes, name: object) -> str:
+def _detect(content: bytes, name: object, declared: str | None = None) -> str:
     """Unicode, Windows-1252 or what the markup declares. A guess at any other code page is the user's to confirm."""
     if _is_mostly_utf8(content):
         return "utf-8"
@@ -108,10 +118,13 @@ def _detect(content: bytes, name: object) -> str:
     if guess is None:
         raise InputError(f"{name} is a binary file, not text. Save it as UTF-8 text, or give its --encoding.")
     codec = _codec(guess)
-    if not codec.startswith("utf") and (declared := _DECLARED.search(content, 0, 4096)):
-        label = declared[1].decode().lower()
-        codec = "cp1252" if label in ("iso-8859-1", "us-ascii") else _codec(label)  # as browsers read them
-    elif not codec.startswith("utf") and content.decode(codec, "replace") != content.decode("cp1252", "replace"):
+    if codec.startswith("utf"):
+        return codec
+    if not declared and (markup := _DECLARED.search(content, 0, 4096)):
+        declared = markup[1].decode().lower()
+    if declared and not declared.startswith("utf"):
+        return "cp1252" if declared in ("iso-8859-1", "us-ascii") else _codec(declared)  # as browsers read them
+    if content.decode(codec, "replace") != content.decode("cp1252", "replace"):
         raise InputError(
             f"{name} is not UTF-8, and looks like {codec}. If that is right, add --encoding {codec}; "
             "for Western European text from Windows, add --encoding cp1252."

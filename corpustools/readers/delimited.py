@@ -8,11 +8,9 @@ import polars as pl
 from corpustools.readers.columns import SAMPLE_ROWS, Row, find_header, is_europarl, name_columns
 from corpustools.readers.decoding import line_list, line_series, require_bounded, text_blocks
 from corpustools.readers.dialect import MAX_RECORD_LINES, Dialect, find_delimiter, is_quoted, usual_width
-from corpustools.readers.records import ARTICLE_TEXT, SMALL_BYTES, Part, Record, frame_of, malformed
+from corpustools.readers.records import SMALL_BYTES, TEXTS, Part, Record, frame_of, malformed
 from corpustools.readers.source import Source
 from corpustools.settings import Settings
-
-_TEXTS = ("source_original", "target_original", ARTICLE_TEXT)
 
 
 def read(source: Source, settings: Settings) -> Iterator[Part]:
@@ -49,7 +47,7 @@ class _Table:
         header = [""] * (8 if is_europarl(rows) else usual_width(rows)[0]) if at is None else rows[at]
         self._header = None if at is None else header
         self._names = name_columns(header, sample, source, settings)
-        self._needed = 1 + max(index for index, name in enumerate(self._names) if name in _TEXTS)
+        self._needed = 1 + max(index for index, name in enumerate(self._names) if name in TEXTS)
 
     def records(self, lines: Sequence[str], starts: Sequence[int], offset: int) -> Iterator[Record]:
         """The rows that start at some lines, unless an earlier row took that line."""

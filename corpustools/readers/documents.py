@@ -3,7 +3,7 @@
 import re
 
 from corpustools.errors import InputError
-from corpustools.readers.decoding import line_list, text_blocks
+from corpustools.readers.decoding import whole_text
 from corpustools.readers.source import Source
 from corpustools.settings import Settings
 
@@ -20,7 +20,7 @@ def document_text(source: Source, settings: Settings) -> str:
         return "\n".join(paragraph.text for paragraph in paragraphs(source, settings))
     if source.format not in ("text", "tsv"):
         raise InputError(f"{source} is {source.format}, not a document. Give a text file or a web page.")
-    return "\n".join(line for block in text_blocks(source, settings.encoding) for line in line_list(block))
+    return whole_text(source, settings.encoding)
 
 
 def unwrap(text: str) -> str:

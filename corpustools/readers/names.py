@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import langcodes
@@ -68,6 +69,16 @@ def side_of(found: Language | None, settings: Settings) -> str | None:
     scores = {side: closeness(found, language) for side, language in sides_of(settings).items()}
     best = [side for side, score in scores.items() if score and score == max(scores.values())]
     return best[0] if len(best) == 1 else None
+
+
+def pick_languages(tags: Sequence[str], settings: Settings) -> dict[str, str]:
+    """Of the language tags in an XML record, the one that fits each side best, by that side's column."""
+    picked: dict[str, str] = {}
+    for side, language in sides_of(settings).items():
+        scores = {tag: closeness(find_language(tag), language) for tag in tags if tag not in picked.values()}
+        if any(scores.values()):
+            picked[f"{side}_original"] = max(scores, key=scores.__getitem__)
+    return picked
 
 
 def side_in_path(path: str, settings: Settings) -> str | None:

@@ -1,0 +1,134 @@
+"""JSON Lines and JSON: flat records, the Hub's `translation` layout, or rows as arrays."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, islice
+from typing import Any
+
+from pydantic_core import from_json
+
+from corpustools.errors import InputError
+from corpustools.readers import grid
+from corpustools.readers.columns import SAMPLE_ROWS, column_name, name_columns
+from corpustools.readers.decoding import BAD_BYTES, text_blocks, utf8_chunks
+from corpustools.readers.frames import cell_text
+from corpustools.readers.records import TEXTS, Record, malformed
+from corpustools.readers.source import Source
+from corpustools.settings import Settings
+
+MAX_DOCUMENT_BYTES = 256 << 20
+_Item = tuple[int, Any]  # a line or a record's number, and the value there: bytes, if they are not JSON
+
+
+def read(source: Source, settings: Settings) -> Iterator[Record]:
+    """The content tells JSON Lines from JSON, since files of either are saved under both names."""
+    items = _lines(source, settings) if _is_lines(source, settings) else enumerate(_document(source, settings), 1)
+    head = list(islice(items, SAMPLE_ROWS))
+    objects = [_flatten(value) for _, value in head if isinstance(value, dict)]
+    if objects:
+        yield from _of_objects(chain(head, items), objects, source, settings)
+    elif any(isinstance(value, list) for _, value in head):
+        rows = ((line, value if isinstance(value, list) else [value]) for line, value in chain(head, items))
+        yield from grid.read(((line, [cell_text(it) or "" for it in row]) for line, row in rows), source, settings)
+    elif not settings.tgt and any(isinstance(value, str) for _, value in head):
+        for line, value in chain(head, items):
+            yield {"line": line, "source_original": value} if isinstance(value, str) else _unreadable(line, value)
+    else:
+        raise InputError(f'{source} holds no JSON records. Each should look like {{"en": "...", "fr": "..."}}.')
+
+
+def _of_objects(
+    items: Iterable[_Item], sample: list[dict[str, Any]], source: Source, settings: Settings
+) -> Iterator[Record]:
+    keys = list({key: None for fields in sample for key in fields})
+    rows = [[cell_text(fields.get(key)) or "" for key in keys] for fields in sample]
+    known = dict(zip(keys, name_columns(keys, rows, source, settings), strict=True))
+    name_of = cache(lambda key: known.get(key) or column_name(key))
+    text_keys = [key for key, name in known.items() if name in TEXTS]
+    for line, value in items:
+        fields = _flatten(value) if isinstance(value, dict) else {}
+        for key in text_keys:
+            if isinstance(fields.get(key, []), list | dict):
+                yield _unreadable(line, value)
+                break
+        else:
+            record: Record = {name_of(key): it if type(it) is str else cell_text(it) for key, it in fields.items()}
+            record["line"] = line
+            yield record
+
+
+def _unreadable(line: int, value: Any) -> Record:
+    text = cell_text(value) or ""
+    return malformed(line, text) if text.strip() else {"line": line}
+
+
+def _flatten(value: dict[str, Any]) -> dict[str, Any]:
+    fields = {}
+    for key, item in value.items():
+        if type(item) is not dict:
+            fields[key] = item
+            continue
+        for name, inner in item.items():
+            fields[name if key == "translation" and name not in value else f"{key}.{name}"] = inner
+    return fields
+
+
+def _is_lines(source: Source, settings: Settings) -> bool:
+    """Whether whole values stand on lines of their own, not inside one that opens on the first line."""
+    head = next(utf8_chunks(source, settings.encoding), b"").removeprefix(b"\xef\xbb\xbf").strip()
+    lines = head.split(b"\n", 20)[:20]
+    if len(lines) == 1 or re.fullmatch(rb"[\[{]\s*|.*[,\[{]\s*", lines[0]):
+        return source.format == "jsonl" and any(isinstance(_parse(line), dict) for line in lines if line[:1] == b"{")
+    return source.format == "jsonl" or any(
+        isinstance(_parse(line), dict | list) for line in lines[:3] if line[:1] in b"{["
+    )
+
+
+def _lines(source: Source, settings: Settings) -> Iterator[_Item]:
+    lines = (line for block in text_blocks(source, settings.encoding) for line in block.split(b"\n")[:-1])
+    return enumerate(map(_parse, lines), 1)
+
+
+def _parse(line: bytes) -> Any:
+    try:
+        return from_json(line)
+    except ValueError:
+        return line.removesuffix(b"\r")
+
+
+def _document(source: Source, settings: Settings) -> list[Any]:
+    content = bytearray()
+    for chunk in utf8_chunks(source, settings.encoding):
+        content += chunk
+        if len(content) > MAX_DOCUMENT_BYTES:
+            raise InputError(f"{source} is JSON of more than {MAX_DOCUMENT_BYTES >> 20} MB. Save it as JSON Lines.")
+    try:
+        return _records_in(from_json(_without_half_characters(content.decode("utf-8-sig"))))
+    except ValueError as error:
+        raise InputError(f"{source} is not valid JSON: {error}. Mend it there, or save it as JSON Lines.") from error
+
+
+def _without_half_characters(text: str) -> str:
+    """An emoji that was cut in two leaves a lone surrogate, which should cost only its own record."""
+    escapes = r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)"
+    return re.sub(escapes, lambda match: BAD_BYTES if match[1] else match[0], text, flags=re.IGNORECASE)
+
+
+def _records_in(value: Any) -> list[Any]:
+    """The records of an array, of {"data": [...]}, of an object of columns, or of an object keyed by id."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    arrays = {key: item for key, item in value.items() if isinstance(item, list) and item}
+    if nested := {key: item for key, item in arrays.items() if isinstance(item[0], dict)}:
+        if len(nested) == 1:
+            return next(iter(nested.values()))
+        return [{"split": key, **it} if isinstance(it, dict) else it for key, item in nested.items() for it in item]
+    if len(arrays) == len(value) and len({len(item) for item in arrays.values()}) == 1:
+        return [dict(zip(arrays, row, strict=True)) for row in zip(*arrays.values(), strict=True)]
+    if len(value) > 1 and all(isinstance(item, dict) for item in value.values()):
+        if all(key.isdecimal() for key in next(iter(value.values()))):  # pandas' default: columns keyed by row
+            rows = {row: None for column in value.values() for row in column}
+            return [{key: column.get(row) for key, column in value.items()} for row in rows]
+        return [{"id": key, **item} for key, item in value.items()]
+    return [value]

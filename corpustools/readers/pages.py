@@ -1,0 +1,55 @@
+"""Saved web pages."""
+
+from collections.abc import Iterator
+
+import trafilatura
+
+from corpustools.errors import InputError
+from corpustools.readers.decoding import MAX_RECORD_BYTES, decode, require_bounded
+from corpustools.readers.records import ARTICLE_TEXT, Record
+from corpustools.readers.source import Source
+from corpustools.settings import Settings
+
+
+def read(source: Source, settings: Settings) -> Iterator[Record]:
+    """The page as one article."""
+    require_one_language(source, settings)
+    yield article(_content(source), 1, settings.encoding)
+
+
+def main_text(source: Source, settings: Settings) -> str:
+    """The article's paragraphs, one on each line."""
+    html = decode(_content(source), source, settings.encoding)
+    return trafilatura.extract(html, **_OPTIONS) or ""
+
+
+def article(
+    content: bytes, line: int, encoding: str | None, url: str | None = None, charset: str | None = None
+) -> Record:
+    """A page's main text, URL, title and date. A page that cannot be decoded costs only itself."""
+    try:
+        html = decode(content, "The page", encoding, charset)
+    except InputError:
+        return {"line": line, "source_original": content[:1000].decode(errors="replace"), "reason": "bad_encoding"}
+    page = trafilatura.bare_extraction(html, url=url, with_metadata=True, **_OPTIONS)
+    if page is None:
+        return {"line": line, ARTICLE_TEXT: "", "url": url}
+    return {"line": line, ARTICLE_TEXT: page.text or "", "url": url or page.url, "title": page.title, "date": page.date}
+
+
+def require_one_language(source: Source, settings: Settings) -> None:
+    """Web pages are not pairs."""
+    if settings.tgt:
+        raise InputError(
+            f"{source} is from the web, and holds one language. Leave out --tgt, "
+            "or pair translated pages with `corpustools align`."
+        )
+
+
+def _content(source: Source) -> bytes:
+    content = source.read(MAX_RECORD_BYTES + 1)
+    require_bounded(len(content), source)
+    return content
+
+
+_OPTIONS = {"include_comments": False}

@@ -1,0 +1,52 @@
+"""Translation memories."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from corpustools.errors import InputError
+from corpustools.readers.columns import column_name
+from corpustools.readers.markup import Element, elements
+from corpustools.readers.names import pick_languages
+from corpustools.readers.records import Record, malformed
+from corpustools.readers.source import Source
+from corpustools.settings import Settings
+
+_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_FORMATTING = ("bpt", "ept", "it", "ph", "ut")
+
+
+def read(source: Source, settings: Settings) -> Iterator[Record]:
+    """A row for each unit, with its id, properties and note. A language that a unit lacks is an empty side."""
+    seen: dict[tuple[str, ...], dict[str, str]] = {}
+    name_of = cache(column_name)
+    for line, unit in elements(source, "tu", "tmx", settings):
+        if isinstance(unit, str):
+            yield malformed(line, unit)
+            continue
+        record: Record = {"line": line}
+        if (tuid := unit.get("tuid")) is not None:
+            record["tuid"] = tuid
+        texts = {}
+        for child in unit:
+            if child.tag == "tuv":
+                for segment in child.iterchildren("seg"):
+                    texts.setdefault(child.get(_LANG) or child.get("lang", ""), _text(segment))
+            elif child.tag in ("prop", "note"):
+                name, value = name_of(child.get("type") or child.tag), child.text or ""
+                record[name] = f"{record[name]}; {value}" if name in record else value
+        if (tags := tuple(texts)) not in seen:
+            seen[tags] = pick_languages(tags, settings)
+        for column, tag in seen[tags].items():
+            record[column] = texts[tag]
+        yield record
+    if seen and all(len(picked) < (2 if settings.tgt else 1) for picked in seen.values()):
+        held = ", ".join(sorted({tag for tags in seen for tag in tags}))
+        raise InputError(f"{source} has no unit in the languages asked for. It holds: {held}. Check --src and --tgt.")
+
+
+def _text(element: Element) -> str:
+    """The text without the formatting codes of the document that it came from."""
+    text: str = element.text or ""
+    for child in element:
+        text += ("" if child.tag in _FORMATTING else _text(child)) + (child.tail or "")
+    return text
