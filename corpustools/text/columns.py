@@ -1,0 +1,31 @@
+"""Ways to change a column of text that spend time only where there is something to change."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+Change = Callable[[pl.Series], pl.Series]
+
+
+def change_where(texts: pl.Series, chosen: str | pl.Series, change: Change) -> pl.Series:
+    """Change the rows that hold a pattern, or that a mask picks."""
+    rows = (texts.str.contains(chosen) if isinstance(chosen, str) else chosen).arg_true()
+    return texts if rows.is_empty() else texts.clone().scatter(rows, change(texts.gather(rows)))
+
+
+def each_row(change: Callable[[str], str]) -> Change:
+    """A Python function of one text, as a change to a column without nulls."""
+    return lambda texts: pl.Series(texts.name, [change(text) for text in texts.to_list()], pl.String)
+
+
+def replacing(pattern: str, replacement: str) -> Change:
+    """The change that replaces every match of a pattern."""
+    return lambda texts: texts.str.replace_all(pattern, replacement)
+
+
+def rewrite(texts: pl.Series, pattern: str, replacement: Callable[[str], str]) -> pl.Series:
+    """Like `re.sub` with a function, but that is called only once for each distinct match."""
+    matches = texts.str.extract_all(pattern).explode().drop_nulls().unique().to_list()
+    # Two noncharacters bracket the matches, so that the same letters in other places are not replaced.
+    table = {f"\ufdd0{match}\ufdd1": replacement(match) for match in matches}
+    return texts.str.replace_all(pattern, "\ufdd0${0}\ufdd1").str.replace_many(table) if table else texts

@@ -1,0 +1,125 @@
+import pickle
+import tomllib
+
+import polars as pl
+import pytest
+
+from corpustools.errors import InputError
+from corpustools.languages import parse_language
+from corpustools.pack_schema import validate
+from corpustools.packs import BUILT_IN, load_pack
+from corpustools.settings import Settings
+from corpustools.text.normalize import STEPS, normalize
+from corpustools.text.repair import repair
+
+FILES = sorted(BUILT_IN.glob("*.toml"))
+# The packs that no language is named after, each with one that includes it.
+USED_BY = {"open-vowels": "tw", "nasals": "bm", "ethiopic": "ti"}
+STEP_OF = {
+    "abbreviations": "abbreviations",
+    "slashed": "abbreviations",
+    "contractions": "contractions",
+    "homophones": "homophones",
+}
+
+
+def rules_in(path):
+    table = tomllib.loads(path.read_text("utf-8"))
+    for key in ("look_alikes", "stand_ins", "punctuation", *STEP_OF):
+        rules = table.get(key, [])
+        for rule in rules if isinstance(rules, list) else [rules, *rules.get("initials", [])]:
+            yield key, rule
+
+
+def examples():
+    for path in FILES:
+        for key, rule in rules_in(path):
+            for example in rule["examples"]:
+                yield USED_BY.get(path.stem, path.stem), key, example[0], example[-1]
+
+
+def pack_of(code, rules=None):
+    return load_pack(parse_language(code), rules)
+
+
+def cleaned(text, pack):
+    repaired = repair(pl.Series([text]), pack, Settings())["text"]
+    return normalize(repaired, pack, Settings(), pack.key_fold).item()
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+def test_built_in_packs_are_valid_and_each_rule_has_examples(path):
+    validate(tomllib.loads(path.read_text("utf-8")), path)
+    assert all(rule["examples"] for _, rule in rules_in(path))
+
+
+@pytest.mark.parametrize(("code", "key", "text", "expected"), list(examples()))
+def test_a_rules_own_example(code, key, text, expected):
+    pack, texts = pack_of(code), pl.Series([text])
+    if key in STEP_OF:
+        only_this_step = Settings(skip=tuple(STEPS.keys() - {STEP_OF[key]}))
+        assert normalize(texts, pack, only_this_step, pack.key_fold).item() == expected
+    else:
+        assert repair(texts, pack, Settings())["text"].item() == expected
+
+
+@pytest.mark.parametrize("code", ["twi_Latn", "tw-akuapem", "ak", "fat"])
+def test_kin_and_dialects_share_a_pack(code):
+    assert pack_of(code).letters == ("ɛ", "ɔ")
+
+
+def test_a_language_without_a_pack_gets_the_common_rules():
+    assert cleaned("<p>Habari ya asubuhi</p>", pack_of("sw")) == "habari ya asubuhi"
+
+
+def test_a_pack_can_be_sent_to_a_worker():
+    assert pickle.loads(pickle.dumps(pack_of("am"))) == pack_of("am")
+
+
+def test_a_users_pack_adds_to_the_built_in_one_and_outranks_it(tmp_path):
+    rule = '[[abbreviations]]\nforms = { "Mr" = "Master", "GHS" = "cedis" }\n'
+    (tmp_path / "English.toml").write_text(rule, "utf-8-sig")
+    pack = pack_of("en", tmp_path)
+    assert cleaned("Mr Ofori and Mrs Ofori paid 5 GHS.", pack) == "master ofori and missus ofori paid 5 cedis."
+    assert pack.digest != pack_of("en").digest
+
+
+def test_a_new_language_needs_no_code(tmp_path):
+    rules = 'include = ["open-vowels"]\n[stand_ins]\nsigns = { "3" = "ɛ" }\nwords = "words.txt"\n'
+    (tmp_path / "ln.toml").write_text(rules, "utf-8")
+    (tmp_path / "words.txt").write_text("mbɔtɛ\n", "utf-8")
+    assert cleaned("Mbᴐt3 na yo", pack_of("lin", tmp_path)) == "mbɔtɛ na yo"
+
+
+def test_an_edited_pack_is_read_again(tmp_path):
+    for letter in "ŋɲ":
+        (tmp_path / "wo.toml").write_text(f'letters = ["{letter}"]', "utf-8")
+        assert pack_of("wo", tmp_path).letters == (letter,)
+
+
+@pytest.mark.parametrize(
+    ("content", "named"),
+    [
+        ("letters = [", "TOML"),
+        ('leters = ["ɛ"]', "leters"),
+        ('letters = "ɛ"', "letters"),
+        ('letters = ["ny"]', "'ny' is not one character"),
+        ('include = ["nothing"]', "no pack 'nothing'"),
+        ('dialects = "gone.tsv"', "gone.tsv"),
+        ('[[punctuation]]\npattern = "a"', "punctuation, entry 1, replacement"),
+        ('[[punctuation]]\npattern = "(?<=a)b"\nreplacement = ""', "not a pattern that Polars takes"),
+        ('[[abbreviations]]\nforms = { a = "b" }\nbefore = "("', "not a regular expression"),
+        ('[[abbreviations]]\nforms = { a = "" }', "no empty one"),
+        ('[homophones]\nfamilies = ["ab", "bc"]', "b is listed twice"),
+    ],
+)
+def test_a_faulty_pack_is_refused_with_its_file_and_key(tmp_path, content, named):
+    (tmp_path / "tw.toml").write_text(content, "utf-8")
+    with pytest.raises(InputError, match=r"tw\.toml") as refusal:
+        pack_of("tw", tmp_path)
+    assert named in str(refusal.value)
+
+
+def test_a_folder_without_packs_is_refused(tmp_path):
+    with pytest.raises(InputError, match="no packs"):
+        pack_of("tw", tmp_path / "missing")
