@@ -1,14 +1,80 @@
 """What `clean` and `audit` print when they are done."""
 
-import sys
-from typing import Any
+import shutil
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from corpustools.cli.console import plain, say
+from corpustools.outputs import findings
+from corpustools.outputs.summary import Summary
+from corpustools.outputs.wording import explain_reason, explain_repair, share
+
+_WORST_REASONS = 6
+_MOST_INPUTS = 8
 
 
-def print_outcome(summary: dict[str, Any]) -> None:
-    """The closing table of `clean`."""
-    print({name: summary[name] for name in ("read", "kept", "reasons", "repairs")}, file=sys.stderr)
+def print_outcome(summary: Summary) -> None:
+    """The closing table of `clean`, on stderr: what was kept, repaired and rejected, and why."""
+    _print(
+        say,
+        _wrapped([findings.headline(summary), _listed("Splits", summary["splits"])]),
+        _wrapped(findings.alarms(summary), "! "),
+        _table(summary, "rejected", summary["reasons"], explain_reason),
+        _table(summary, "repaired", summary["repairs"], explain_repair),
+        _wrapped(_notes(summary), "- "),
+    )
 
 
-def print_verdict(summary: dict[str, Any]) -> None:
-    """The verdict of `audit`."""
-    print_outcome(summary)
+def print_verdict(summary: Summary) -> None:
+    """The verdict of `audit`, on stdout: the worst problems first."""
+    worst = dict(islice(summary["reasons"].items(), _WORST_REASONS))
+    rest = dict(islice(summary["reasons"].items(), _WORST_REASONS, None))
+    _print(
+        lambda text: print(plain(text)),
+        _wrapped([findings.headline(summary, "Would keep")]),
+        _wrapped(findings.alarms(summary), "! "),
+        [*_table(summary, "rejected", worst, explain_reason), *_wrapped([_listed("Also", rest)], "  ")],
+        _wrapped([_listed(f"Repaired {summary['repaired']:,}", summary["repairs"]), *_notes(summary)], "- "),
+    )
+
+
+def _print(write: Callable[[str], None], *paragraphs: Iterable[str]) -> None:
+    write("\n\n".join(filter(None, map("\n".join, paragraphs))))
+
+
+def _notes(summary: Summary) -> Iterator[str]:
+    if 1 < len(summary["inputs"]) <= _MOST_INPUTS:
+        yield _listed("Kept from each input", {entry["origin"]: entry["kept"] for entry in summary["inputs"]})
+    yield _listed("Dialects", summary["dialects"])
+    yield from findings.people(summary)
+    yield from findings.limits(summary)
+
+
+def _listed(label: str, counts: dict[str, int]) -> str:
+    return f"{label}: {', '.join(f'{name} {count:,}' for name, count in counts.items())}." if counts else ""
+
+
+def _table(summary: Summary, total: str, counts: dict[str, int], explain: Callable[[str], str]) -> Iterator[str]:
+    if not counts:
+        return
+    name_width, count_width = (
+        max(map(len, [total, *summary["reasons"], *summary["repairs"]])) + 2,
+        len(f"{summary['read']:,}"),
+    )
+
+    def cells(name: str, count: int) -> str:
+        return f"{name:<{name_width}}  {count:>{count_width},}  {share(count, summary['read']):>6}"
+
+    yield cells(total.title(), summary[total])
+    for name, count in counts.items():
+        yield from _wrapped([explain(name)], cells(f"  {name}", count) + "  ")
+
+
+def _wrapped(texts: Iterable[str], prefix: str = "") -> Iterator[str]:
+    """Lines that fit the terminal. A log gets them whole."""
+    width = max(shutil.get_terminal_size((1000, 0)).columns, len(prefix) + 30)
+    for text in texts:
+        yield from textwrap.wrap(
+            text, width, initial_indent=prefix, subsequent_indent=" " * len(prefix), break_on_hyphens=False
+        )

@@ -1,21 +1,100 @@
-"""The dataset card."""
+"""The dataset card: README.md, with the Hub's metadata."""
+
+from typing import Any
 
 import polars as pl
-import yaml
 
-from corpustools.outputs.summary import CONFIGS, Summary
+from corpustools.outputs.card_edits import parse_card, rewrite_card
+from corpustools.outputs.data import VARIANTS
+from corpustools.outputs.licences import licence_id
+from corpustools.outputs.summary import Summary
+from corpustools.outputs.templating import environment
 from corpustools.settings import Settings
+from corpustools.text.normalize import STEPS
+
+_SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M", "100M<n<1B", "1B<n<10B")
+_COLUMNS = {
+    "id": "The row's number in the input, from 1.",
+    "translation": "The two sides, by language code.",
+    "text": "The sentence.",
+    "adequacy": "The estimated probability that the pair is a translation.",
+    "labse": "The cosine of the sides' sentence embeddings, where it was computed.",
+    "dialect": "The dialect, as a BCP 47 tag.",
+    "review": "`accepted` or `corrected`, where a person reviewed the row.",
+    "drafted_by": "The model that wrote the target, where it is a machine's draft.",
+    "origin": "The input that the row came from.",
+}
 
 
 def check_card_settings(settings: Settings, previous: str | None = None) -> None:
     """Refuse, before any work, what would stop the card from being written."""
+    if settings.license is not None:
+        licence_id(settings.license)
+    parse_card(previous)
 
 
 def render_card(summary: Summary, data_schema: pl.Schema, previous: str | None) -> str:
-    """README.md."""
+    """The card, with all that the maintainer wrote in the `previous` one."""
+    card = parse_card(previous)
+    metadata = _given(summary["settings"]) | _derived(summary, data_schema)
+    stated = {"pretty_name": None, "citation": None} | card.metadata | metadata
+    template = environment(html=False).get_template("card.md")
+    context = template.new_context(
+        {
+            "summary": summary,
+            "metadata": stated,
+            "licence": _describe_licence(stated),
+            "columns": {name: _COLUMNS.get(name, "The input's own column.") for name in data_schema},
+            "steps": _normalization_steps(summary),
+        }
+    )
+    sections = {name: "".join(render(context)).strip() for name, render in template.blocks.items()}
+    return rewrite_card(card, metadata, {name: text for name, text in sections.items() if text})
+
+
+def _given(settings: dict[str, Any]) -> dict[str, str]:
+    """What only the maintainer can say. It stays in the card until they say otherwise."""
+    licence = settings["license"] and licence_id(settings["license"])
+    given = {"pretty_name": settings["title"], "license": licence, "citation": settings["citation"]}
+    return {key: value for key, value in given.items() if value}
+
+
+def _derived(summary: Summary, schema: pl.Schema) -> dict[str, Any]:
+    tags = list(dict.fromkeys([*summary["tags"].values(), *summary["dialects"]]))
     splits = [split for split, rows in summary["splits"].items() if rows]
-    configs = [
-        {"config_name": name, "data_files": [{"split": s, "path": f"data/{name}/{s}-*.parquet"} for s in splits]}
-        for name in CONFIGS
-    ]
-    return f"---\n{yaml.safe_dump({'configs': configs})}---\n"
+    variants = VARIANTS if splits else ()
+    return {
+        "language": list(dict.fromkeys(tag.partition("-")[0] for tag in summary["tags"].values())),
+        "language_bcp47": tags if any("-" in tag for tag in tags) else [],
+        "task_categories": ["translation" if "target" in summary["tags"] else "text-generation"],
+        "size_categories": [_SIZES[max(0, len(str(summary["kept"])) - 3)]],
+        "tags": ["corpustools"],
+        "configs": [
+            {
+                "config_name": name,
+                "data_files": [{"split": split, "path": f"data/{name}/{split}-*.parquet"} for split in splits],
+            }
+            for name in variants
+        ],
+        "dataset_info": [{"config_name": name, "features": _features(schema)} for name in variants],
+    }
+
+
+def _features(schema: pl.Schema) -> list[dict[str, Any]]:
+    def describe(dtype: pl.DataType) -> Any:
+        if isinstance(dtype, pl.Struct):
+            return {"translation": {"languages": [field.name for field in dtype.fields]}}
+        return str(dtype).lower()
+
+    return [{"name": name, "dtype": describe(dtype)} for name, dtype in schema.items()]
+
+
+def _describe_licence(metadata: dict[str, Any]) -> str:
+    stated = (metadata.get(key) or [] for key in ("license", "license_name", "license_link"))
+    return ", ".join(str(part) for value in stated for part in (value if isinstance(value, list) else [value]))
+
+
+def _normalization_steps(summary: Summary) -> list[str]:
+    settings = summary["settings"]
+    idle = {"homophones": not any(summary["homophones"].values()), "tokenize": not settings["tokenize"]}
+    return [text for name, text in STEPS.items() if name not in settings["skip"] and not idle.get(name)]

@@ -9,24 +9,19 @@ import numpy as np
 import polars as pl
 
 from corpustools.ledger import KEPT
+from corpustools.outputs.contacts import CONTACTS, count_contacts
 from corpustools.outputs.examples import Examples, add_examples, choose_examples
 from corpustools.outputs.vocabulary import Vocabulary
 from corpustools.packs import Pack
 from corpustools.settings import Settings
 from corpustools.sides import packs_of
-from corpustools.text.scan import Scan
+from corpustools.text.scan import Hashes, Scan
 
 Tally = Counter[tuple[Any, ...]]
 
 SCORE_BINS = 20
 LONGEST_LENGTH = 5000  # longer sides are counted as this long
 _MOST_STRETCHES = 128
-_CONTACTS = {
-    "emails": r"[\w.+-]@[A-Za-z0-9-]+\.[A-Za-z]{2}",
-    # International, or national with a trunk zero or in the 3-3-4 layout. Amounts, years and dates are none of these.
-    "phones": r"\+[0-9](?:[ .()-]{0,2}[0-9]){7,14}|(?:^|[\s(:])0[1-9](?:\)?[ .-]?[0-9]){8,9}(?:$|[^0-9:])"
-    r"|(?:^|[\s(:-])[0-9]{3}(?:\) ?|[.-])[0-9]{3}[.-][0-9]{4}",
-}
 
 
 @dataclass
@@ -34,7 +29,7 @@ class Digest:
     """`tallies[name]` counts rows, words or characters by a key, whose parts are named where the tally is taken."""
 
     tallies: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Counter))
-    vocabularies: dict[tuple[str, str, str], Vocabulary] = field(default_factory=dict)  # by config, side and split
+    vocabularies: dict[tuple[str, str, str], Vocabulary] = field(default_factory=dict)  # by variant, side and split
     examples: Examples = field(default_factory=dict)
     # The corpus in stretches of `stretch_rows`, each with the id, origin and line of its first row.
     stretch_rows: int = 1
@@ -45,14 +40,16 @@ def digest(rows: pl.DataFrame, normalized: pl.DataFrame | None, settings: Settin
     """The digest of some final ledger rows. `normalized` has the kept ones' normalized text."""
     if rows.is_empty():
         return Digest()
+    packs = packs_of(settings)
+    rows = rows.with_columns(count_contacts(packs))
     result = Digest(examples=choose_examples(rows))
     _count_rows(result, rows)
     _count_stretches(result, rows)
-    for side, pack in packs_of(settings).items():
-        kept = rows.select("split", text=side, length=f"_{side}_length").filter(rows["reason"].is_null())
-        _count_text(result, kept, side, pack, settings)
+    kept = rows.select("split", *packs, *(f"_{side}_length" for side in packs)).filter(rows["reason"].is_null())
+    for side, pack in packs.items():
+        _count_text(result, kept, side, pack)
         if normalized is not None:
-            _count_words(result, kept.with_columns(text=normalized[side]), "normalized", side)
+            _count_normalized(result, kept, normalized[side], side)
     return result
 
 
@@ -96,8 +93,9 @@ def _count_rows(result: Digest, rows: pl.DataFrame) -> None:
     count("target_languages", has("target_language"), "target_language")
     count("mixed", KEPT & (pl.col("foreign_share") > 0), "split")
     count("realigned", KEPT & (pl.col("target_line") != pl.col("line")), "split")
-    count("reviews", has("review"), "review", "split")
+    count("reviews", has("review") & ~has("duplicate_of"), "review", "split")
     count("drafts", KEPT & has("drafted_by"), "drafted_by", "review")
+    result.tallies["contacts"].update({(kind,): int(rows[f"_{kind}"].sum()) for kind in CONTACTS})
     result.tallies["repairs"] = _tally(rows.select("repairs").filter(repaired).explode("repairs"), True, "repairs")
 
 
@@ -121,26 +119,27 @@ def _widen_stretches(part: Digest, stretch_rows: int) -> None:
     part.stretch_rows, part.tallies["stretches"] = stretch_rows, wider
 
 
-def _count_text(result: Digest, kept: pl.DataFrame, side: str, pack: Pack, settings: Settings) -> None:
+def _count_text(result: Digest, kept: pl.DataFrame, side: str, pack: Pack) -> None:
     tallies = result.tallies
-    for (length,), count in _tally(kept, True, pl.col("length").clip(0, LONGEST_LENGTH)).items():
-        tallies["lengths"][side, length] = count
-    for kind, pattern in _CONTACTS.items():
-        tallies["contacts"][kind, side] = int(kept["text"].str.count_matches(pattern).sum())
-    gendered = [(gender, word) for gender, words in pack.gendered.items() for word in words]
-    hashes = Scan(pl.Series([word for _, word in gendered])).words.hashes
-    for scan, words in _count_words(result, kept, "default", side):
-        tallies["characters"].update({(side, character): count for character, count in scan.frequencies.items()})
+    tallies["lengths"] += _tally(kept, True, pl.lit(side), pl.col(f"_{side}_length").clip(0, LONGEST_LENGTH))
+    gendered = [(side, gender, word) for gender, words in pack.gendered.items() for word in words]
+    hashes = Scan(pl.Series([word for *_, word in gendered])).keys()  # one word's key is its hash
+    for (split,), part in kept.select("split", side).group_by("split"):
+        scan = Scan(part[side])
+        words = _count_words(result, scan, ("default", side, split))
         counts = np.searchsorted(words, hashes, "right") - np.searchsorted(words, hashes)
-        tallies["gendered"].update({(side, *key): int(count) for key, count in zip(gendered, counts, strict=False)})
+        tallies["gendered"].update(dict(zip(gendered, counts.tolist(), strict=True)))
+        tallies["characters"].update({(side, character): count for character, count in scan.frequencies.items()})
 
 
-def _count_words(result: Digest, kept: pl.DataFrame, config: str, side: str) -> list[tuple[Scan, Any]]:
-    scans = []
-    for (split,), part in kept.group_by("split"):
-        scan = Scan(part["text"])
-        words = np.sort(scan.words.hashes)
-        result.tallies["words"][config, side, split] = len(words)
-        result.vocabularies[config, side, split] = Vocabulary(np.concatenate([words[:1], words[1:][words[1:] != words[:-1]]]))
-        scans.append((scan, words))
-    return scans
+def _count_normalized(result: Digest, kept: pl.DataFrame, normalized: pl.Series, side: str) -> None:
+    for (split,), part in kept.select("split", text=normalized).group_by("split"):
+        _count_words(result, Scan(part["text"]), ("normalized", side, split))
+
+
+def _count_words(result: Digest, scan: Scan, key: tuple[str, str, str]) -> Hashes:
+    """Count the words and the distinct ones, and give them all in the order of their hashes."""
+    words = np.sort(scan.words.hashes)
+    result.tallies["words"][key] = len(words)
+    result.vocabularies[key] = Vocabulary.of(words)
+    return words

@@ -6,43 +6,23 @@ from typing import Any
 import polars as pl
 
 from corpustools.ledger import KEPT, LEDGER, SIDES
+from corpustools.outputs.contacts import CONTACTS
 
 Row = dict[str, Any]
 Examples = dict[tuple[str, str], list[Row]]  # by topic: ("reason", "too_long"), ("repair", "tags"), ...
 
 PER_TOPIC = 5
-_EASY_TO_READ = 300  # characters
+_EASY_TO_READ = 700  # bytes in both sides
 _LONGEST = 2000
 _ORIGINALS = [f"{side}_original" for side in SIDES]
 
 
 def choose_examples(rows: pl.DataFrame) -> Examples:
-    """The best-ranked rows of a shard for each reason, repair and dialect, and on either side of the cut-off."""
-    size = pl.sum_horizontal(pl.col(_ORIGINALS).str.len_bytes()).cast(pl.UInt64)
-    is_long = pl.max_horizontal(f"_{side}_length" for side in SIDES if f"_{side}_length" in rows) > _EASY_TO_READ
-    # Copies of a row share its rank, and so are shown once. Long rows come last.
-    by_hash = (pl.col("_pair_key").fill_null(0) + size * 0x9E3779B1) % 2**32 + is_long.fill_null(False) * pl.lit(2**32)
-    by_score = pl.col("adequacy") * 2**32
-    below_cutoff = pl.col("reason").is_in(["not_translation", "partial_translation"])
-    ranked = rows.lazy().with_row_index("_row").with_columns(pl.col("reason").cast(pl.String), _rank=by_hash)
-
-    def topic(kind: str, name: pl.Expr, where: pl.Expr, rank: pl.Expr = pl.col("_rank")) -> pl.LazyFrame:  # noqa: B008
-        return ranked.filter(where).select("_row", kind=pl.lit(kind), name=name, rank=rank.cast(pl.Int64)).drop_nulls()
-
-    topics = pl.concat(
-        [
-            topic("reason", pl.col("reason"), ~KEPT),
-            topic("repair", pl.col("repairs"), pl.col("repairs").list.len() > 0).explode("name"),
-            topic("dialect", pl.col("dialect").cast(pl.String), KEPT & pl.col("dialect").is_not_null()),
-            topic("cutoff", pl.lit("above"), KEPT & pl.col("review").is_null(), by_score).bottom_k(
-                PER_TOPIC, by=["rank", "_row"]
-            ),
-            topic("cutoff", pl.lit("below"), below_cutoff, -by_score),
-        ]
-    )
+    """A shard's best-ranked rows on each topic."""
     chosen = (
-        topics.sort("rank", "_row")
-        .filter((pl.col("kind") == "cutoff") | pl.struct("kind", "name", "rank").is_first_distinct())
+        pl.concat(_topics(rows.lazy().with_row_index("_row")))
+        .sort("rank", "_row")
+        .unique(["kind", "name", "rank"], keep="first", maintain_order=True)
         .group_by("kind", "name", maintain_order=True)
         .head(PER_TOPIC)
         .collect()
@@ -50,13 +30,35 @@ def choose_examples(rows: pl.DataFrame) -> Examples:
     shown = rows.select(LEDGER.names())[chosen["_row"]].with_columns(pl.col(*SIDES, *_ORIGINALS).str.head(_LONGEST))
     examples: Examples = defaultdict(list)
     for (kind, name, rank), row in zip(chosen.select("kind", "name", "rank").rows(), shown.to_dicts(), strict=True):
-        examples[kind, name].append(row | {"rank": (rank, row["id"] if kind == "cutoff" else 0)})
+        examples[kind, name].append(row | {"rank": rank})
     return examples
 
 
 def add_examples(examples: Examples, more: Examples) -> None:
-    """Keep, for each topic, the best-ranked rows of both."""
+    """Keep, for each topic, the best-ranked rows of both. Of rows with one rank, the first stays."""
     for topic, rows in more.items():
         latest_first = sorted([*examples.get(topic, []), *rows], key=lambda row: -row["id"])
         by_rank = {row["rank"]: row for row in latest_first}
         examples[topic] = [by_rank[rank] for rank in sorted(by_rank)[:PER_TOPIC]]
+
+
+def _topics(rows: pl.LazyFrame) -> list[pl.LazyFrame]:
+    size = pl.sum_horizontal(pl.col(_ORIGINALS).str.len_bytes()).cast(pl.Int64)
+    # Copies of a row share a hash, and so are shown once.
+    row_hash = ((pl.col("_pair_key").fill_null(0) % 2**32).cast(pl.Int64) + size * 0x9E3779B1) % 2**32
+
+    def topic(kind: str, name: pl.Expr, where: pl.Expr, preference: pl.Expr) -> pl.LazyFrame:
+        rank = preference.cast(pl.Int64) * 2**32 + row_hash
+        return rows.filter(where).select("_row", kind=pl.lit(kind), name=name, rank=rank).drop_nulls()
+
+    is_long, repairs, score = size > _EASY_TO_READ, pl.col("repairs").list.len(), pl.col("adequacy") * 10_000
+    scored_too_low = pl.col("reason").is_in(["not_translation", "partial_translation"])
+    kept_by_score = KEPT & pl.col("adequacy").is_not_null() & pl.col("review").is_null()
+    return [
+        topic("reason", pl.col("reason"), ~KEPT, is_long),
+        topic("repair", pl.col("repairs"), repairs > 0, is_long + (repairs > 1)).explode("name"),
+        topic("dialect", pl.col("dialect"), KEPT & pl.col("dialect").is_not_null(), is_long),
+        topic("cutoff", pl.lit("above"), kept_by_score, score),
+        topic("cutoff", pl.lit("below"), scored_too_low, -score),
+        *(topic("contact", pl.lit(kind), pl.col(f"_{kind}") > 0, is_long) for kind in CONTACTS),
+    ]

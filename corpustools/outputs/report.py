@@ -1,12 +1,69 @@
-"""report.html."""
+"""report.html: one page that needs no network, and stays small at any corpus size."""
 
-import html
-import json
+import base64
+import hashlib
+from collections import defaultdict
+from typing import Any
 
+from markupsafe import Markup
+
+from corpustools.outputs.characters import odd_characters
+from corpustools.outputs.charts import charts, length_quantile
 from corpustools.outputs.digest import Digest
+from corpustools.outputs.highlight import changes, shown
+from corpustools.outputs.stages import STAGES, funnel, stage_of
 from corpustools.outputs.summary import Summary
+from corpustools.outputs.templating import TEMPLATES, environment
+from corpustools.reasons import LIMITS, REASONS, UNSKIPPABLE
+
+_MOST_ABBREVIATIONS = 24
+_MOST_GENDERED = 6
 
 
 def render_report(summary: Summary, digest: Digest) -> str:
-    """The report, as one page."""
-    return f"<!doctype html><meta charset=utf-8><pre>{html.escape(json.dumps(summary, indent=1))}</pre>"
+    """The report's HTML."""
+    script = _asset("vendor/chart.umd.min.js") + _asset("report.js")
+    template = environment(html=True).get_template("report.html")
+    return template.render(
+        summary=summary,
+        examples=digest.examples,
+        stretch_rows=digest.stretch_rows,
+        funnel=funnel(summary["read"], summary["reasons"]),
+        charts=charts(summary, digest),
+        sides={side: _about_side(summary, digest, side) for side in summary["tags"]},
+        stages=STAGES,
+        stage_of=stage_of,
+        skippable=REASONS.keys() - UNSKIPPABLE,
+        limited=LIMITS,
+        shown=shown,
+        changes=changes,
+        style=_asset("report.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _asset(name: str) -> Markup:
+    return Markup((TEMPLATES / name).read_text("utf-8"))
+
+
+def _about_side(summary: Summary, digest: Digest, side: str) -> dict[str, Any]:
+    def most_common(tally: str) -> list[tuple[Any, ...]]:
+        entries = [(*key[1:], count) for key, count in digest.tallies[tally].items() if key[0] == side and count]
+        return sorted(entries, key=lambda entry: (-entry[-1], entry))
+
+    characters = dict(most_common("characters"))
+    homophones = defaultdict(list)
+    for letter, folded in sorted(summary["homophones"].get(side, {}).items()):
+        homophones[folded].append((letter, characters.get(letter, 0)))
+    gendered = defaultdict(list)
+    for gender, word, count in most_common("gendered"):
+        gendered[gender].append((word, count))
+    return {
+        "tag": summary["tags"][side],
+        "lengths": [length_quantile(digest, side, fraction) for fraction in (0.05, 0.5, 0.95)],
+        "odd": odd_characters(characters),
+        "homophones": [(folded, characters.get(folded, 0), letters) for folded, letters in sorted(homophones.items())],
+        "abbreviations": most_common("abbreviations")[:_MOST_ABBREVIATIONS],
+        "gendered": {gender: words[:_MOST_GENDERED] for gender, words in gendered.items()},
+    }

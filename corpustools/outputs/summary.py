@@ -10,12 +10,13 @@ from typing import Any
 
 from corpustools.errors import InputError
 from corpustools.ledger import FORMAT_VERSION, SIDES, SPLITS
+from corpustools.outputs.contacts import CONTACTS
+from corpustools.outputs.data import VARIANTS
 from corpustools.outputs.digest import Digest, Tally
 from corpustools.outputs.vocabulary import Vocabulary
 
 Summary = dict[str, Any]
 
-CONFIGS = ("default", "normalized")
 _MOST_OVERLAPS = 100
 
 
@@ -38,12 +39,12 @@ def summarize(digest: Digest, facts: dict[str, Any]) -> Summary:
         "reasons": reasons,
         "repairs": _by_first(tallies["repairs"]),
         "splits": {split: splits.get(split, 0) for split in SPLITS},
-        "words": {config: {side: _words(digest, config, side) for side in sides} for config in _configs(digest)},
+        "words": {variant: {side: _words(digest, variant, side) for side in sides} for variant in _variants(digest)},
         "dialects": _ranked((dialect, count) for (_, dialect, kept), count in tallies["dialects"].items() if kept),
         "dialects_read": _ranked((dialect, count) for (_, dialect, _), count in tallies["dialects"].items()),
         "other_languages": {side: _by_first(tallies[f"{side}_languages"]) for side in sides},
         "mixed_language": tallies["mixed"].total(),
-        "contacts": {kind: sum(tallies["contacts"][kind, side] for side in sides) for kind in ("emails", "phones")},
+        "contacts": {kind: tallies["contacts"][kind,] for kind in CONTACTS},
         "gendered_words": {side: counts for side in sides if (counts := _gendered(tallies["gendered"], side))},
         "reviews": _by_first(tallies["reviews"]),
         "reviewed_splits": _ranked((split, count) for (_, split), count in tallies["reviews"].items()),
@@ -64,7 +65,9 @@ def read_summary(out: str | Path) -> Summary:
         summary: Summary = json.loads(path.read_bytes())
         is_newer = summary["format_version"] > FORMAT_VERSION
     except (FileNotFoundError, NotADirectoryError):
-        raise InputError(f"{out} holds no audit/summary.json. Give the folder that `corpustools clean` wrote.") from None
+        raise InputError(
+            f"{out} holds no audit/summary.json. Give the folder that `corpustools clean` wrote."
+        ) from None
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged ({error!r}). Run `corpustools clean` again.") from None
     if is_newer:
@@ -85,18 +88,18 @@ def _by_first(tally: Tally) -> dict[str, int]:
     return _ranked((key[0], count) for key, count in tally.items())
 
 
-def _configs(digest: Digest) -> list[str]:
-    counted = {config for config, _, _ in digest.vocabularies}
-    return [config for config in CONFIGS if config in counted]
+def _variants(digest: Digest) -> list[str]:
+    counted = {variant for variant, _, _ in digest.vocabularies}
+    return [variant for variant in VARIANTS if variant in counted]
 
 
-def _words(digest: Digest, config: str, side: str) -> dict[str, Any]:
+def _words(digest: Digest, variant: str, side: str) -> dict[str, Any]:
     def count(keys: list[tuple[str, str, str]]) -> dict[str, Any]:
         vocabulary = reduce(operator.or_, (digest.vocabularies[key] for key in keys), Vocabulary())
         words = sum(digest.tallies["words"][key] for key in keys)
         return {"words": words, "unique": len(vocabulary), "unique_is_exact": vocabulary.is_exact}
 
-    keys = [key for key in digest.vocabularies if key[:2] == (config, side)]
+    keys = [key for key in digest.vocabularies if key[:2] == (variant, side)]
     return {split: count([key for key in keys if split in (key[2], "all")]) for split in (*SPLITS, "all")}
 
 

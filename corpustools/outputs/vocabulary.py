@@ -14,6 +14,12 @@ class Vocabulary:
 
     hashes: NDArray[np.uint64] = field(default_factory=lambda: np.empty(0, np.uint64))
 
+    @classmethod
+    def of(cls, sorted_hashes: NDArray[np.uint64]) -> "Vocabulary":
+        is_first = np.ones(len(sorted_hashes), np.bool_)
+        is_first[1:] = sorted_hashes[1:] != sorted_hashes[:-1]
+        return cls(sorted_hashes[is_first][:EXACT_UP_TO])
+
     def __or__(self, other: "Vocabulary") -> "Vocabulary":
         places = np.searchsorted(self.hashes, other.hashes)
         is_new = (places == np.searchsorted(self.hashes, other.hashes, "right")) & (places < EXACT_UP_TO)

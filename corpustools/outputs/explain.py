@@ -1,0 +1,54 @@
+"""What became of a row, and why."""
+
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from corpustools.errors import InputError
+from corpustools.ledger import SIDES, scan_ledger
+from corpustools.outputs.summary import read_summary
+from corpustools.outputs.wording import explain_reason, explain_repair
+
+_TEXTS = [*SIDES, *(f"{side}_original" for side in SIDES)]
+
+
+def explain(
+    out: str | Path,
+    *,
+    line: int | None = None,
+    id: int | None = None,
+    grep: str | None = None,
+    reason: str | None = None,
+    origin: str | None = None,
+    limit: int = 10,
+) -> list[dict[str, Any]]:
+    """The first `limit` ledger rows that meet all the conditions given. `grep` is plain text, in any case.
+
+    Each also has `why` (the reason in words), `repairs_explained`, and `kept_copy` (the row that a duplicate repeats).
+    """
+    read_summary(out)  # refuses a newer format
+    given = {"line": line, "id": id, "reason": reason, "origin": origin}
+    conditions = [pl.col(name) == value for name, value in given.items() if value is not None]
+    if grep:
+        pattern = "(?i)" + "|".join(pl.escape_regex(text) for text in {grep, unicodedata.normalize("NFC", grep)})
+        conditions.append(pl.any_horizontal(pl.col(_TEXTS).str.contains(pattern)))
+    if not conditions:
+        raise InputError("Say which rows to explain, with --line N, --id N, --grep TEXT or --reason NAME.")
+    if limit < 1:
+        raise InputError(f"--limit {limit}: give 1 or more.")
+
+    ledger = scan_ledger(out)
+    rows = ledger.filter(conditions).head(limit).collect(engine="streaming")
+    copies = ledger.filter(pl.col("id").is_in(rows["duplicate_of"].drop_nulls().to_list()))
+    copy_of = {copy["id"]: copy for copy in copies.select("id", "origin", "line", *SIDES).collect().to_dicts()}
+    return [
+        row
+        | {
+            "why": row["reason"] and explain_reason(row["reason"]),
+            "repairs_explained": {name: explain_repair(name) for name in row["repairs"] or []},
+            "kept_copy": copy_of.get(row["duplicate_of"]),
+        }
+        for row in rows.to_dicts()
+    ]

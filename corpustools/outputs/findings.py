@@ -1,0 +1,136 @@
+"""What a summary means, in sentences, for the verdict, the report and the card."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from corpustools.outputs.summary import Summary
+from corpustools.outputs.wording import counted, language_name, share
+
+_MOST_INPUTS = 30
+_MOST_SHIFTS = 3
+_FAR_WORSE = 0.2  # by how much an input's share of rejected rows must pass that of the others to be named
+_ENOUGH_ROWS = 20
+
+
+def title(summary: Summary) -> str:
+    names = "–".join(map(language_name, summary["tags"].values()))
+    return f"{names} parallel corpus" if "target" in summary["tags"] else f"{names} text corpus"
+
+
+def headline(summary: Summary, verb: str = "Kept") -> str:
+    kept, read, whole = summary["kept"], summary["read"], summary["sampled_from"]
+    sample = f", in a sample of the input's {whole:,}" if whole else ""
+    return f"{verb} {kept:,} of {counted(read, 'row')} ({share(kept, read)}){sample}."
+
+
+def alarms(summary: Summary) -> list[str]:
+    """Faults of whole files or stretches, which weigh more than any count of bad rows."""
+    adequacy = summary["adequacy"] or {}
+    return [*summary["notes"], *adequacy.get("notes", []), *_leaks(summary), *_shifts(summary), *_worst_input(summary)]
+
+
+def limits(summary: Summary) -> Iterator[str]:
+    """What was not checked, and what a user of the kept rows should know."""
+    adequacy, skipped, contacts = summary["adequacy"], summary["settings"]["skip"], summary["contacts"]
+    if not adequacy and "target" in summary["tags"]:
+        yield "Adequacy was not scored, so pairs whose sides do not say the same thing may remain."
+    if adequacy and adequacy["unscored"]:
+        yield f"No adequacy score could be given to {counted(adequacy['unscored'], 'pair')}."
+    for tag in summary["unchecked_languages"]:
+        yield f"The language model does not know {language_name(tag)}, so that side's language went unchecked."
+    if skipped:
+        yield f"These steps were turned off: {', '.join(skipped)}."
+    if unreviewed := sum(draft["unreviewed"] for draft in summary["drafts"].values()):
+        yield f"The kept rows include {counted(unreviewed, 'machine translation')} that no person has reviewed."
+    if any(contacts.values()):
+        emails = counted(contacts["emails"], "e-mail address", "e-mail addresses")
+        phones = counted(contacts["phones"], "phone number")
+        yield f"A search by pattern found {emails} and {phones} in the kept text. They were not removed."
+
+
+def people(summary: Summary) -> Iterator[str]:
+    """What reviewers and models did. Reviewers are not named."""
+    statistics = summary.get("review_statistics") or {}
+    if reviews := summary["reviews"]:
+        reviewers = len(statistics.get("reviewers", ()))
+        who = counted(reviewers, "person", "people") if reviewers else "People"
+        verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in reviews.items())
+        yield f"{who} reviewed {counted(sum(reviews.values()), 'row')}: {verdicts}."
+    if splits := summary["reviewed_splits"]:
+        parts = (f"{count:,} of {summary['splits'][split]:,} in {split}" for split, count in splits.items())
+        yield f"Reviewed rows that were kept: {', '.join(parts)}."
+    if kappas := sorted(pair["kappa"] for pair in statistics.get("agreement", ()) if pair["kappa"] is not None):
+        spread = f"{kappas[0]:.2f}" if len(kappas) == 1 else f"{kappas[0]:.2f} to {kappas[-1]:.2f}"
+        yield f"Where two reviewers saw the same pairs, Cohen's kappa is {spread}."
+    if sample := statistics.get("sample"):
+        yield (
+            f"In a random sample of {counted(sample['pairs'], 'kept pair')}, {sample['rate']:.1%} had errors before "
+            f"correction (95% interval: {sample['low']:.1%} to {sample['high']:.1%})."
+        )
+    for model, draft in summary["drafts"].items():
+        reviewed = draft["rows"] - draft["unreviewed"]
+        yield f"The model {model} drafted {counted(draft['rows'], 'kept target')}; people reviewed {reviewed:,}."
+
+
+def largest_inputs(summary: Summary) -> list[dict[str, Any]]:
+    """The inputs for a table. Of very many, the smallest are added up in one last row."""
+    if len(summary["inputs"]) <= _MOST_INPUTS:
+        return list(summary["inputs"])
+    inputs = sorted(summary["inputs"], key=lambda entry: -entry["read"])
+    shown, rest = inputs[: _MOST_INPUTS - 1], inputs[_MOST_INPUTS - 1 :]
+    others: dict[str, Any] = {key: sum(entry[key] for entry in rest) for key in ("read", "kept", "in_other_inputs")}
+    for key in ("reasons", "dialects"):
+        others[key] = dict(sum((Counter(entry[key]) for entry in rest), Counter()).most_common())
+    return [*shown, others | {"origin": f"{len(rest):,} other inputs"}]
+
+
+def unique_words(counts: dict[str, Any]) -> str:
+    return f"{counts['unique']:,}" if counts["unique_is_exact"] else f"about {round(counts['unique'], -4):,}"
+
+
+def describe_vocabulary(summary: Summary, side: str) -> str:
+    before, after = (summary["words"][variant][side]["all"] for variant in ("default", "normalized"))
+    shrink = before["unique"] - after["unique"]
+    change = f", {share(abs(shrink), before['unique'])} {'fewer' if shrink > 0 else 'more'}" if shrink else ""
+    return f"{unique_words(before)} unique words become {unique_words(after)} when normalized{change}."
+
+
+def describe_dialect(summary: Summary, tag: str) -> str:
+    """A row that could be in any of a language's dialects has the language's bare code."""
+    is_bare = any(tag == expected.partition("-")[0] for expected in summary["tags"].values())
+    return f"{language_name(tag)} with no clear mark of one dialect" if is_bare else language_name(tag)
+
+
+def describe_shift(shift: dict[str, Any]) -> str:
+    lines = f"lines {shift['first_line']:,}–{shift['last_line']:,}"
+    return f"{shift['origin']}, {lines}: the sides have slipped by {counted(abs(shift['offset']), 'line')}."
+
+
+def _leaks(summary: Summary) -> Iterator[str]:
+    for leak in summary["leakage"] or []:
+        first, second = leak["splits"]
+        if leak["rows"]:
+            yield f"The input's splits leak: {second} has {counted(leak['rows'], 'row')} with a sentence from {first}."
+
+
+def _shifts(summary: Summary) -> Iterator[str]:
+    shifts = (summary["adequacy"] or {}).get("shifts", [])
+    longest_first = sorted(shifts, key=lambda shift: shift["first_line"] - shift["last_line"])
+    yield from map(describe_shift, longest_first[:_MOST_SHIFTS])
+    if rest := longest_first[_MOST_SHIFTS:]:
+        yield f"The sides have also slipped in {counted(len(rest), 'shorter stretch', 'shorter stretches')}."
+
+
+def _worst_input(summary: Summary) -> Iterator[str]:
+    sizeable = [entry for entry in summary["inputs"] if _ENOUGH_ROWS <= entry["read"] < summary["read"]]
+    if not sizeable:
+        return
+    worst = min(sizeable, key=lambda entry: entry["kept"] / entry["read"])
+    lost = worst["read"] - worst["kept"]
+    others_lost, others_read = summary["rejected"] - lost, summary["read"] - worst["read"]
+    if lost / worst["read"] > others_lost / others_read + _FAR_WORSE:
+        yield (
+            f"{worst['origin']} loses {share(lost, worst['read'])} of its rows, most often as "
+            f"{next(iter(worst['reasons']))}; the other inputs lose {share(others_lost, others_read)}."
+        )

@@ -1,0 +1,113 @@
+"""Uploading a dataset to the Hugging Face Hub."""
+
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from corpustools.errors import InputError
+from corpustools.ledger import SPLITS
+from corpustools.outputs.card_edits import parse_card
+from corpustools.outputs.data import VARIANTS
+from corpustools.outputs.summary import Summary, read_summary
+from corpustools.progress import log
+
+if TYPE_CHECKING:
+    from huggingface_hub import HfApi
+
+_SHARD = "data/{}/{}-[0-9][0-9][0-9][0-9][0-9].parquet"
+_GENERATED = [*(_SHARD.format(*names) for names in product(VARIANTS, SPLITS)), "normalization/homophones.json"]
+_PUBLISHED = ["README.md", *_GENERATED]
+
+
+@dataclass(frozen=True)
+class Publication:
+    """What was uploaded, or would be."""
+
+    files: dict[str, int]  # each file's size in bytes, by its path in the repository
+    url: str | None  # None after a dry run
+
+
+def publish(out: str | Path, repo: str, *, public: bool = False, dry_run: bool = False) -> Publication:
+    """Upload the card, the data and the homophone table, and remove the repository's stale shards.
+
+    A new repository is private unless `public`. An existing one keeps its visibility, which must be the one asked for.
+    A dry run checks the folder and contacts no one.
+    """
+    from huggingface_hub import HfApi
+    from huggingface_hub.errors import HFValidationError
+    from huggingface_hub.utils import httpx, validate_repo_id
+
+    out = Path(out)
+    summary = read_summary(out)
+    try:
+        validate_repo_id(repo)
+    except HFValidationError as error:
+        raise InputError(f"{error} Give the repository as OWNER/NAME.") from None
+    _check_dataset(out, summary)
+    paths = [path for pattern in _PUBLISHED for path in sorted(out.glob(pattern))]
+    files = {path.relative_to(out).as_posix(): path.stat().st_size for path in paths}
+    if dry_run:
+        return Publication(files, None)
+
+    hub = HfApi()
+    try:
+        repo = _prepare_repository(hub, repo, public)
+        hub.upload_folder(
+            repo_id=repo,
+            repo_type="dataset",
+            folder_path=out,
+            allow_patterns=_PUBLISHED,
+            delete_patterns=_GENERATED,
+            commit_message=f"Publish {summary['kept']:,} rows with corpustools (signature {summary['signature']})",
+        )
+    except (httpx.HTTPError, OSError, ValueError) as error:  # ValueError: the Hub refuses the card's metadata
+        raise InputError(
+            f"Could not publish to {repo}: {error}\nCheck the network, and that `hf auth login` or HF_TOKEN gives a "
+            "token that may write there. Running this again resumes the upload."
+        ) from error
+    return Publication(files, f"{hub.endpoint}/datasets/{repo}")
+
+
+def _check_dataset(out: Path, summary: Summary) -> None:
+    """Refuse a folder whose card would not be true of its data."""
+    card = out / "README.md"
+    if not card.is_file() or not summary["kept"]:
+        raise InputError(f"{out} holds no card or no kept rows. Make a dataset with `corpustools clean` first.")
+    for variant, split in product(VARIANTS, SPLITS):
+        pattern, expected = _SHARD.format(variant, split), summary["splits"][split]
+        rows = sum(map(_count_rows, out.glob(pattern)))
+        if rows != expected:
+            raise InputError(
+                f"{out}/data/{variant} holds {rows:,} rows of {split}, but the run wrote {expected:,}. "
+                "Run `corpustools clean` again."
+            )
+    try:
+        metadata = parse_card(card.read_text("utf-8")).metadata
+    except UnicodeDecodeError:
+        raise InputError(f"{card} is not UTF-8. Save it as UTF-8.") from None
+    if not metadata.get("license"):
+        log.warning("The card names no licence. Add one with `clean --license ID`, or in the metadata of README.md.")
+
+
+def _count_rows(path: Path) -> int:
+    try:
+        return int(pl.scan_parquet(path, glob=False).select(pl.len()).collect().item())
+    except (pl.exceptions.PolarsError, OSError) as error:
+        raise InputError(f"{path} is damaged ({error}). Run `corpustools clean` again.") from None
+
+
+def _prepare_repository(hub: "HfApi", repo: str, public: bool) -> str:
+    """Create the repository if need be, and give its full id. Its history is never exposed by a change of visibility."""
+    repo = hub.create_repo(repo, repo_type="dataset", private=not public, exist_ok=True).repo_id
+    is_private = hub.dataset_info(repo).private
+    if is_private and public:
+        raise InputError(
+            f"{repo} exists and is private. Making it public would also show its history and other files, so do "
+            "that in its settings on the Hub. To update it as it is, leave out --public."
+        )
+    if not is_private and not public:
+        raise InputError(f"{repo} exists and is public. Give --public to upload to it, or name another repository.")
+    return repo
