@@ -70,7 +70,7 @@ def _build(job: Job, folder: OutFolder) -> tuple[Path, Summary]:
         check_card_settings(settings, folder.read_card())
     facts = _known_beforehand(job)
     given = read_side_inputs(settings)
-    inspector = Inspector(settings, load_verdicts(folder.path), job.checks)
+    inspector = Inspector(settings, load_verdicts(folder.path, settings.src, settings.tgt), job.checks)
     signature = sign_settings(settings)
     # A user's check may call any code, so what it found is never reused.
     once = uuid.uuid4().hex if job.checks else None

@@ -27,7 +27,8 @@ def assign_splits(corpus: Corpus, settings: Settings, earlier: pl.DataFrame | No
     """
     keys = key_columns(settings)
     confident = _confident(corpus.index, settings)
-    _set_split(corpus, pl.when(KEPT).then("given_split"))
+    comes_in_splits = pl.col("given_split").n_unique() > 1  # a corpus that is all "train" has yet to be split
+    _set_split(corpus, pl.when(KEPT & comes_in_splits).then("given_split"))
     given = [split for split in _HELD_OUT if corpus.index.select(kept_in(split).any()).item()]
     if earlier is not None:
         _follow_earlier(corpus, earlier, keys, confident, settings)

@@ -1,0 +1,68 @@
+import pytest
+
+CASES = {
+    "fr": [
+        ("The shop is open.", "", "empty"),
+        ("  ", "Le magasin est ouvert.", "empty"),
+        ("<p></p>", "<br/>", "markup_only"),
+        ("Well done!", "👏👏", "markup_only"),
+        ("It was long. " * 300, "Ce fut long. " * 300, "too_long"),
+        ("See the page.", "http://example.org/a/b?c=1", "not_language"),
+        ("Write to us.", "contact@example.org", "not_language"),
+        ("The holiday photo", "DSC_0042.JPG 800x600 2MB", "not_language"),
+        ("Open the folder.", "/usr/share/doc/readme", "not_language"),
+        ("The total", "12/03/2021 14:05 | 88.10", "not_language"),
+        ("The end", "* * * ======", "not_language"),
+        ("Add them up.", "for (int i = 0; i < n; i++) { sum += a[i]; }", "not_language"),
+        ("Hide the menu.", 'document.getElementById("menu").hide();', "not_language"),
+        ("The button is red.", ".button { color: red; margin: 0; }", "not_language"),
+        ("The train is late again.", "The train is late again.", "untranslated"),
+        ("Come in.", "come in", "untranslated"),
+        ("The night is cold.", "Ночь сегодня холодная.", "wrong_script"),
+        ("We have to vote on it now.", "Nous devons le voter le voter le voter le voter.", "repetition"),
+        ("No.", "Nous avons longuement discuté de cette question avec tous les habitants.", "length_mismatch"),
+        ("Yes.", "Oui.", None),
+        ("Taxi", "Taxi", None),
+        ("Article 12", "Article 12", None),
+        ("Kofi Annan", "Kofi Annan", None),
+        ("STOP THE WAR NOW", "ARRÊTEZ LA GUERRE MAINTENANT", None),
+        ("Price: €1,250,000.50", "Prix : 1 250 000,50 €", None),
+        ("What?!?!?!?!", "Quoi ?!?!?!?!", None),
+        ("See https://example.org/reports/2020/annual.pdf", "Voir https://example.org/reports/2020/annual.pdf", None),
+        ("under Article 5(2);", "selon l'article 5(2);", None),
+        ("Hello {name}, you have {count} messages", "Bonjour {name}, vous avez {count} messages", None),
+        ("Call save() before you leave the page.", "Appelez save() avant de quitter la page.", None),
+        ("No, no, no, no, no, no!", "Non, non, non, non, non, non !", None),
+        ("The word λόγος is Greek.", "Le mot λόγος est grec.", None),
+    ],
+    "zh": [
+        ("The new bridge will open to traffic next spring.", "新桥将于明年春天通车。", None),
+        ("I like the Samsung Galaxy Note.", "我喜欢Samsung Galaxy Note。", None),
+        ("Please visit www.example.org for details.", "详情请访问www.example.org网站。", None),
+        ("The sea is calm.", "La mer est calme.", "wrong_script"),
+    ],
+    "sr": [("The sea is calm.", "More je mirno.", None), ("The night is long.", "Ноћ је дуга.", None)],
+    "qaa": [("The sea is calm.", "ᏍᏗ ᎠᎹ ᎤᏪᏓᏍᏗ", None)],
+}
+
+
+@pytest.mark.parametrize("language", CASES)
+def test_each_row_gets_its_reason(ledger_of, language):
+    ledger = ledger_of([case[:2] for case in CASES[language]], tgt=language)
+    got = zip(CASES[language], ledger["reason"], strict=True)
+    assert [(source, target, reason) for (source, target, _), reason in got] == CASES[language]
+
+
+def test_length_is_judged_by_the_corpus_own_ratio(ledger_of, good_pairs):
+    wordy = [
+        (source, f"{target} Voilà ce que l'on raconte partout depuis très longtemps dans tout le pays.")
+        for source, target in good_pairs[:100]
+    ]
+    ledger = ledger_of([*wordy, (good_pairs[100][0], "Le fermier.")])
+    assert ledger["reason"].to_list() == [None] * 100 + ["length_mismatch"]
+
+
+def test_a_check_can_be_turned_off_or_given_another_limit(ledger_of):
+    pairs = [("The train is late.", "Le train est en retard.")]
+    assert ledger_of(pairs, limit={"too_long": 10})["reason"].to_list() == ["too_long"]
+    assert ledger_of(pairs, limit="too_long=10", skip="too-long")["reason"].to_list() == [None]
