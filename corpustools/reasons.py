@@ -25,6 +25,8 @@ REASONS = {
     "not_among_best": "The pair scores lower than those that --keep-best asked for.",
     "excluded": "A side is a sentence of a benchmark given with --exclude.",
     "split_overlap": "A side also stands in another split.",
+    "boilerplate": 3,  # pages of one site that hold a line
+    "duplicate_article": 0.6,  # the share of an article that stood in one earlier article
     "doubtful_held_out": "The row's document is in test or validation, which take only confident pairs.",
     "reviewer_rejected": "A reviewer rejected the pair.",
 }
