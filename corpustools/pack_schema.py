@@ -114,9 +114,9 @@ def _faults(pack: PackFile, folder: Path) -> Iterator[tuple[str, str]]:
         members = "".join(pack["homophones"]["families"])
         yield from (("homophones", f"{letter} is listed twice") for letter in members if members.count(letter) > 1)
     files = {"dialects": pack.get("dialects"), "stand_ins": pack["stand_ins"]["words"] if "stand_ins" in pack else None}
-    for key, name in files.items():
-        if name and not (folder / name).is_file():
-            yield key, f"there is no file {folder / name}"
+    for key, file in files.items():
+        if file and not (folder / file).is_file():
+            yield key, f"there is no file {folder / file}"
     for name in (name for names in pack.get("tags", {}).values() for name in names if not name.isalnum()):
         yield "tags", f"{name!r} is not a tag's bare name"
     yield from _pattern_faults(pack)
@@ -138,8 +138,8 @@ def _pattern_faults(pack: PackFile) -> Iterator[tuple[str, str]]:
             except pl.exceptions.ComputeError as error:
                 yield "punctuation", f"{pattern!r} is not a pattern that Polars takes: {error}"
     patterns = [("slashed", pack["slashed"].get("suffixes", ""))] if "slashed" in pack else []
-    for key in ("abbreviations", "contractions"):
-        for forms in pack.get(key, []):
+    for key, rules in (("abbreviations", pack.get("abbreviations")), ("contractions", pack.get("contractions"))):
+        for forms in rules or []:
             patterns += [(key, forms.get("after", "")), (key, forms.get("before", ""))]
             if not forms["forms"] or not all([*forms["forms"], *forms["forms"].values()]):
                 yield key, "give at least one form, and no empty one"

@@ -1,10 +1,38 @@
 """Text that was saved in an encoding without its letters, each of which became a question mark."""
 
+import langcodes
 import polars as pl
 
 from corpustools.packs import Pack
+from corpustools.text.columns import any_of
+
+_LOST = r"[?\uFFFD]"
+_URL = r"\S*(?:://|www\.|[?&]\w+=)\S*"
+
+# Places where no question ends. Words of these languages end in a vowel, m, n or w.
+_SURELY_A_LETTER = (
+    rf"(?:^|\s|\p{{L}}['’]){_LOST}+\p{{Ll}}",  # ?ba, n'?ho
+    rf"(?:[bcdfghjklprstyz]|(?:^|\s)\p{{L}}){_LOST}+(?:\p{{Ll}}|,? \p{{Ll}}|\.)",  # as?m, M?ba, kyer? me
+    rf"(?:^|[\s'’])[mn]?(?:[bdfhjklpstwy][ywr]?|gy|gw){_LOST}",  # nky?
+    rf"\p{{Ll}}{_LOST}+\p{{Ll}}+{_LOST}+(?:\p{{Ll}}|\.| \p{{Ll}})",  # m?g?w
+    rf"\p{{Ll}}{_LOST}+(?:[mnw]|ma|sa)(?:$|[\s.,])|\p{{Ll}}[eo]{_LOST}\.$",  # nne?ma, awiee?.
+)
 
 
 def lost_letters(column: str, pack: Pack) -> pl.Expr:
-    """True where question marks stand for letters."""
-    return pl.col(column).str.contains(r"\?\?\? \?\?\?").fill_null(False)
+    """True where question marks stand for letters. No letter of the kind survives in such a row."""
+    text = pl.col(column)
+    if _script_of(pack) != "Latn":
+        lost = text.str.contains(rf"(?:^|[^\p{{L}}?]){_LOST}{{2}}|{_LOST}{{4}}") & ~text.str.contains(
+            r"[\p{L}--\p{Latin}]"
+        )
+    else:
+        lost = text.str.contains(rf"(?:^|\s){_LOST}+ {_LOST}{{2,}} {_LOST}+")
+    if fragile := "".join(letter for letter in pack.letters if not letter.encode("cp1252", "ignore")):
+        intact = text.str.contains(any_of(fragile + fragile.upper()))
+        lost |= ~intact & text.str.replace_all(_URL, "").str.contains("|".join(_SURELY_A_LETTER))
+    return lost.fill_null(False)
+
+
+def _script_of(pack: Pack) -> str | None:
+    return pack.language.script or langcodes.Language.make(pack.language.code).maximize().script

@@ -50,7 +50,7 @@ def _abbreviations(pack: Pack) -> list[_Expander]:
 def _expand(texts: pl.Series, expanders: list[_Expander], counts: Counts) -> pl.Series:
     def apply(rows: pl.Series, expander: _Expander) -> pl.Series:
         def replace(found: regex.Match[str]) -> str:
-            short = found[0]
+            short: str = found[0]
             full = expander.spell_out(short)
             if full == short:
                 return short
@@ -116,9 +116,9 @@ class _SlashedReader:
         return word
 
     def _in_full(self, word: str) -> str | None:
-        if word in self._forms:
-            return self._forms[word]
-        for short in self._by_sound.get(word[:2].translate(self._fold), []):
+        # The same spelling outranks the same sound: አ.አ is Addis Ababa, and ዓ.ዓ an era.
+        alike = self._by_sound.get(word[:2].translate(self._fold), [])
+        for short in sorted(alike, key=lambda short: not word.startswith(short)):
             full, ending = self._forms[short], self._ending(word, short)
             if ending is None:
                 continue

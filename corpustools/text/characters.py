@@ -29,7 +29,11 @@ _NEEDED_BY = {
 }
 INVISIBLE = "|".join([_JUNK, *_NEEDED_BY])
 # A soft hyphen where no word could be broken was meant to be seen: "A5-0191", "Cohn-Bendit", or a dash.
-_MEANT_HYPHENS = (r"([\p{L}\p{N}])\xAD(\p{N})", r"([\p{Ll}\p{N}])\xAD(\p{Lu})", r"(\S\s)\xAD([\s,])")
+_MEANT_HYPHENS = (
+    r"([\p{L}\p{N}])\xAD(\p{N}|\p{Lu}\p{Ll})",
+    r"([\p{Ll}\p{N}])\xAD(\p{Lu})",
+    r"(\S\s)\xAD([\s,])",
+)
 
 # All but the commonest of the characters that NFC leaves alone wherever they stand.
 MAY_COMPOSE = r"[^\x00-\u02FF\u0400-\u0482\u1200-\u135A\u1360-\u137C\u1E00-\u1EFF\u2002-\u20BF\u4E00-\u9FFF]"

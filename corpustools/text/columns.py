@@ -1,10 +1,15 @@
 """Ways to change a column of text that spend time only where there is something to change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import polars as pl
 
 Change = Callable[[pl.Series], pl.Series]
+
+
+def any_of(characters: Iterable[str]) -> str:
+    """A pattern for any one of some characters."""
+    return f"[{pl.escape_regex(''.join(characters))}]"
 
 
 def change_where(texts: pl.Series, chosen: str | pl.Series, change: Change) -> pl.Series:

@@ -21,14 +21,15 @@ _TAILS = "".join(sorted({*map(chr, range(0x80, 0xC0)), *_WINDOWS.values()}))
 _TAIL = f"[{_TAILS}]"
 _SEQUENCE = f"(?:[Â-ß]{_TAIL}|[à-ï]{_TAIL}{{2}}|[ð-ô]{_TAIL}{{3}})"
 
-# Correct text also has such sequences: “CAFÉ”, « été », groß“, Úžasný. Their tails can follow a word, or be in one.
-_IN_WORD = "’‘´·–—…\xa0\xadšžŠŽ"
+# Correct text also has such sequences: “CAFÉ”, « été », groß“, Úžasný, Èƒo. Their tails suit a word.
+_IN_WORD = "’‘´·–—…\xa0\xadšžŠŽƒ"
 _AFTER_WORD = _IN_WORD + "”“»«›‹®™©°¹²³•½"
 _ODD = f"[{''.join(tail for tail in _TAILS if tail not in _AFTER_WORD)}]"
 _WORD_END = f"[{''.join(tail for tail in _TAILS if tail not in _IN_WORD)}]"
 _CAPITAL_LEAD = "[Â-ÖØ-Þ]"
 _EVIDENCE = (
-    f"[Â-ÖØ-ß]{_ODD}|[à-ï](?:{_ODD}{_TAIL}|{_TAIL}{_ODD})|ð{_TAIL}{{3}}",
+    f"[Â-ÖÙ-ß]{_ODD}|ð{_TAIL}{{3}}",  # not after × or Ø, which measures follow
+    rf"(?:[à-ãï]|(?:^|\P{{L}})[ä-î])(?:{_ODD}{_TAIL}|{_WORD_END}{_ODD})",
     _SEQUENCE * 2,
     rf"\p{{Ll}}{_CAPITAL_LEAD}{_TAIL}",  # a capital inside a word
     rf"{_CAPITAL_LEAD}{_WORD_END}[A-Za-z]|á»{_WORD_END}[a-z]",  # a word goes on after its closing mark
@@ -38,7 +39,7 @@ _LEAD_OF_LOST_SPACE = r"\p{Ll} ?Ã(?: |$)|\p{Ll}Â |â€"
 
 # The commonest letters and marks, as Mac Roman, Windows-1250, Windows-1251 and the DOS code pages show them.
 _OTHER_ENCODING = (
-    r"‚Ä[ôúùìî¶ò]|\p{L}√[^\s0-9(A-Za-z]|√[©†®™ß¢¥º§∂â]|(?:·[àâäãå].){2}|(?:[–—][∞-≥µ∂∑∏π∫ªºΩæøÄÅÇÉ]){2}|(?:[ÿŸ][^\x00-\x7F]){3}"
+    r"‚Ä[ôúùìî¶ò]|\p{L}√[^\s0-9(A-Za-z]|√[©†®™ß¢¥º§∂â]|(?:·[àâäãå].){2}|(?:[–—ÿŸ][^\x00-\x7F–—]){3}"
     r"|Ă[©¨§ˇ¤¶Ľł]|вЂ|[A-Za-z]Г[^\sА-я]|(?:[РС][^\x00-\x7FА-я]){2}|ΓÇ|ÔÇ[Ö£Ø]|[A-Za-z]├[^\s─]"
 )
 

@@ -46,7 +46,7 @@ def normalize(texts: pl.Series, pack: Pack, settings: Settings, homophones: Mapp
 
 
 def _remove_urls(texts: pl.Series) -> pl.Series:
-    removed = texts.str.replace_all(rf" ?(?:\({_URL}\)|<{_URL}>|\[{_URL}\])| {_URL}([.,])", "${1}")
+    removed = texts.str.replace_all(rf" ?(?:\({_URL}\)|<{_URL}>|\[{_URL}\])| {_URL}([.,](?:\s|$))", "${1}")
     removed = tidy_spaces(removed.str.replace_all(_URL, ""))
     return removed.zip_with(removed.str.contains(r"\p{L}"), texts)
 

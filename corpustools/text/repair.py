@@ -8,8 +8,8 @@ import polars as pl
 
 from corpustools.packs import Pack
 from corpustools.settings import Settings
-from corpustools.text import characters, look_alikes, markup, mojibake
-from corpustools.text.columns import Change, change_where, each_row, replacing
+from corpustools.text import characters, look_alikes, markup, mojibake, stand_ins
+from corpustools.text.columns import Change, any_of, change_where, replacing
 
 REPAIRS = {
     "mojibake": "UTF-8 that had been read in another encoding was restored: Ã© to é, É› to ɛ.",
@@ -23,6 +23,7 @@ REPAIRS = {
     "nfc": "Letters and their accents were composed (Unicode NFC).",
     "stand_ins": "Digits and signs typed for letters were replaced in known words: s3 to sɛ.",
 }
+_BITS = {name: 1 << place for place, name in enumerate(REPAIRS)}
 
 # Real text needs a few rounds. The limit keeps a line of tags within tags within tags from taking quadratic time.
 _MAX_ROUNDS = 40
@@ -69,9 +70,6 @@ def _first_changes(rows: pl.DataFrame, steps: list[_Step]) -> pl.DataFrame:
     return pl.concat(changed, rechunk=True).sort("row")
 
 
-_BITS = {name: 1 << place for place, name in enumerate(REPAIRS)}
-
-
 def _steps(pack: Pack) -> Iterator[_Step]:
     yield _Step("entities", markup.ENTITY, markup.decode_entities)
     yield _Step("mojibake", mojibake.suspects(pack), partial(mojibake.undo_mojibake, pack=pack))
@@ -85,10 +83,7 @@ def _steps(pack: Pack) -> Iterator[_Step]:
     yield _Step("control_characters", characters.INVISIBLE, characters.remove_invisible)
     yield _Step("spaces", characters.BAD_SPACES, characters.tidy_spaces)
     if letters := look_alikes.letter_table(pack):
-        yield _Step(
-            "look_alikes", look_alikes.any_of(letters), partial(look_alikes.replace_look_alikes, letters=letters)
-        )
+        yield _Step("look_alikes", any_of(letters), partial(look_alikes.replace_look_alikes, letters=letters))
     yield _Step("nfc", characters.MAY_COMPOSE, lambda texts: texts.str.normalize("NFC"))
     if (signs := pack.rules.get("stand_ins")) and signs["signs"]:
-        suspects = look_alikes.stand_in_suspects(signs)
-        yield _Step("stand_ins", suspects, lambda texts: each_row(look_alikes.StandInReader(signs))(texts))
+        yield _Step("stand_ins", stand_ins.suspects(signs), partial(stand_ins.replace_stand_ins, rule=signs))

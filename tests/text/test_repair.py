@@ -1,0 +1,172 @@
+import sys
+import unicodedata
+
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from corpustools.languages import parse_language
+from corpustools.packs import load_pack
+from corpustools.settings import Settings
+from corpustools.text.characters import MAY_COMPOSE
+from corpustools.text.repair import REPAIRS, repair
+
+
+def repaired(texts, code="en", **options):
+    return repair(pl.Series(texts, dtype=pl.String), load_pack(parse_language(code)), Settings(**options))
+
+
+def garbled(text, encoding="cp1252"):
+    return "".join(bytes([byte]).decode(encoding, "ignore") or chr(byte) for byte in text.encode())
+
+
+CORRECT = {
+    "en": [
+        "While n < 10 and m > 2, or a<b and c>d, go on.",
+        "If a<b and c=d>e, stop.",
+        "Press <Enter>, <Del> or <Ctrl>+<B>, then press <P> to pause.",
+        "Dear <name>, send the <title> to <address> by <date>.",
+        "Run cp <source> <target>, or return a List<String>.",
+        "Write to <ama@example.org> or see <https://example.org/>.",
+        "See https://example.org/?x=1&reg=2&para=3 for R&D; Q&A; and am&pm; talks.",
+        "Sika™ © 2020, Kente® #4 * 2 ↔ ♀ ♠ ✔ ½ ‼",
+        "A 3×£5 pipe of Ø¾ is <3 m long.",
+        "The words λόγος, שלום and Київ are foreign.",
+    ],
+    "fr": [
+        "Il dit\u00a0: «\u00a0J’ai déjà payé\u00a0»\u202f! Un “CAFÉ” fixé à\u00a0£5, ou l’ÉTÉ…",
+        "LIBERTÉ\u00a0! Il a parlé…» à\u00a0«\u00a0lui\u00a0».",
+    ],
+    "de": ["„Das ist groß“, sagte er."],
+    "pt": ["A “IRMÃ” NÃO vem AMANHÃ…", "A letra “Ã” é nasal."],
+    "cs": ["Úžasný výhled, blížší VÝŠKA."],
+    "ee": ["Èƒo nu nyuie."],
+    "uk": ["Ні, Рівне не там."],
+    "yo": ["Ẹ́ káàárọ̀, ọ̀rẹ́ mi."],
+    "fa": ["کتاب\u200cها را خواندم \u200e(PDF)\u200f."],
+    "si": ["ශ්\u200dරී ලංකාව"],
+    "km": ["ខ្ញុំ\u200bទៅ\u200bផ្សារ"],
+    "th": ["น้ำ"],
+    "zh": ["第２课很长，\u3000你读了吗？"],
+    "tw": [
+        "Esi (ne maame) tɔɔ MP3 3 wɔ “CAFÉ” hɔ.",
+        "Ɔkaa (a) ne (b) ho asɛm ne c) deɛ.",
+        "3Na ɔkɔe.",
+        "3na ɛyɛɛ yie.",
+        "B3 yɛ aduro.",
+    ],
+    "bm": ["Nyogon, bonya ni fanga bɛ yen."],
+    "am": ["ምሳ በ6፡45 ነው። ሠራተኞቹ ሉዋንዳ ሄደዋል።"],
+}
+
+DAMAGED = [
+    ("tw", "ƆkÉ”.", "Ɔkɔ.", "mojibake"),
+    ("tw", "KÉ” fie.", "Kɔ fie.", "mojibake"),
+    ("tw", "Ɛyɛ sÉ› wobÉ›ba.", "Ɛyɛ sɛ wobɛba.", "mojibake"),
+    ("fr", "Le thé est prÃªt, « déjà\u00a0».", "Le thé est prêt, « déjà\u00a0».", "mojibake"),
+    ("fr", "Il va Ã Paris, voilÃ", "Il va à Paris, voilà", "mojibake"),
+    ("en", "â€œGo,â€ he said.", "“Go,” he said.", "mojibake"),
+    ("en", "\x93Go\x94 \x96 now\x85", "“Go” – now…", "mojibake"),
+    ("am", garbled("አበባ ነው").replace("\xa0", " "), "አበባ ነው", "mojibake"),
+    ("fr", "Un caf&Atilde;&copy;", "Un café", "mojibake entities"),
+    ("fr", "C&amp;amp;#39;est l&rsquo;&eacute;t&#xE9; &#150; enfin", "C'est l’été – enfin", "entities"),
+    ("en", "A &bar; B &#91;1&#93; well @-@ known &amp; quot ; & apos ;", "A | B [1] well-known \" '", "entities"),
+    ("en", "Fine &#55357;&#56832;", "Fine", "entities emoji"),
+    ("en", "&lt;em&gt;Dear&lt;/em&gt; &lt;name&gt;", "Dear <name>", "entities tags"),
+    ("en", "<div class='a b'>Un<B>believ</B>able<BR>news</div>", "Unbelievable news", "tags"),
+    ("en", '<a href="/x?a>b">One</a><li>two<img src=a.png alt="" hidden/>', "One two", "tags"),
+    ("en", '<SPEAKER ID=4 NAME="Diallo">Thank you. <P> Next.<P>', "Thank you. Next.", "tags"),
+    ("en", '<g id="1">Save</g> <x id="2"/>it <bpt id="3">{b}</bpt>now<ept id="3">{/b}</ept>', "Save it now", "tags"),
+    ("en", "<title>Rain</title> in <1>Accra</1>, <name>", "Rain in Accra, <name>", "tags"),
+    ("en", "<!-- ad --><script>go(1)</script><![CDATA[Hello]]>", "Hello", "tags"),
+    ("en", "10<sup>6</sup> litres of H<sub>2</sub>O", "10⁶ litres of H2O", "tags"),
+    ("en", "We won 🇲🇱 👩🏿‍🔬 ❤️. Step 1️⃣ done✌now (ok🙂) ©️", "We won. Step 1 done now (ok) ©", "emoji"),
+    ("zh", "你好🙂世界", "你好世界", "emoji"),
+    ("en", "\ufeffIn\xadter\x00na\u200btion\u200cal\u202c", "International", "control_characters"),
+    ("en", "Report A5\xad0191 \xad by Ms Owusu\xadAnsah", "Report A5-0191 - by Ms Owusu-Ansah", "control_characters"),
+    (
+        "en",
+        " One\ttwo\r\nthree\u2028four\x85five\u2003six \xa0seven\x1c",
+        "One two three four five six seven",
+        "spaces",
+    ),
+    ("fr", "e\u0301te\u0301", "été", "nfc"),
+    ("bm", "Mↄgↄ bԑ so.", "Mɔgɔ bɛ so.", "look_alikes"),
+    ("tw", "Wop3 s3 wok) sukuu?", "Wopɛ sɛ wokɔ sukuu?", "stand_ins"),
+    ("am", "ቡና በ9፡15 ደረሰ፡፡", "ቡና በ9፡15 ደረሰ።", "punctuation"),
+]
+
+
+@pytest.mark.parametrize(("code", "text"), [(code, text) for code, texts in CORRECT.items() for text in texts])
+def test_correct_text_stays_as_it_is(code, text):
+    assert repaired([text], code).row(0) == (text, [])
+
+
+@pytest.mark.parametrize(("code", "text", "expected", "names"), DAMAGED)
+def test_damage_is_repaired_and_named(code, text, expected, names):
+    assert repaired([text], code).row(0) == (expected, names.split())
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "latin-1"])
+@pytest.mark.parametrize(("code", "text"), [(code, text) for code, texts in CORRECT.items() for text in texts])
+def test_any_correct_text_comes_back_from_single_and_double_mojibake(code, text, encoding):
+    once = garbled(text, encoding)
+    assert repaired([once, garbled(once, encoding)], code)["text"].to_list() == [text, text]
+
+
+@pytest.mark.parametrize("encoding", ["mac_roman", "cp1250", "cp1251", "cp437"])
+def test_mojibake_of_other_encodings(encoding):
+    text = "L’été dernier, le café était fermé."
+    assert repaired([garbled(text, encoding)], "fr")["text"].item() == text
+
+
+@pytest.mark.parametrize(("code", "text"), [("tw", "Ɛyɛ sɛ ɔba."), ("am", "ሰላም ለሁሉም"), ("ru", "Добрый день")])
+def test_mojibake_from_a_mac(code, text):
+    assert repaired([garbled(text, "mac_roman")], code)["text"].item() == text
+
+
+def test_nulls_and_empty_columns():
+    assert repaired([None, "", " "]).rows() == [(None, []), ("", []), ("", ["spaces"])]
+    assert repaired([]).schema == {"text": pl.String, "repairs": pl.List(pl.String)}
+
+
+@pytest.mark.parametrize("name", REPAIRS)
+def test_each_repair_can_be_turned_off(name):
+    code, text = next((code, text) for code, text, _, names in DAMAGED if names == name)
+    result = repaired([text], code, skip=(name,))
+    assert result["text"].item() != repaired([text], code)["text"].item()
+    assert name == "spaces" or name not in result["repairs"].item()
+
+
+def test_line_breaks_go_even_with_every_repair_off():
+    assert repaired(["a\tb\r\nc  d\u2029"], skip=tuple(REPAIRS))["text"].item() == "a b  c  d "
+
+
+def test_no_character_that_nfc_changes_is_overlooked():
+    everything = pl.Series([chr(code) for code in range(sys.maxunicode) if not 0xD800 <= code < 0xE000])
+    passed_over = "".join(everything.filter(~everything.str.contains(MAY_COMPOSE)))
+    assert unicodedata.is_normalized("NFC", passed_over)
+    assert not any(map(unicodedata.combining, passed_over))
+
+
+PIECES = [
+    *"<>&;/=\"' \t\n\xa0\xad\u200d\u200f\ufe0f\u0301\x85\x9d\ufdd0\ufdd1ÃÂÉ©”›εכ3()፡:ሰش🙂❤.",
+    *["amp;", "&lt;", "&#", "39", "b", "<b>", "</b>", "<P>", "</x>", "<x>", "s", "k", "y", "â€", "@-@", "Me", "‚Äô"],
+]
+LINES = st.lists(
+    st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8"), max_size=14).map("".join), max_size=25
+)
+
+
+@pytest.mark.parametrize("code", ["fr", "tw", "am"])
+@settings(max_examples=60)
+@given(LINES)
+def test_repair_is_idempotent_leaves_one_line_and_treats_each_row_alone(code, lines):
+    once = repaired(lines, code)
+    assert repaired(once["text"], code).rows() == [(text, []) for text in once["text"]]
+    assert all(len(f"{text}.".splitlines()) == 1 and "\t" not in text for text in once["text"])
+    assert [bool(names) for names in once["repairs"].to_list()] == [
+        a != b for a, b in zip(lines, once["text"], strict=True)
+    ]
+    assert repaired(lines[::2], code).equals(once[::2])
