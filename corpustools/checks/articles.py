@@ -7,8 +7,6 @@ from corpustools.pipeline.corpus import Corpus
 from corpustools.settings import Settings
 
 _SAME_PAGE = 0.8  # of an article's text, boilerplate included
-_SAME_STORY = 0.6  # of its text without the boilerplate
-_BOILERPLATE_PAGES = 3
 _BOILERPLATE_SHARE = 0.005  # of a site's pages; on a large site, a few share a sentence by chance
 
 
@@ -22,12 +20,14 @@ def reject_repeated_text(corpus: Corpus, settings: Settings) -> None:
     # The copies of one article must not make its sentences look like boilerplate.
     pages = lines.join(_copies(lines, _SAME_PAGE), on="article", how="anti")
     holders = pages.with_columns(site_pages=pl.col("article").n_unique().over("site")).unique(["article", "key"])
-    least = (pl.col("site_pages").first() * _BOILERPLATE_SHARE).clip(_BOILERPLATE_PAGES)
+    least = (pl.col("site_pages").first() * _BOILERPLATE_SHARE).clip(settings.limit_of("boilerplate"))
     recurring = holders.group_by("site", "key").agg(recurs=pl.len() >= least).filter("recurs")
     story = lines.join(recurring, on=["site", "key"], how="anti", maintain_order="left")
     rejected = {
         "boilerplate": lines.join(recurring, on=["site", "key"], how="semi"),
-        "duplicate_article": lines.join(_copies(story, _SAME_STORY), on="article", how="semi"),
+        "duplicate_article": lines.join(
+            _copies(story, settings.limit_of("duplicate_article")), on="article", how="semi"
+        ),
     }
     for reason, rows in rejected.items():
         if settings.runs(reason):

@@ -5,27 +5,29 @@ from itertools import chain, islice, pairwise
 
 import polars as pl
 
-from corpustools.readers.columns import SAMPLE_ROWS, Row, find_header, is_europarl, name_columns
+from corpustools.readers.columns import is_europarl, name_columns
 from corpustools.readers.decoding import line_list, line_series, require_bounded, text_blocks
 from corpustools.readers.dialect import MAX_RECORD_LINES, Dialect, find_delimiter, is_quoted, usual_width
+from corpustools.readers.header import SAMPLE_ROWS, Row, find_header
 from corpustools.readers.records import SMALL_BYTES, TEXTS, Part, Record, frame_of, malformed
 from corpustools.readers.source import Source
 from corpustools.settings import Settings
 
+_HEAD_LINES = 5000
+
 
 def read(source: Source, settings: Settings) -> Iterator[Part]:
     """Polars splits the regular lines of a large file. Python takes the others, and small files."""
-    blocks = text_blocks(source, settings.encoding)
-    first = next(blocks, b"\n")
-    head = line_list(first) if len(first) < SMALL_BYTES else line_series(first).head(5000).to_list()
-    table = _Table(head, source, settings)
-    if len(first) < SMALL_BYTES and (second := next(blocks, None)) is None:
-        yield from table.records(head, range(table.position, len(head)), 0)
+    blocks = pairwise(chain(text_blocks(source, settings.encoding), [b""]))
+    first, second = next(blocks, (b"\n", b""))
+    if len(first) < SMALL_BYTES and not second:
+        head = line_list(first)
+        table = _Table(head, source, settings)
+        yield from table.records(head, range(len(head)), 0)
         return
+    table = _Table(line_series(first).head(_HEAD_LINES).to_list(), source, settings)
     offset, rest = 0, pl.Series(dtype=pl.String)
-    for block, following in pairwise(
-        chain([first], [second or b""] if len(first) < SMALL_BYTES else [], blocks, [b""])
-    ):
+    for block, following in chain([(first, second)], blocks):
         lines = pl.concat([rest, line_series(block)])
         yield table.frame(lines, offset, is_last=not following)
         rest, offset, table.position = lines[table.position :], offset + table.position, 0
@@ -63,8 +65,8 @@ class _Table:
 
     def frame(self, lines: pl.Series, offset: int, is_last: bool) -> pl.DataFrame:
         """The rows from `position` on. Lines that may belong to a row of the next block are left."""
-        if not self._knows_quoting:
-            self._learn_quoting(lines.filter(lines.str.contains('"', literal=True)).head(SAMPLE_ROWS).to_list())
+        if not self._knows_quoting and len(quotes := lines.str.contains('"', literal=True).arg_true()):
+            self._learn_quoting(lines.slice(max(0, quotes[0] - SAMPLE_ROWS), _HEAD_LINES).to_list())
         delimiter, quoted, width = self._dialect.delimiter, self._dialect.quoted, len(self._names)
         start, end = self.position, len(lines)
         if not quoted:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from corpustools.errors import InputError
-from corpustools.readers.columns import SAMPLE_ROWS, Row, find_header
 from corpustools.readers.decoding import MAX_RECORD_BYTES
+from corpustools.readers.header import SAMPLE_ROWS, Row, find_header
 from corpustools.readers.source import Source
 from corpustools.settings import Settings
 
@@ -77,17 +77,22 @@ def find_delimiter(lines: Sequence[str], source: Source, settings: Settings) -> 
     head = "\n".join(lines[:SAMPLE_ROWS])
     scores = {}
     for delimiter in (it for it in _DELIMITERS if it in head):
-        rows = Dialect(delimiter, quoted=delimiter in ",;|").sample(lines)
+        readings = (Dialect(delimiter, quoted).sample(lines) for quoted in (len(delimiter) == 1, False))
+        rows = min(readings, key=_count_uneven) if '"' in head else next(readings)
         width, share = usual_width(rows)
-        is_named = delimiter == ("," if source.format == "csv" else "\t")
         if delimiter == "\t" and width > 1 and share > 0.5:
             return delimiter
         header = find_header(rows, settings)
         has_header = header is not None and len(rows[header]) > 1 and settings.header != "yes"
-        if width > 1 and (has_header or share > 0.8 or (is_named and settings.tgt)):
-            scores[delimiter] = (has_header, delimiter == "\t", share)
-    if not settings.tgt and source.format != "csv":  # commas in running text make no table
-        scores = {delimiter: score for delimiter, score in scores.items() if score[0]}
+        in_prose = delimiter in ",;" and _is_punctuation(delimiter, head)
+        if delimiter == "\t":
+            is_likely = bool(settings.tgt) and source.format == "tsv"
+        elif settings.tgt:
+            is_likely = share > 0.8 if in_prose and source.format == "csv" else share > 0.4 and not in_prose
+        else:
+            is_likely = share > 0.8 and source.format == "csv" and not in_prose
+        if width > 1 and (is_likely or (has_header and share > 0.3)):
+            scores[delimiter] = (has_header, not in_prose, share)
     if not scores and settings.tgt:
         raise InputError(
             f"{source} has one column, so it holds no pairs. Give the other language's file too, "
@@ -107,11 +112,25 @@ def is_quoted(lines: Sequence[str], delimiter: str, source: Source, settings: Se
     stray = sum('"' in cell.sub("", line) for line in with_quotes)
     if source.format == "csv" and delimiter != "\t" and len(enclosed) >= stray:
         return True
-    plain, quoted = (Dialect(delimiter, choice).sample(lines) for choice in (False, True))
-    if usual_width(quoted)[1] > usual_width(plain)[1] + 0.01:
+    first = lines.index(with_quotes[0])
+    plain, quoted = (
+        _count_uneven(Dialect(delimiter, choice).sample(lines[max(0, first - 20) :])) for choice in (False, True)
+    )
+    if quoted < plain:
         return True
     if stray or not enclosed or any('""' in text for text in enclosed):
         return sum('""' in text for text in enclosed) > stray
     # Writers that quote without need do so for all text, or, as Excel does, for all that has a comma.
-    bare = cell.sub("", "\n".join(lines[:SAMPLE_ROWS]).replace("\n", delimiter))
+    bare = cell.sub("", delimiter.join(lines[len(lines) > 5 : SAMPLE_ROWS]))
     return not re.search(r"[^\W\d_]", bare) or (all("," in text for text in enclosed) and "," not in bare)
+
+
+def _count_uneven(rows: Sequence[Row]) -> int:
+    width = usual_width(rows)[0]
+    return sum(len(row) != width for row in rows)
+
+
+def _is_punctuation(delimiter: str, text: str) -> bool:
+    """Whether, outside quotes, a space follows it nearly every time."""
+    bare = re.sub(r'"[^"]*"', '"', text)
+    return bare.count(f"{delimiter} ") - bare.count(f'{delimiter} "') > 0.9 * bare.count(delimiter)

@@ -44,30 +44,31 @@ def format_of(source: Source, settings: Settings) -> str:
         return "zip"
     if head[257:262] == b"ustar" and b"\0" in head[:100]:
         return "tar"
+    if head.startswith(b"%PDF"):
+        raise _binary(source)
     if settings.input_format:
         return _named(settings.input_format)
     if source.suffix in _BY_SUFFIX:
         return _BY_SUFFIX[source.suffix]
     if head.startswith(b"PAR1"):
         return "parquet"
-    if head.startswith(b"%PDF") or source.suffix == "zip":
-        raise InputError(f"{source} is a damaged archive. Download it again.") if head[0] != 37 else _binary(source)
     return _of_text(source, head, settings)
 
 
 def _of_text(source: Source, head: bytes, settings: Settings) -> str:
     text = _rough_text(source, head, settings)
     start = text[prolog.end() :] if (prolog := _PROLOG.match(text)) else text
-    for name, pattern in _BY_START.items():
-        if re.match(pattern, start):
-            return name
+    marked = next((name for name, pattern in _BY_START.items() if re.match(pattern, start)), None)
+    if side_in_path(f"name.{source.suffix}", settings):  # a.en, whatever its first sentence looks like
+        return marked if marked in ("sgm", "europarl") else "text"
+    if marked:
+        return marked
     if source.suffix == "xml" or text.startswith("<?xml"):
         raise UnreadableError(f"{source} is XML, but neither TMX nor a WMT test set. Convert it to TMX or TSV.")
     lines = [line for line in text.splitlines() if line.strip()]
     has_cells = 2 * sum("\t" in line.strip() or " ||| " in line for line in lines) > len(lines)
     asked = settings.columns or settings.delimiter or settings.text_column
-    is_side = side_in_path(f"name.{source.suffix}", settings) is not None
-    return "tsv" if (has_cells or asked) and not is_side else "text"
+    return "tsv" if has_cells or asked else "text"
 
 
 def _rough_text(source: Source, head: bytes, settings: Settings) -> str:

@@ -7,7 +7,8 @@ from typing import Any
 import polars as pl
 
 from corpustools.errors import InputError
-from corpustools.readers.columns import SAMPLE_ROWS, name_columns
+from corpustools.readers.columns import name_columns
+from corpustools.readers.header import SAMPLE_ROWS
 from corpustools.readers.records import BATCH_ROWS
 from corpustools.settings import Settings
 

@@ -9,10 +9,12 @@ from typing import Any
 from pydantic_core import from_json
 
 from corpustools.errors import InputError
+from corpustools.progress import log
 from corpustools.readers import grid
-from corpustools.readers.columns import SAMPLE_ROWS, column_name, name_columns
+from corpustools.readers.columns import column_name, name_columns
 from corpustools.readers.decoding import BAD_BYTES, text_blocks, utf8_chunks
 from corpustools.readers.frames import cell_text
+from corpustools.readers.header import SAMPLE_ROWS
 from corpustools.readers.records import TEXTS, Record, malformed
 from corpustools.readers.source import Source
 from corpustools.settings import Settings
@@ -43,7 +45,13 @@ def _of_objects(
 ) -> Iterator[Record]:
     keys = list({key: None for fields in sample for key in fields})
     rows = [[cell_text(fields.get(key)) or "" for key in keys] for fields in sample]
-    known = dict(zip(keys, name_columns(keys, rows, source, settings), strict=True))
+    try:
+        known = dict(zip(keys, name_columns(keys, rows, source, settings), strict=True))
+    except InputError:
+        if not source.found or len(sample) > 1 or source.format == "jsonl":
+            raise
+        log.warning("Skipped: %s is a single JSON object, not a list of records.", source)
+        return
     name_of = cache(lambda key: known.get(key) or column_name(key))
     text_keys = [key for key, name in known.items() if name in TEXTS]
     for line, value in items:
@@ -77,12 +85,12 @@ def _flatten(value: dict[str, Any]) -> dict[str, Any]:
 def _is_lines(source: Source, settings: Settings) -> bool:
     """Whether whole values stand on lines of their own, not inside one that opens on the first line."""
     head = next(utf8_chunks(source, settings.encoding), b"").removeprefix(b"\xef\xbb\xbf").strip()
-    lines = head.split(b"\n", 20)[:20]
-    if len(lines) == 1 or re.fullmatch(rb"[\[{]\s*|.*[,\[{]\s*", lines[0]):
-        return source.format == "jsonl" and any(isinstance(_parse(line), dict) for line in lines if line[:1] == b"{")
-    return source.format == "jsonl" or any(
-        isinstance(_parse(line), dict | list) for line in lines[:3] if line[:1] in b"{["
-    )
+    lines = head.splitlines()[:3]
+    if len(lines) < 2:
+        return source.format == "jsonl" and not head.startswith(b"[{")
+    if isinstance(_parse(lines[0]), bytes) and (lines[0].startswith(b"[") or lines[0].strip() == b"{"):
+        return False
+    return source.format == "jsonl" or any(isinstance(_parse(line), dict | list) for line in lines if line[:1] in b"{[")
 
 
 def _lines(source: Source, settings: Settings) -> Iterator[_Item]:

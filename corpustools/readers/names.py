@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import langcodes
 
@@ -23,7 +23,7 @@ ROLES = {
 # Words that go with a language's name in a header, as in "1. English Sentence/Phrase".
 FILLERS = frozenset(
     """text texts texte sentence sentences phrase phrases segment segments word words content body version
-    translation translations translated traduction language column side in into the""".split()  # noqa: SIM905
+    translation translations translated traduction language column col side in into the""".split()  # noqa: SIM905
 )
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -41,13 +41,17 @@ def language_in(label: str) -> Language | None:
     words = [word for word in words_of(label) if word not in FILLERS and word not in ROLES]
     if not 0 < len(words) <= 3:
         return None
-    is_tag = len(words[0]) <= 3 and " " not in label.strip()
-    if is_tag and (language := _find("-".join(words))):
-        return language
     if len(words) == 1:
-        return _find(words[0].title() if words[0].title() in label and len(words[0]) > 2 else words[0])
+        return _find(words[0].title() if words[0].title() in label else words[0])  # "Ga" is not Irish
+    if len(words[0]) <= 3 and " " not in label.strip() and (language := _find("-".join(words))):
+        return language
     bare = re.sub(r"\(.*\)", "", label)  # "English (US)", "French (fr)"
     return _find(" ".join(words)) or (language_in(bare) if bare != label else None)
+
+
+def languages_mentioned(label: str) -> list[Language]:
+    """The languages whose English names stand in a label such as "Write the sentence in Twi"."""
+    return [language for word in words_of(label)[:15] if len(word) > 2 and (language := find_language(word))]
 
 
 def closeness(found: Language | None, wanted: Language) -> int:
@@ -112,7 +116,7 @@ def _side_of_tag(part: str, settings: Settings) -> str | None:
     return side_of(_find(part), settings) if re.fullmatch(r"[a-z]{2,3}[-_]([A-Z]\w+|[a-z]{5,8})", part) else None
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _find(name: str) -> Language | None:
     """A language by its code, or by its name in any language."""
     if language := find_language(name):

@@ -1,14 +1,18 @@
 """Saved web pages."""
 
+import warnings
 from collections.abc import Iterator
-
-import trafilatura
 
 from corpustools.errors import InputError
 from corpustools.readers.decoding import MAX_RECORD_BYTES, decode, require_bounded
 from corpustools.readers.records import ARTICLE_TEXT, Record
 from corpustools.readers.source import Source
 from corpustools.settings import Settings
+
+with warnings.catch_warnings(action="ignore"):  # it warns that it could not download through SOCKS
+    import trafilatura
+
+_DATES = {"original_date": True, "extensive_search": False}  # the extensive search guesses from any year on the page
 
 
 def read(source: Source, settings: Settings) -> Iterator[Record]:
@@ -20,7 +24,7 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
 def main_text(source: Source, settings: Settings) -> str:
     """The article's paragraphs, one on each line."""
     html = decode(_content(source), source, settings.encoding)
-    return trafilatura.extract(html, **_OPTIONS) or ""
+    return trafilatura.extract(html, include_comments=False) or ""
 
 
 def article(
@@ -31,7 +35,9 @@ def article(
         html = decode(content, "The page", encoding, charset)
     except InputError:
         return {"line": line, "source_original": content[:1000].decode(errors="replace"), "reason": "bad_encoding"}
-    page = trafilatura.bare_extraction(html, url=url, with_metadata=True, **_OPTIONS)
+    page = trafilatura.bare_extraction(
+        html, url=url, with_metadata=True, include_comments=False, date_extraction_params=_DATES
+    )
     if page is None:
         return {"line": line, ARTICLE_TEXT: "", "url": url}
     return {"line": line, ARTICLE_TEXT: page.text or "", "url": url or page.url, "title": page.title, "date": page.date}
@@ -50,6 +56,3 @@ def _content(source: Source) -> bytes:
     content = source.read(MAX_RECORD_BYTES + 1)
     require_bounded(len(content), source)
     return content
-
-
-_OPTIONS = {"include_comments": False}

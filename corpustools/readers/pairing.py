@@ -25,7 +25,7 @@ def group_files(sources: Sequence[Source], settings: Settings) -> list[Group]:
     if len(halves) == 1 and halves[0].format == "text" and not halves[0].found:
         groups = {id(halves[0]): (replace(halves[0], format="tsv"),)}
     result = [groups.get(id(it), ()) if it.format in _ONE_SIDED else (it,) for it in sources]
-    if not any(result):
+    if halves and not any(result):
         raise _unpaired(halves[0], settings)
     return [group for group in result if group]
 

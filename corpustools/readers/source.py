@@ -54,7 +54,7 @@ class Source:
                 elif magic.startswith(b"\xfd7zXZ"):
                     codec = lzma
                 elif magic.startswith((b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")):
-                    codec = _zstd()
+                    codec = zstd()
                     damage += (codec.ZstdError,)
                 with codec.open(raw) if codec else raw as stream:
                     yield stream
@@ -69,7 +69,8 @@ class Source:
             return stream.read(limit)
 
 
-def _zstd() -> Any:
+def zstd() -> Any:
+    """The module that joined the standard library in Python 3.14."""
     from importlib import import_module
     from sys import version_info
 

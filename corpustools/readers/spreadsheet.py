@@ -8,7 +8,7 @@ import polars as pl
 from corpustools.errors import InputError
 from corpustools.progress import log
 from corpustools.readers import grid
-from corpustools.readers.columns import SAMPLE_ROWS, find_header
+from corpustools.readers.header import SAMPLE_ROWS, find_header
 from corpustools.readers.names import SPLIT_NAMES
 from corpustools.readers.records import Record
 from corpustools.readers.source import Source

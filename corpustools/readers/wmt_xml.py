@@ -30,13 +30,13 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
         )
         about = {column_name("docid" if key == "id" else key): value for key, value in document.items()}
         for pair in ((one, other) for one in sources for other in targets):
-            translators = [version.get("translator") for version in pair if version is not None]
-            extra = {"translator": name for name in translators if name}
+            about["translator"] = "".join(version.get("translator", "") for version in pair if version is not None)
             segments = [_segments(version) for version in pair]
-            for key, segment in (segments[1] | segments[0]).items():
+            for key in segments[0] | segments[1]:
+                segment = segments[key not in segments[0]][key]
                 texts = ["".join(side[key].itertext()) if key in side else None for side in segments]
                 place = {"line": line + segment.sourceline - 1, "segid": key}
-                yield {**about, **extra, **place, "source_original": texts[0], "target_original": texts[1]}
+                yield {**about, **place, "source_original": texts[0], "target_original": texts[1]}
     if held and not is_found:
         names = ", ".join(sorted(held))
         raise InputError(

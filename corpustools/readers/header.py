@@ -1,0 +1,134 @@
+"""Which row of a table is its header, if any is."""
+
+import re
+from collections.abc import Sequence
+from statistics import median
+
+from corpustools.errors import InputError
+from corpustools.languages import Language
+from corpustools.readers.names import (
+    FILLERS,
+    ROLES,
+    closeness,
+    language_in,
+    languages_mentioned,
+    side_of,
+    sides_of,
+    words_of,
+)
+from corpustools.settings import Settings
+
+Row = Sequence[str]
+SAMPLE_ROWS = 200
+METADATA_WORDS = frozenset(
+    """id ids no nr num number index row line key url link title headline date time timestamp horodateur category
+    domain topic genre label score note notes comment comments author translator annotator speaker name email address
+    split doc document file status lang dialect license""".split()  # noqa: SIM905
+)
+_MAX_TITLE_ROWS = 20
+_NOT_TEXT = re.compile(r"[\W\d_]*|https?://\S+|\S+@\S+|(?=\S*\d)[\w.:/#-]+")
+_STOPS = (".", "?", "!", "።", "。")
+
+
+def find_header(rows: Sequence[Row], settings: Settings) -> int | None:
+    """The position of the header among a table's first rows. Only titles and empty rows stand above it."""
+    if settings.header == "no" or not rows:
+        return None
+    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
+    least = min(2, median([len(cells) for cells in filled if cells] or [1]))
+    full = [index for index, cells in enumerate(filled[:_MAX_TITLE_ROWS]) if len(cells) >= least]
+    for index in full:
+        # "Compiled by | Ama" may stand above a header; a pair of sentences may not.
+        above = [cells for cells in filled[:index] if len(cells) >= len(filled[index])]
+        if len(above) > 3 or any(cell.endswith(_STOPS) for cells in above for cell in cells):
+            continue
+        row, below = rows[index], rows[index + 1 : index + 11]
+        if _names_the_sides(row, below, settings) or (index == full[0] and _looks_like_header(row, below, settings)):
+            return index
+    return min(full, default=0) if settings.header == "yes" else None
+
+
+def asked_for(settings: Settings) -> list[str]:
+    """The columns that the user named."""
+    if settings.text_column:
+        if settings.tgt:
+            raise InputError("--text-column splits articles of one language. Leave out --tgt, or use --columns.")
+        return [settings.text_column]
+    if not settings.columns:
+        return []
+    names = [name.strip() for name in settings.columns.split(",")] if settings.tgt else [settings.columns]
+    if settings.tgt and len(names) != 2:
+        raise InputError("--columns takes two names or numbers with a comma between them, such as 2,1.")
+    return names
+
+
+def is_text(cells: Row) -> bool:
+    """False for a column of numbers, ids, dates, addresses or one recurring word."""
+    cells = cells[:30]
+    if len(cells) > 1 and len(set(cells)) == 1 and cells[0].isascii() and cells[0].isalpha():
+        return False
+    return 2 * sum(not (cell.isascii() and _NOT_TEXT.fullmatch(cell[:300])) for cell in cells) > len(cells)
+
+
+def known_language(label: str) -> Language | None:
+    """Like `language_in`, but not for "url" or "yes": most words of three letters are some rare language's code."""
+    found = None if _is_usual_label(label) else language_in(label)
+    if found and (len(found.code) == 2 or len(label) > 3 or label.lower() == found.name.lower()):
+        return found
+    return None
+
+
+def _names_the_sides(row: Row, below: Sequence[Row], settings: Settings) -> bool:
+    asked = {name.casefold() for name in asked_for(settings) if not name.isdecimal()}
+    if asked and asked <= {" ".join(cell.split()).casefold() for cell in row}:
+        return True
+    labels = _labels(row, below)
+    named = [language for cell in labels if (language := language_in(cell))]
+    found = [any(closeness(language, side) for language in named) for side in sides_of(settings).values()]
+    roles = {ROLES.get(cell.lower()) for cell in labels}
+    return (all(found) and len(named) >= len(found) and len(labels) > 1) or {"source", "target"} <= roles
+
+
+def _looks_like_header(row: Row, below: Sequence[Row], settings: Settings) -> bool:
+    """Weaker signs, which count only in the first row."""
+    if len(row) > 1 and [cell for cell in row if cell] == [str(number) for number in range(sum(map(bool, row)))]:
+        return True  # pandas' default
+    labels = _labels(row, below)
+    usual = {cell.lower() for cell in labels if _is_usual_label(cell)}
+    languages = [language for cell in labels if (language := known_language(cell) or _wanted_in(cell, settings))]
+    codes = {language.code for language in languages}
+    is_expected = any(side_of(language, settings) for language in languages)
+    if labels and len(usual) + len(codes) >= min(2, sum(bool(cell.strip()) for cell in row)):
+        return is_expected or len(usual) != 1 or len(labels) != 2
+    if len(labels) == 2 and len(codes) < len(languages):
+        return False  # a glossary may well start with "English, Anglais"
+    if any(side_of(language_in(cell), settings) for cell in labels):
+        return True
+    columns = [[it[index] for it in below if index < len(it) and it[index].strip()] for index in range(len(row))]
+    return len(row) > len(sides_of(settings)) and any(
+        cell.strip() in labels and is_text([cell]) and cells and not any(is_text([it]) for it in cells)
+        for cell, cells in zip(row, columns, strict=True)
+    )
+
+
+def _labels(row: Row, below: Sequence[Row]) -> list[str]:
+    """The cells that could name their columns. A value such as "en" that recurs down its column is data."""
+    if any(len(cell) > 200 or cell.strip().isdecimal() for cell in row):
+        return []
+    fresh = (cell for i, cell in enumerate(row) if sum(i < len(it) and it[i] == cell for it in below) < 2)
+    return [cell.strip() for cell in fresh if cell.strip()]
+
+
+def _wanted_in(label: str, settings: Settings) -> Language | None:
+    """The one language of the run that a form's question speaks of."""
+    wanted = [language for language in languages_mentioned(label) if side_of(language, settings)]
+    return wanted[0] if len(wanted) == 1 and settings.tgt else None
+
+
+def _is_usual_label(cell: str) -> bool:
+    words = words_of(cell)
+    if cell.endswith(_STOPS) or not words:
+        return cell.lower() in ("#", "no.")
+    if all(word in METADATA_WORDS or word in FILLERS or word in ROLES for word in words):
+        return True
+    return bool(re.fullmatch(r"[a-z]+(_[a-z]+)+", cell)) and not language_in(cell)

@@ -1,0 +1,104 @@
+"""Scraped news: pages, archives, sentences, and what sites repeat."""
+
+import io
+
+import polars as pl
+import pytest
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from corpustools.errors import InputError
+from corpustools.languages import parse_language
+from corpustools.packs import load_pack
+from corpustools.text.sentences import split_sentences
+
+STORY = [
+    "The council met on Monday to talk about the new market, which has stood empty since the rains.",
+    "Traders told Dr. Mensah that the rent is too high for most of them to pay each month.",
+    "A second meeting at the café will be held before the end of the year, the council said.",
+]
+PAGE = f"""<!DOCTYPE html><html><head><title>Market stands empty</title>
+<link rel="canonical" href="https://news.example/market"><meta property="article:published_time" content="2024-05-02">
+</head><body><nav><a href="/">Home</a> <a href="/sport">Sport</a></nav>
+<article><p>{STORY[0]} {STORY[1]}</p><p>{STORY[2]}</p></article><footer>All rights reserved</footer></body></html>"""
+
+
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        ("en", ["Dr. Ofori paid 3.5 cedis to J. K. Asare.", '"Why?" he asked.', "No one knew!"]),
+        ("fr", ["M. Traoré est là.", "« Viens ! » dit-il.", "Oui."]),
+        ("tw", ["Owura K. Mensah baa ha.", "Ɛyɛ.", "Ɔkɔe."]),
+        ("am", ["ዶ/ር አበበ እ.ኤ.አ. በ1990 መጡ።", "በ3፡30 ሄዱ፡፡", "ተመለሱ::", "ለምን?", "«አልመጣም።» አሉ።"]),
+    ],
+)
+def test_sentences(language, sentences):
+    assert split_sentences(" ".join(sentences), load_pack(parse_language(language))) == sentences
+
+
+@pytest.mark.parametrize(
+    ("language", "sentences"), [("zh", ["你好。", "他说：“走吧！”", "好"]), ("am", ["መጡ።", "ሄዱ፡፡", "አዎ"])]
+)
+def test_sentences_without_spaces(language, sentences):
+    assert split_sentences("".join(sentences), load_pack(parse_language(language))) == sentences
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_page_gives_its_main_text(read, encoding):
+    rows = read({"a.html": PAGE.encode(encoding)}, tgt=None)
+    assert rows["source_original"].to_list() == STORY
+    assert rows.select("url", "title", "date").unique().rows() == [
+        ("https://news.example/market", "Market stands empty", "2024-05-02")
+    ]
+
+
+@pytest.mark.parametrize("compressed", [True, False])
+def test_a_warc_gives_the_pages_that_were_served(read, compressed):
+    writer = WARCWriter(content := io.BytesIO(), gzip=compressed)
+    for status, kind in (("404 Not Found", "text/html"), ("200 OK", "image/png"), ("200 OK", "text/html")):
+        headers = StatusAndHeaders(status, [("Content-Type", kind)], protocol="HTTP/1.1")
+        body = PAGE.encode()
+        record = writer.create_warc_record(
+            "https://news.example/1", "response", io.BytesIO(body), len(body), http_headers=headers
+        )
+        writer.write_record(record)
+    rows = read({"a.warc": content.getvalue()}, tgt=None)
+    assert rows.select("line", "url", "source_original").rows() == [(3, "https://news.example/1", it) for it in STORY]
+    with pytest.raises(InputError, match="cut off"):
+        read({"a.warc": content.getvalue()[:-60]}, tgt=None)
+
+
+def test_a_table_of_articles(read):
+    frame = pl.DataFrame({"url": ["a", "b"], "story": [" ".join(STORY), ""]})
+    rows = read([frame], tgt=None, text_column="story")
+    assert rows.select("line", "source_original", "url").rows() == [*((1, it, "a") for it in STORY), (2, "", "b")]
+    assert rows["article"].n_unique() == 2
+
+
+def test_long_cells_are_articles_unless_the_column_is_named(read):
+    frame = pl.DataFrame({"headline": ["Market"], "text": [" ".join(STORY * 5)]})
+    assert read([frame], tgt=None).height == 15
+    assert read([frame], tgt=None, columns="text").height == 1
+
+
+@pytest.fixture
+def site(good_pairs):
+    """Five articles with a share prompt; then the first, edited, three times; then the prompt on another site."""
+    sentences = [source for source, _ in good_pairs]
+    stories = [sentences[start : start + 8] for start in range(0, 48, 8)]
+    stories[5:5] = [[*stories[0][:7], sentences[100 + copy]] for copy in range(3)]
+    urls = [f"https://news.example/{number}" for number in range(8)] + ["https://other.example/1"]
+    return pl.DataFrame({"url": urls, "text": ["\n".join([*story, "Share this story."]) for story in stories]})
+
+
+def test_boilerplate_and_copies_get_their_reasons(ledger_of, site):
+    ledger = ledger_of(site, tgt=None, text_column="text", shard_rows=20)
+    reasons = dict(ledger.group_by("line").agg("reason").rows())
+    assert [reasons[line] for line in range(1, 6)] == [[None] * 8 + ["boilerplate"]] * 5
+    assert [reasons[line] for line in range(6, 9)] == [["duplicate_article"] * 8 + ["boilerplate"]] * 3
+    assert reasons[9] == [None] * 9
+
+
+def test_article_checks_can_be_turned_off(ledger_of, site):
+    ledger = ledger_of(site, tgt=None, text_column="text", skip=["boilerplate", "duplicate_article"])
+    assert set(ledger["reason"]) == {None, "duplicate"}

@@ -1,0 +1,235 @@
+"""File pairs, folders, archives, pipes, frames and the Hub."""
+
+import bz2
+import gzip
+import io
+import json
+import lzma
+import os
+import tarfile
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import polars as pl
+import pytest
+
+from corpustools import readers
+from corpustools.errors import InputError
+from corpustools.languages import parse_language
+from corpustools.ledger import scan_ledger
+from corpustools.packs import load_pack
+from corpustools.readers import decoding
+from corpustools.readers.source import zstd
+from corpustools.settings import Settings
+
+EN, FR = "It is cold.\nIt is late.\n", "Il fait froid.\nIl est tard.\n"
+TSV = b"It is cold.\tIl fait froid.\nIt is late.\tIl est tard.\n"
+PAIRS = [("It is cold.", "Il fait froid."), ("It is late.", "Il est tard.")]
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"one.txt": EN, "two.txt": FR},
+        {"news.fr-en.fr": FR, "news.fr-en.en": EN},
+        {"french.txt": FR, "english.txt": EN},
+        {"fr/a.txt": FR, "en/a.txt": EN},
+        {"a.tgt": FR, "a.src": EN},
+        {"a.fra_Latn": FR, "a.eng_Latn": EN},
+        {"a.en": EN + "\n \n", "a.fr": FR.rstrip()},
+        {"a.en.gz": gzip.compress(EN.encode()), "a.fr": FR.replace("\n", "\r\n").encode("utf-16")},
+    ],
+)
+def test_file_pairs(pairs, files):
+    assert pairs(files) == PAIRS
+
+
+def test_only_lf_ends_a_line_of_a_pair(pairs):
+    lines = ["One\rtwo", "Three\u2028four\x85", "Five\tsix\x0c"]
+    assert pairs({"a.en": "\n".join(lines), "a.fr": "a\nb\nc\n"}) == list(zip(lines, "abc", strict=True))
+
+
+def test_a_large_pair_stays_in_step(read, monkeypatch):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 70_000)
+    rows = read({"a.en": "".join(f"{n}\n" for n in range(30_000)), "a.fr": "".join(f"ɛ {n}\n" for n in range(30_000))})
+    assert rows.select("line", "source_original", "target_original").rows() == [
+        (n + 1, str(n), f"ɛ {n}") for n in range(30_000)
+    ]
+
+
+def test_a_folder_pairs_by_name_and_keeps_its_splits(read, save):
+    save(
+        {f"c/{split}.{side}": text for split in ("train", "dev") for side, text in (("en", EN), ("fr", FR), ("de", EN))}
+    )
+    save(
+        {
+            "c/README.txt": "Hello",
+            "c/extra.tsv": TSV,
+            "c/logo.png": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0",
+            "c/x.json": '{"a": 1}',
+        }
+    )
+    assert read(["c"]).select("origin", "given_split").unique(maintain_order=True).rows() == [
+        ("dev.en + dev.fr", "validation"),
+        ("extra.tsv", None),
+        ("train.en + train.fr", "train"),
+    ]
+    assert read(["c/train.*"])["given_split"].to_list() == [None, None]
+    assert set(read(["c/t*"], tgt=None)["origin"]) == {"train.en"}
+
+
+def test_origins_hold_only_the_folders_that_tell_files_apart(read, save, tmp_path):
+    names = save({"x/2023/a.tsv": TSV, "x/2024/a.tsv": TSV, "x/2024/b.tsv": TSV})
+    origins = read([tmp_path / name for name in names])["origin"]
+    assert origins.unique(maintain_order=True).to_list() == ["2023/a.tsv", "2024/a.tsv", "b.tsv"]
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress, zstd().compress])
+def test_compression_is_known_by_content(pairs, compress):
+    assert pairs({"a.tsv": compress(TSV)}) == PAIRS
+    with pytest.raises(InputError, match=r"a\.tsv is cut off"):
+        pairs({"a.tsv": compress(TSV)[:-9]})
+
+
+def test_archives(pairs):
+    opus = {"B.en-fr.en": EN, "B.en-fr.fr": FR, "B.en-fr.ids": "1\t1\n", "B.en-fr.xml": "<cesAlign/>", "README": "Hi"}
+    assert pairs({"en-fr.txt.zip": zipped(opus)}) == PAIRS
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode="w:gz") as archive:
+        member = tarfile.TarInfo("data/a.zip")
+        member.size = len(inner := zipped({"a.tsv.gz": gzip.compress(TSV)}))
+        archive.addfile(member, io.BytesIO(inner))
+    assert pairs({"a.tgz": content.getvalue()}) == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"a.en": EN, "a.fr": "\n" + FR}, r"a\.en has 2 lines but a\.fr has 3"),
+        ({"a.en": EN, "a.fr": FR, "b.en": EN}, r"b\.en holds one language"),
+        ({"a.tsv": ""}, r"a\.tsv is empty"),
+        ({"a.csv": "en,fr\n"}, r"a\.csv holds no records"),
+        ({"a.tsv": bytes(range(256)) * 9}, r"a\.tsv is a binary file"),
+        ({"a.tsv": b"%PDF-1.7\n1 0 obj\n"}, r"a\.tsv is a binary file"),
+        ({"a.docx": zipped({"word/document.xml": "<w/>"})}, "Save it as plain text"),
+        ({"a.zip": zipped({"a.tsv": TSV})[:-30]}, r"a\.zip is cut off"),
+        ({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": zipped({"a.tsv": TSV})})})})}, "3 deep"),
+        ({"a.tsv.gz": gzip.compress(b"a" * (40 << 20), 1)}, "more than 32 MB"),
+        (["missing.tsv"], r"missing\.tsv does not exist"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_input_names_the_file_and_the_cause(read, files, message):
+    with pytest.raises(InputError, match=message):
+        read(files)
+
+
+@pytest.mark.parametrize(
+    "content", [TSV, gzip.compress(TSV), "".join(json.dumps({"fr": b, "en": a}) + "\n" for a, b in PAIRS).encode()]
+)
+def test_stdin(pairs, monkeypatch, content):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content)))
+    assert pairs(["-"]) == PAIRS
+
+
+def test_a_pipe_is_read_once(pairs):
+    reading, writing = os.pipe()
+    os.write(writing, TSV)
+    os.close(writing)
+    assert pairs([f"/dev/fd/{reading}"]) == PAIRS
+    os.close(reading)
+
+
+def test_frames_and_datasets_mix_with_files(read, save):
+    import datasets
+
+    frame = pl.DataFrame({"fr": ["Un"], "en": ["One"], "tags": [["a"]]})
+    dataset = datasets.Dataset.from_dict({"translation": [{"en": "Two", "fr": "Deux"}]})
+    rows = read([frame.lazy(), *save({"a.tsv": TSV}), datasets.DatasetDict(train=dataset, dev=dataset)])
+    assert rows["target_original"].to_list() == ["Un", "Il fait froid.", "Il est tard.", "Deux", "Deux"]
+    assert rows["given_split"].to_list() == [None, None, None, "train", "validation"]
+    assert rows["tags"][0] == '["a"]'
+
+
+def test_an_earlier_out_gives_its_kept_rows(read, ledger_of, good_pairs, tmp_path):
+    frame = pl.DataFrame([*good_pairs[:300], ("", "")], schema=["en", "fr"], orient="row").with_columns(
+        topic=pl.lit("a")
+    )
+    kept = ledger_of(frame, tmp_path / "old", test_size="5").filter(pl.col("reason").is_null())
+    rows = read(["old"], src="fr", tgt="en")
+    assert sorted(rows.select("target_original", "given_split").rows()) == sorted(kept.select("source", "split").rows())
+    assert rows.columns[8:] == ["topic"]
+
+
+def test_benchmarks_in_one_language_or_two(save):
+    names = save({"a.tsv": TSV, "b.fr": "Un\tdeux\n", "c.csv": "id,French\n1,Trois\n", "d.jsonl": '{"text": "Four"}\n'})
+    sentences = pl.concat(readers.read_sentences(names, Settings(src="en", tgt="fr", columns="5,6")))
+    assert set(sentences) == {*PAIRS[0], *PAIRS[1], "Un\tdeux", "Trois", "Four"}
+
+
+def test_documents_and_lines(save):
+    wrapped = (
+        "The rain came early this year, and the farmers of\nthe valley were glad of it. They planted maize in\nMay.\n"
+    )
+    save({"a.txt": "Title\n\nOne is here. Two is there.\n", "b.txt": wrapped, "empty.txt": ""})
+    arguments = load_pack(parse_language("en")), Settings()
+    assert readers.read_document("a.txt", *arguments, "lines") == ["Title", "", "One is here. Two is there."]
+    assert readers.read_document("a.txt", *arguments, "sentences") == ["Title", "One is here.", "Two is there."]
+    assert readers.read_document("b.txt", *arguments, "sentences")[1] == "They planted maize in May."
+    assert pl.concat(readers.read_lines("a.txt", None)).to_list() == ["Title", "", "One is here. Two is there."]
+    assert not list(readers.read_lines("empty.txt", None))
+
+
+class StandInHub(BaseHTTPRequestHandler):
+    """Serves the dataset ama/news."""
+
+    def do_GET(self):
+        files = {"data/train.tsv": TSV, "data/test.tsv": TSV, "other.tsv": TSV}
+        path, commit = self.path.partition("?")[0], "a" * 40
+        if "/tree/" in path:
+            listing = [{"type": "file", "path": name, "size": len(TSV), "oid": "b" * 40} for name in files]
+            body = json.dumps(listing).encode()
+        elif "/resolve/" in path:
+            body = TSV
+        else:
+            body = json.dumps(
+                {"id": "ama/news", "sha": commit, "siblings": [{"rfilename": it} for it in files]}
+            ).encode()
+        self.send_response(200 if "ama/news" in path else 404)
+        for header in {"Content-Length": len(body), "X-Repo-Commit": commit, "ETag": "b" * 40}.items():
+            self.send_header(*header)
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(body)
+
+    do_HEAD = do_GET
+
+    def log_message(self, *arguments):
+        pass
+
+
+def test_hub_paths(cli, tmp_path):
+    with ThreadingHTTPServer(("127.0.0.1", 0), StandInHub) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path / "hub")}
+        env = {name: value for name, value in os.environ.items() if not name.startswith("HF_")} | hub
+        options = ["--src", "en", "--tgt", "fr", "--adequacy", "off", "-o", tmp_path / "out"]
+        done = cli("clean", "hf://datasets/ama/news/data", "hf://datasets/ama/news@main/oth*.tsv", *options, env=env)
+        refused = cli("clean", "hf://datasets/ama/none", *options, env=env)
+        server.shutdown()
+    assert done.returncode == 0, done.stderr
+    assert set(scan_ledger(tmp_path / "out").select("origin", "given_split").collect().rows()) == {
+        ("test.tsv", "test"),
+        ("train.tsv", "train"),
+        ("other.tsv", None),
+    }
+    assert refused.returncode == 2 and "cannot be fetched" in refused.stderr
