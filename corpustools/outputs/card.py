@@ -36,7 +36,7 @@ def check_card_settings(settings: Settings, previous: str | None = None) -> None
 def render_card(summary: Summary, data_schema: pl.Schema, previous: str | None) -> str:
     """The card, with all that the maintainer wrote in the `previous` one."""
     card = parse_card(previous)
-    metadata = _given(summary["settings"]) | _derived(summary, data_schema)
+    metadata = _derived(summary, data_schema) | _given(summary["settings"])
     stated = {"pretty_name": None, "citation": None} | card.metadata | metadata
     template = environment(html=False).get_template("card.md")
     context = template.new_context(
@@ -96,5 +96,6 @@ def _describe_licence(metadata: dict[str, Any]) -> str:
 
 def _normalization_steps(summary: Summary) -> list[str]:
     settings = summary["settings"]
-    idle = {"homophones": not any(summary["homophones"].values()), "tokenize": not settings["tokenize"]}
-    return [text for name, text in STEPS.items() if name not in settings["skip"] and not idle.get(name)]
+    idle = {*settings["skip"], *([] if any(summary["homophones"].values()) else ["homophones"])}
+    tokenizing = ["The text is tokenized as Moses does."] if settings["tokenize"] else []
+    return [text for name, text in STEPS.items() if name not in idle] + tokenizing

@@ -7,19 +7,21 @@ and does not match those was written by a person.
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import Any
 
 import yaml
 
 from corpustools.errors import InputError
+from corpustools.progress import log
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
-_SECTION = re.compile(r"^<!-- corpustools:(\w+) ([0-9a-f ]*)-->[ \t]*$\n?", re.MULTILINE)
+_SECTION = re.compile(r"^<!-- corpustools:(\w+) ([0-9a-f ]+)-->[ \t]*$\n?", re.MULTILINE)
 _ITEMS = re.compile(r"^# corpustools:metadata ([0-9a-f ]*)$\n?", re.MULTILINE)
-_COMMENT = re.compile(r"(?:^|\s)(#.*)")
+_WIDTH = 120
 
 
 @dataclass(frozen=True)
@@ -76,56 +78,62 @@ def _front_matter(previous: Card, metadata: Mapping[str, Any]) -> str:
             items = earlier if isinstance(earlier, list) else [earlier]
             merged[key] = value + [item for item in items if _item_fingerprint(key, item) not in generated]
     filled = {key: value for key, value in merged.items() if value}
-    text = yaml.safe_dump(filled, allow_unicode=True, sort_keys=False, width=120)
-    return f"{text}# corpustools:metadata {' '.join(marks)}\n{_without_keys(previous.front_matter, metadata)}"
+    text = yaml.safe_dump(filled, allow_unicode=True, sort_keys=False, width=_WIDTH)
+    own = _without_keys(previous.front_matter, metadata) + _comments(previous.front_matter)
+    return f"{text}{own}# corpustools:metadata {' '.join(marks)}\n"
 
 
-def _without_keys(front_matter: str, keys: Iterable[str]) -> str:
-    """YAML, letter for letter, less some keys. Their comments stay."""
+def _without_keys(front_matter: str, keys: Container[str]) -> str:
+    """The other keys. As nodes they keep their spelling, so that `1.10` does not become `1.1`."""
     tree = yaml.compose(front_matter, yaml.SafeLoader)
-    entries = tree.value if tree else []
-    starts = [*(key.start_mark.index for key, _ in entries), len(front_matter)]
-    scalars = [token for token in yaml.scan(front_matter) if isinstance(token, yaml.ScalarToken)]
-    outside_scalars = list(front_matter)
-    for token in scalars:
-        start, end = token.start_mark.index, token.end_mark.index
-        outside_scalars[start:end] = " " * (end - start)
-    own = front_matter[: starts[0]]
-    for (key, _), start, end in zip(entries, starts, starts[1:], strict=False):
-        comments = _COMMENT.findall("".join(outside_scalars[start:end]))
-        own += "".join(f"{comment}\n" for comment in comments) if key.value in keys else front_matter[start:end]
-    return own
+    entries = [(key, value) for key, value in tree.value if key.value not in keys] if tree else []
+    mapping = yaml.MappingNode("tag:yaml.org,2002:map", entries, flow_style=False)
+    return str(yaml.serialize(mapping, allow_unicode=True, width=_WIDTH)).removesuffix("...\n") if entries else ""
+
+
+def _comments(front_matter: str) -> str:
+    """PyYAML drops comments: they are what stands between its tokens."""
+    tokens = list(yaml.scan(front_matter))
+    gaps = (front_matter[left.end_mark.index : right.start_mark.index] for left, right in pairwise(tokens))
+    return "".join(f"{comment}\n" for gap in gaps for comment in re.findall("#.*", gap))
 
 
 def _body(previous: str, sections: Mapping[str, str]) -> str:
     preamble, *parts = _SECTION.split(previous)
-    written: dict[str, tuple[str | None, list[str]]] = {}
-    for name, marks, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        heading, additions = _edits(text, marks.split())
-        written[name] = (heading, written.get(name, (None, []))[1] + additions)
-    order = list(written)
-    for before, name in zip([None, *sections], sections, strict=False):
-        if name not in order:
-            order.insert(order.index(before) + 1 if before else 0, name)
-    paragraphs = [preamble.strip("\n")]
-    for name in order:
-        heading, additions = written.get(name, (None, []))
-        if name in sections:
-            lines = sections[name].split("\n")
-            marker = f"<!-- corpustools:{name} {' '.join(_fingerprints(lines))} -->"
-            paragraphs.append("\n".join([marker, heading or lines[0], *lines[1:]]))
-        elif heading:
-            paragraphs.append(heading)
-        paragraphs += additions
-    return "\n\n".join(filter(str.strip, paragraphs))
+    found = list(zip(parts[::3], parts[1::3], parts[2::3], strict=True))
+    for before, name in pairwise([None, *sections]):
+        names = [None, *(name for name, _, _ in found)]
+        if name not in names:
+            found.insert(names.index(before), (name, "", ""))
+    unwritten = dict(sections)
+    paragraphs = [preamble]
+    for name, marks, text in found:
+        new = unwritten.pop(name, "").splitlines()
+        marker = [f"<!-- corpustools:{name} {' '.join(_fingerprints(new))} -->"] if new else []
+        merged, clashes = _merge(marks.split(), text.strip("\n").split("\n") if text.strip() else [], new)
+        if clashes:
+            log.warning(f"README.md: lines that you edited under '{name}' have changed. Yours now follow that section.")
+        paragraphs += ["\n".join(marker + merged), *clashes]
+    return "\n\n".join(paragraph.strip("\n") for paragraph in paragraphs if paragraph.strip())
 
 
-def _edits(text: str, generated: list[str]) -> tuple[str | None, list[str]]:
-    """The heading that took the place of a section's own, and the runs of lines that were added or changed."""
-    lines = text.strip("\n").split("\n")
-    found = _fingerprints(lines)
-    heading = None
-    if lines[0].startswith("#") and generated and generated[0] not in found:
-        heading, lines, found, generated = lines[0], lines[1:], found[1:], generated[1:]
-    opcodes = SequenceMatcher(None, generated, found, autojunk=False).get_opcodes()
-    return heading, ["\n".join(lines[start:end]).strip("\n") for kind, _, _, start, end in opcodes if kind != "equal"]
+def _merge(old_marks: list[str], edited: list[str], new: list[str]) -> tuple[list[str], list[str]]:
+    """A three-way merge: the new lines with the edits made again, and the edits whose lines are no longer there."""
+    unchanged = SequenceMatcher(None, old_marks, _fingerprints(new), autojunk=False).get_matching_blocks()
+    place = {old + step: now + step for old, now, size in unchanged for step in range(size)}
+    place[len(old_marks)] = len(new)
+    merged: list[str] = list(new)
+    clashes: list[str] = []
+    edits = SequenceMatcher(None, old_marks, _fingerprints(edited), autojunk=False).get_opcodes()
+    for kind, start, end, edit_start, edit_end in reversed(edits):
+        if kind == "equal":
+            continue
+        lines = edited[edit_start:edit_end]
+        at = (
+            place[start - 1] + 1 if kind == "insert" and start not in place and start - 1 in place else place.get(start)
+        )
+        if at is not None and all(place.get(old) == at + old - start for old in range(start, end)):
+            merged[at : at + end - start] = lines
+        elif "".join(lines).strip():
+            clashes.insert(0, "\n".join(lines))
+    return merged, clashes

@@ -32,7 +32,7 @@ def odd_characters(counts: Mapping[str, int]) -> dict[str, list[Character]]:
             return None
         if category[0] in "CZ":
             return "Invisible"
-        if category[0] == "S":
+        if category in ("So", "Sk"):
             return "Symbols"
         if category[0] != "L" or category == "Lm":
             return None

@@ -39,24 +39,21 @@ def _scores(summary: Summary, digest: Digest) -> Chart | None:
 
 
 def _stretches(digest: Digest) -> Chart | None:
+    total = digest.tallies["stretches"].total()
+    # A last stretch of a few rows would look like a spike, so it joins the one before.
+    count = max(1, round(total / digest.stretch_rows))
     rows: Counter[int] = Counter()
     rejected: dict[str, Counter[int]] = defaultdict(Counter)
-    for (number, reason), count in digest.tallies["stretches"].items():
-        rows[number] += count
+    for (number, reason), its_rows in digest.tallies["stretches"].items():
+        rows[min(number, count - 1)] += its_rows
         if reason:
-            rejected[stage_of(reason)][number] += count
+            rejected[stage_of(reason)][min(number, count - 1)] += its_rows
     if not rejected:
         return None
-    numbers = sorted(rows)
-    # A last stretch of a few rows would be measured against its own size, and look like a spike.
     return {
-        "starts": [{"origin": digest.stretches[n][1], "line": digest.stretches[n][2]} for n in numbers],
+        "starts": [{"origin": digest.stretches[n][1], "line": digest.stretches[n][2]} for n in range(count)],
         "stages": [
-            {
-                "name": stage,
-                "index": index,
-                "percents": [100 * rejected[stage][n] / digest.stretch_rows for n in numbers],
-            }
+            {"name": stage, "index": index, "percents": [100 * rejected[stage][n] / rows[n] for n in range(count)]}
             for index, stage in enumerate(STAGES)
             if stage in rejected
         ],

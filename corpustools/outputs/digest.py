@@ -15,6 +15,7 @@ from corpustools.outputs.vocabulary import Vocabulary
 from corpustools.packs import Pack
 from corpustools.settings import Settings
 from corpustools.sides import packs_of
+from corpustools.text.abbreviations import count_abbreviations
 from corpustools.text.scan import Hashes, Scan
 
 Tally = Counter[tuple[Any, ...]]
@@ -50,6 +51,8 @@ def digest(rows: pl.DataFrame, normalized: pl.DataFrame | None, settings: Settin
         _count_text(result, kept, side, pack)
         if normalized is not None:
             _count_normalized(result, kept, normalized[side], side)
+            if settings.runs("abbreviations"):
+                _count_abbreviations(result, kept[side], normalized[side], side, pack)
     return result
 
 
@@ -135,6 +138,12 @@ def _count_text(result: Digest, kept: pl.DataFrame, side: str, pack: Pack) -> No
 def _count_normalized(result: Digest, kept: pl.DataFrame, normalized: pl.Series, side: str) -> None:
     for (split,), part in kept.select("split", text=normalized).group_by("split"):
         _count_words(result, Scan(part["text"]), ("normalized", side, split))
+
+
+def _count_abbreviations(result: Digest, texts: pl.Series, normalized: pl.Series, side: str, pack: Pack) -> None:
+    changed = texts.filter(texts.str.len_bytes() != normalized.str.len_bytes())
+    counts = count_abbreviations(changed, pack)
+    result.tallies["abbreviations"].update({(side, *forms): count for forms, count in counts.items()})
 
 
 def _count_words(result: Digest, scan: Scan, key: tuple[str, str, str]) -> Hashes:

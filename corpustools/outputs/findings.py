@@ -92,8 +92,10 @@ def unique_words(counts: dict[str, Any]) -> str:
 def describe_vocabulary(summary: Summary, side: str) -> str:
     before, after = (summary["words"][variant][side]["all"] for variant in ("default", "normalized"))
     shrink = before["unique"] - after["unique"]
-    change = f", {share(abs(shrink), before['unique'])} {'fewer' if shrink > 0 else 'more'}" if shrink else ""
-    return f"{unique_words(before)} unique words become {unique_words(after)} when normalized{change}."
+    if not shrink:
+        return f"{unique_words(before)} unique words, and as many when normalized."
+    change = f"{share(abs(shrink), before['unique'])} {'fewer' if shrink > 0 else 'more'}"
+    return f"{unique_words(before)} unique words become {unique_words(after)} when normalized, {change}."
 
 
 def describe_dialect(summary: Summary, tag: str) -> str:

@@ -40,7 +40,11 @@ def _marked(tag: str, text: str) -> Markup:
 
 
 def _cut(text: str, head: int, tail: int) -> str:
-    return text if len(text) < head + tail + 20 else f"{text[:head]} […] {text[len(text) - tail :]}"
+    """The text's two ends, parted at spaces where the script has them."""
+    if len(text) < head + tail + _CONTEXT:
+        return text
+    start, end = text[:head], text[len(text) - tail :]
+    return f"{regex.sub(r' [^ ]{0,20}$', '', start)} […] {regex.sub(r'^[^ ]{0,20} ', '', end)}"
 
 
 def _spelled_out(text: str, unseen: "regex.Pattern[str]") -> Markup:

@@ -4,7 +4,8 @@ import difflib
 
 from corpustools.errors import InputError
 
-_IDS = """cc0-1.0 cc-by-4.0 cc-by-sa-4.0 cc-by-nc-4.0 cc-by-nc-sa-4.0 cc-by-nd-4.0 cc-by-nc-nd-4.0 cc-by-3.0 cc-by-sa-3.0
+_IDS = """
+cc0-1.0 cc-by-4.0 cc-by-sa-4.0 cc-by-nc-4.0 cc-by-nc-sa-4.0 cc-by-nd-4.0 cc-by-nc-nd-4.0 cc-by-3.0 cc-by-sa-3.0
 cc-by-nc-3.0 cc-by-nc-sa-3.0 cc-by-nc-nd-3.0 cc-by-2.5 cc-by-2.0 cc-by-nc-2.0 cc-by-nc-sa-2.0 cc odc-by odbl pddl c-uda
 cdla-sharing-1.0 cdla-permissive-1.0 cdla-permissive-2.0 etalab-2.0 lgpl-lr gfdl apache-2.0 mit afl-3.0 artistic-2.0
 bsl-1.0 bsd bsd-2-clause bsd-3-clause bsd-3-clause-clear ecl-2.0 epl-1.0 epl-2.0 eupl-1.1 agpl-3.0 gpl gpl-2.0 gpl-3.0

@@ -100,7 +100,7 @@ def _count_rows(path: Path) -> int:
 
 
 def _prepare_repository(hub: "HfApi", repo: str, public: bool) -> str:
-    """Create the repository if need be, and give its full id. Its history is never exposed by a change of visibility."""
+    """Create the repository if need be, and give its full id. Its visibility is never changed."""
     repo = hub.create_repo(repo, repo_type="dataset", private=not public, exist_ok=True).repo_id
     is_private = hub.dataset_info(repo).private
     if is_private and public:

@@ -16,7 +16,7 @@ from corpustools.outputs.summary import Summary
 from corpustools.outputs.templating import TEMPLATES, environment
 from corpustools.reasons import LIMITS, REASONS, UNSKIPPABLE
 
-_MOST_ABBREVIATIONS = 24
+_MOST_ABBREVIATIONS = 18
 _MOST_GENDERED = 6
 
 

@@ -2,7 +2,6 @@
 const charts = JSON.parse(document.getElementById("charts").textContent);
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 const axis = (text, options) => ({ title: { display: true, text }, ...options });
-const countTicks = { precision: 0 };
 
 Object.assign(Chart.defaults, { animation: false, maintainAspectRatio: false, locale: "en" });
 Object.assign(Chart.defaults, { color: colour("soft"), borderColor: colour("line") });
@@ -77,7 +76,7 @@ const configs = {
       options: {
         scales: {
           x: axis("Characters", { grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 16 } }),
-          y: axis("Kept rows", { ticks: countTicks }),
+          y: axis("Kept rows", { ticks: { precision: 0 } }),
         },
       },
     };

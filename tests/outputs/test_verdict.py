@@ -1,0 +1,68 @@
+import pytest
+
+from corpustools import InputError
+from corpustools.cli.verdict import print_outcome, print_verdict
+from corpustools.outputs.gates import failed_gates, parse_gates
+from corpustools.outputs.wording import share
+
+COUNTS = {"read": 100, "kept": 93, "rejected": 7, "repaired": 0, "reasons": {"too_long": 4, "shouting": 3}}
+LEAKAGE = [{"splits": ["train", "test"], "rows": 2}]
+
+
+def failures(expression, sampled_from=None):
+    return failed_gates(
+        parse_gates([expression], ["shouting"]), COUNTS | {"leakage": LEAKAGE, "sampled_from": sampled_from}
+    )
+
+
+@pytest.mark.parametrize(
+    "gate", ["rejected>6.9%", "rejected >= 7 %", "Too-Long>3", "kept<0.95", "shouting>0", "leakage>1"]
+)
+def test_a_gate_fails_past_its_limit(gate):
+    assert len(failures(gate)) == 1
+
+
+@pytest.mark.parametrize("gate", ["rejected>7%", "rejected>0.07", "too_long>4", "kept<93", "duplicate>0"])
+def test_a_gate_passes_at_its_limit(gate):
+    assert not failures(gate)
+
+
+def test_a_samples_counts_stand_for_the_whole():
+    assert not failures("kept<1000", sampled_from=10_000)
+    assert "about 400 in all" in failures("too_long>100", sampled_from=10_000)[0]
+
+
+@pytest.mark.parametrize(
+    ("gate", "message"),
+    [("rejected", "quotes"), ("rejcted>1", "'rejected'"), ("kept<150%", "100%"), ("kept<2.5", "whole")],
+)
+def test_a_bad_gate_is_refused(gate, message):
+    with pytest.raises(InputError, match=message):
+        parse_gates([gate])
+
+
+def test_the_verdict_puts_the_worst_first(summary, capsys):
+    shifts = [{"origin": "[red]a\x1b[2J.tsv", "first_line": 10, "last_line": 90, "offset": 1}]
+    print_verdict(summary | {"leakage": LEAKAGE, "adequacy": {"shifts": shifts, "unscored": 0}})
+    text = capsys.readouterr().out
+    order = [text.index(words) for words in ("of 325 rows", "splits leak", "lines 10–90", "duplicate", "untranslated")]
+    assert order == sorted(order)
+    assert r"[red]a\x1b[2J.tsv" in text
+
+
+def test_the_closing_table_has_every_reason_and_repair(summary, capsys):
+    print_outcome(summary)
+    printed = capsys.readouterr()
+    rows = [line.split()[:2] for line in printed.err.splitlines()]
+    assert all([name, str(count)] in rows for name, count in (summary["reasons"] | summary["repairs"]).items())
+    assert not printed.out
+
+
+def test_an_input_far_worse_than_the_others_is_named(views, capsys):
+    rows = {"source": ["a"] * 100, "target": "b", "origin": ["good"] * 70 + ["bad"] * 30}
+    print_verdict(views(rows | {"reason": [None] * 85 + ["too_long"] * 15})[0])
+    assert "bad loses 50.0% of its rows, most often as too_long" in " ".join(capsys.readouterr().out.split())
+
+
+def test_a_share_is_never_rounded_to_none_or_all():
+    assert [share(part, 100_000) for part in (0, 1, 99_999, 100_000)] == ["0.0%", "<0.1%", ">99.9%", "100.0%"]
