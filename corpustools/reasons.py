@@ -25,8 +25,6 @@ REASONS = {
     "not_among_best": "The pair scores lower than those that --keep-best asked for.",
     "excluded": "A side is a sentence of a benchmark given with --exclude.",
     "split_overlap": "A side also stands in another split.",
-    "boilerplate": 3,  # pages of one site that hold a line
-    "duplicate_article": 0.6,  # the share of an article that stood in one earlier article
     "doubtful_held_out": "The row's document is in test or validation, which take only confident pairs.",
     "reviewer_rejected": "A reviewer rejected the pair.",
 }
@@ -42,6 +40,8 @@ LIMITS = {
     "wrong_script": 0.15,  # the least share of a side's letters that are in its language's script
     "repetition": 3,  # times in a row that a phrase is said
     "length_mismatch": 2.5,  # times longer than the corpus's ratio predicts
+    "boilerplate": 3,  # pages of one site that hold a line
+    "duplicate_article": 0.6,  # the share of an article that stood in one earlier article
     "doubtful_held_out": 0.9,  # the adequacy that test and validation ask for
 }
 
