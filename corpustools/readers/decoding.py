@@ -22,7 +22,7 @@ _CANDIDATES = (
     *("cp1254", "cp1255", "cp1256", "cp874", "koi8-r", "mac-roman", "cp850", "gb18030", "big5", "cp932", "cp949"),
 )
 
-codecs.register_error(_MARK, lambda error: (BAD_BYTES, error.end))  # type: ignore[attr-defined]
+codecs.register_error(_MARK, lambda error: (BAD_BYTES, error.end))
 
 
 def decode(content: bytes, name: object, encoding: str | None, declared: str | None = None) -> str:

@@ -97,9 +97,8 @@ def _looks_like_header(row: Row, below: Sequence[Row], settings: Settings) -> bo
     usual = {cell.lower() for cell in labels if _is_usual_label(cell)}
     languages = [language for cell in labels if (language := known_language(cell) or _wanted_in(cell, settings))]
     codes = {language.code for language in languages}
-    is_expected = any(side_of(language, settings) for language in languages)
     if labels and len(usual) + len(codes) >= min(2, sum(bool(cell.strip()) for cell in row)):
-        return is_expected or len(usual) != 1 or len(labels) != 2
+        return True
     if len(labels) == 2 and len(codes) < len(languages):
         return False  # a glossary may well start with "English, Anglais"
     if any(side_of(language_in(cell), settings) for cell in labels):

@@ -38,7 +38,7 @@ def article(
     page = trafilatura.bare_extraction(
         html, url=url, with_metadata=True, include_comments=False, date_extraction_params=_DATES
     )
-    if page is None:
+    if not isinstance(page, trafilatura.settings.Document):
         return {"line": line, ARTICLE_TEXT: "", "url": url}
     return {"line": line, ARTICLE_TEXT: page.text or "", "url": url or page.url, "title": page.title, "date": page.date}
 

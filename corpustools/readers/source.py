@@ -17,7 +17,7 @@ from isal import igzip, isal_zlib
 from corpustools.errors import InputError
 
 _COMPRESSED_NAME = re.compile(r"\.(gz|bz2|xz|zst|zstd)$", re.IGNORECASE)
-_DAMAGE = (EOFError, lzma.LZMAError, zlib.error, isal_zlib.error, zipfile.BadZipFile, tarfile.TarError)
+_DAMAGE: Any = (EOFError, lzma.LZMAError, zlib.error, isal_zlib.error, zipfile.BadZipFile, tarfile.TarError)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Source:
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The bytes, decompressed."""
-        damage: tuple[type[Exception], ...] = _DAMAGE
+        damage = (*_DAMAGE, OSError)
         try:
             with self.open_raw() as raw:
                 magic = raw.read(10)
@@ -58,7 +58,7 @@ class Source:
                     damage += (codec.ZstdError,)
                 with codec.open(raw) if codec else raw as stream:
                     yield stream
-        except (*damage, OSError) as error:
+        except damage as error:
             if getattr(error, "errno", None):  # the decompressors' own OSErrors have no number
                 raise InputError(f"{self} cannot be read: {error}. Check the file and its permissions.") from error
             raise InputError(f"{self} is cut off or damaged ({error}). Download or copy it again.") from error

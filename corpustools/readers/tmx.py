@@ -26,7 +26,7 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
         record: Record = {"line": line}
         if (tuid := unit.get("tuid")) is not None:
             record["tuid"] = tuid
-        texts = {}
+        texts: dict[str, str] = {}
         for child in unit:
             if child.tag == "tuv":
                 for segment in child.iterchildren("seg"):

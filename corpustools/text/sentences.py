@@ -8,8 +8,8 @@ from corpustools.packs import Pack
 
 # ። is also typed as two word spaces or two colons. Sentences often follow it without a space.
 _ETHIOPIC_STOP = re.compile(r"(?:[።፧]|፡ ?፡|(?<=[ሀ-ፚ]) ?::)[።፡]*+(?! ?[”»’›)\]]|[\"'](?:\s|$))")
-# Initials, in Latin or Ethiopic script, which has no dot at the end of a sentence.
-_INITIAL = re.compile(r"(?:^|[\s.(])[A-ZÀ-ÞƐƆ]\.$|[ሀ-ፚ]\.$")
+# An initial. In Ethiopic script, any dot; and a quotation, which the verb of speaking follows.
+_OPEN_END = re.compile(r"(?:^|[\s.(])[A-ZÀ-ÞƐƆ]\.$|[ሀ-ፚ]\.$|[ሀ-ፚ][።፡?!]+ ?[\"”»]$")
 _OPENERS = "\"'“‘«([ "
 
 
@@ -34,4 +34,4 @@ def _split(text: str, pack: Pack) -> list[str]:
 
 def _runs_on(piece: str, pack: Pack) -> bool:
     ending = piece.rstrip()[-40:]
-    return ending.rpartition(" ")[2].lstrip(_OPENERS) in pack.non_breaking or bool(_INITIAL.search(ending))
+    return ending.rpartition(" ")[2].lstrip(_OPENERS) in pack.non_breaking or bool(_OPEN_END.search(ending))
