@@ -24,7 +24,7 @@ def explain(
     grep: Annotated[str | None, typer.Option(metavar="TEXT", help="Rows that hold this text, in any case.")] = None,
     reason: Annotated[str | None, typer.Option(metavar="NAME", help="Rows rejected for this reason.")] = None,
     origin: Annotated[str | None, typer.Option(metavar="NAME", help="Only rows of this input.")] = None,
-    limit: Annotated[int, typer.Option(metavar="N", min=1, max=2**31, help="The most rows to show.")] = 10,
+    max_rows: Annotated[int, typer.Option(metavar="N", min=1, max=2**31, help="The most rows to show.")] = 10,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each row.")] = False,
 ) -> None:
     """Show a row's original text, its repairs, its scores and why it was kept or rejected."""
@@ -32,21 +32,21 @@ def explain(
     from corpustools.outputs.summary import read_summary
 
     summary = read_summary(out)
-    rows = find_rows(out, line=line, id=id, grep=grep, reason=reason, origin=origin, limit=limit + 1)
+    rows = find_rows(out, line=line, id=id, grep=grep, reason=reason, origin=origin, max_rows=max_rows + 1)
     if not rows:
         inputs = ", ".join(entry["origin"] for entry in summary["inputs"][:5])
         raise InputError(
             f"{out}: no row matches. The ledger has ids 1 to {summary['read']:,}, from {inputs}, "
             f"and the reasons: {', '.join(summary['reasons']) or 'none'}."
         )
-    for row in rows[:limit]:
+    for row in rows[:max_rows]:
         if as_json:
             print(json.dumps(row))
         else:
             fields = (f"  {label:<16} {_visible(text)}" for label, text in _fields(row, summary))
             print(_visible(f"{row['origin']}, line {row['line']} (id {row['id']})"), *fields, "", sep="\n")
-    if len(rows) > limit:
-        say(f"More rows match. --limit shows more than {limit}.")
+    if len(rows) > max_rows:
+        say(f"More rows match. --max-rows shows more than {max_rows}.")
 
 
 def _visible(text: object) -> str:

@@ -93,7 +93,7 @@ def _without_keys(front_matter: str, keys: Container[str]) -> str:
 
 def _comments(front_matter: str) -> str:
     """PyYAML drops comments: they are what stands between its tokens."""
-    tokens = list(yaml.scan(front_matter))
+    tokens: list[Any] = list(yaml.scan(front_matter))
     gaps = (front_matter[left.end_mark.index : right.start_mark.index] for left, right in pairwise(tokens))
     return "".join(f"{comment}\n" for gap in gaps for comment in re.findall("#.*", gap))
 

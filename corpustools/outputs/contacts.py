@@ -1,6 +1,6 @@
 """E-mail addresses and phone numbers, found by pattern."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import polars as pl
 
@@ -12,12 +12,16 @@ _PHONES = (
     r"(?:^|[ (:])0[1-9](?:\)?[ .-]?[0-9]){8,9}(?:$|[^0-9:])",  # national, with the trunk zero
     r"(?:^|[ (:-])[0-9]{3}(?:\) ?|[.-])[0-9]{3}[.-][0-9]{4}",  # North American
 )
-CONTACTS = {"emails": r"[A-Za-z0-9]@[A-Za-z0-9-]+\.[A-Za-z]{2}", "phones": "|".join(_PHONES)}
+# For each kind, a pattern that is quick to search for, and the exact one.
+CONTACTS = {
+    "emails": ("@", r"[A-Za-z0-9]@[A-Za-z0-9-]+\.[A-Za-z]{2}"),
+    "phones": (r"[0-9](?:[ .()-]{0,2}[0-9]){7}", "|".join(_PHONES)),
+}
 
 
-def count_contacts(sides: Collection[str]) -> list[pl.Expr]:
+def count_contacts(sides: Collection[str]) -> Iterator[pl.Expr]:
     """The columns `_emails` and `_phones`: how many each kept row holds."""
-    return [
-        (pl.sum_horizontal(pl.col(sides).str.count_matches(pattern)) * KEPT).alias(f"_{kind}")
-        for kind, pattern in CONTACTS.items()
-    ]
+    texts = pl.col(sides)
+    for kind, (quick, exact) in CONTACTS.items():
+        suspects = pl.when(KEPT & texts.str.contains(quick)).then(texts)
+        yield pl.sum_horizontal(suspects.str.count_matches(exact)).alias(f"_{kind}")

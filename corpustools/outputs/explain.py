@@ -22,9 +22,9 @@ def explain(
     grep: str | None = None,
     reason: str | None = None,
     origin: str | None = None,
-    limit: int = 10,
+    max_rows: int = 10,
 ) -> list[dict[str, Any]]:
-    """The first `limit` ledger rows that meet all the conditions given. `grep` is plain text, in any case.
+    """The first `max_rows` ledger rows that meet all the conditions given. `grep` is plain text, in any case.
 
     Each also has `why` (the reason in words), `repairs_explained`, and `kept_copy` (the row that a duplicate repeats).
     """
@@ -36,11 +36,9 @@ def explain(
         conditions.append(pl.any_horizontal(pl.col(_TEXTS).str.contains(pattern)))
     if not conditions:
         raise InputError("Say which rows to explain, with --line N, --id N, --grep TEXT or --reason NAME.")
-    if limit < 1:
-        raise InputError(f"--limit {limit}: give 1 or more.")
 
     ledger = scan_ledger(out)
-    rows = ledger.filter(conditions).head(limit).collect(engine="streaming")
+    rows = ledger.filter(conditions).head(max_rows).collect(engine="streaming")
     copies = ledger.filter(pl.col("id").is_in(rows["duplicate_of"].drop_nulls().to_list()))
     copy_of = {copy["id"]: copy for copy in copies.select("id", "origin", "line", *SIDES).collect().to_dicts()}
     return [

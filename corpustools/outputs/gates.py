@@ -44,7 +44,9 @@ def failed_gates(gates: Iterable[Gate], summary: Summary) -> list[str]:
         whole = share * (summary["sampled_from"] or summary["read"])
         if _COMPARISONS[gate.comparison](share if gate.is_share else whole, gate.limit):
             scaled = f" in the sample, so about {round(whole):,} in all" if summary["sampled_from"] else ""
-            failures.append(f"{gate.text}: found {count:,} of {summary['read']:,} rows ({float(share):.2%}){scaled}")
+            failures.append(
+                f"--fail-on {gate.text}: found {count:,} of {summary['read']:,} rows ({float(share):.2%}){scaled}"
+            )
     return failures
 
 

@@ -38,7 +38,7 @@ def publish(out: str | Path, repo: str, *, public: bool = False, dry_run: bool =
     """
     from huggingface_hub import HfApi
     from huggingface_hub.errors import HFValidationError
-    from huggingface_hub.utils import httpx, validate_repo_id
+    from huggingface_hub.utils import httpx, validate_repo_id  # type: ignore[attr-defined]
 
     out = Path(out)
     summary = read_summary(out)

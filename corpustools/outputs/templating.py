@@ -18,7 +18,7 @@ def environment(*, html: bool) -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        optimized=False,  # each template is rendered once
+        bytecode_cache=_compiled_templates(),
     )
     templates.globals.update(findings=findings, share=wording.share, counted=wording.counted)
     templates.filters.update(
@@ -30,6 +30,14 @@ def environment(*, html: bool) -> jinja2.Environment:
         fenced=_fenced,
     )
     return templates
+
+
+def _compiled_templates() -> jinja2.BytecodeCache | None:
+    """Compiling would take a tenth of a small run. Jinja keeps the result in a temporary folder of the user's own."""
+    try:
+        return jinja2.FileSystemBytecodeCache()
+    except (RuntimeError, OSError):
+        return None
 
 
 def _markdown_text(text: object) -> str:

@@ -27,7 +27,7 @@ def test_a_duplicate_names_the_copy_that_was_kept(cli, out):
         ({"grep": "e\u0301crivez"}, [204]),
         ({"grep": "call +233"}, [204]),
         ({"grep": ".*"}, []),
-        ({"reason": "duplicate", "limit": 2}, [206, 207]),
+        ({"reason": "duplicate", "max_rows": 2}, [206, 207]),
     ],
 )
 def test_rows_are_found(out, query, ids):
