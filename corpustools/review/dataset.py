@@ -8,13 +8,14 @@ from typing import Any
 import polars as pl
 
 from corpustools.checks.dialect import dialects_of
+from corpustools.configure import configure
 from corpustools.languages import parse_language
 from corpustools.outputs.summary import Summary, read_summary
 from corpustools.packs import Pack
 from corpustools.review.store import codes_of
 from corpustools.settings import Settings
 from corpustools.sides import packs_of
-from corpustools.text.repair import repair
+from corpustools.text.repair import REPAIRS, repair
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,13 @@ class Dataset:
     settings: Settings
 
     @classmethod
-    def open(cls, out: Path, rules: Path | None = None) -> "Dataset":
+    def open(cls, out: Path, **options: Any) -> "Dataset":
+        """The languages are the run's own, and so are the repairs that are turned off."""
         summary = read_summary(out)
-        tags, skip = summary["tags"], tuple(summary["settings"].get("skip", ()))
-        return cls(out, summary, Settings(src=tags["source"], tgt=tags.get("target"), skip=skip, rules=rules))
+        tags, skip = summary["tags"], [name for name in summary["settings"]["skip"] if name in REPAIRS]
+        return cls(
+            out, summary, configure(**options | {"src": tags["source"], "tgt": tags.get("target"), "skip": skip})
+        )
 
     @cached_property
     def packs(self) -> dict[str, Pack]:

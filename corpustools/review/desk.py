@@ -16,9 +16,9 @@ from corpustools.errors import InputError
 from corpustools.ledger import SIDES
 from corpustools.review.answers import Answer, opinion_of
 from corpustools.review.dataset import Dataset
-from corpustools.review.opinions import Opinion, settle
-from corpustools.review.queues import Queue, Queues
-from corpustools.review.store import transaction
+from corpustools.review.opinions import Opinion, Queue, settle
+from corpustools.review.queues import Queues
+from corpustools.review.store import IN_LANGUAGES, transaction
 
 PAGE_SECONDS = 30 * 60  # how long a pair stays with a reviewer who left the page
 BATCH_SECONDS = 14 * 24 * 3600
@@ -30,7 +30,7 @@ _UNSEEN = "key NOT IN (SELECT key FROM opinions) AND key NOT IN (SELECT key FROM
 _IS_JUDGED = "EXISTS (SELECT 1 FROM opinions WHERE key = pairs.key AND action != 'skipped')"
 _WANTED = f"""
     SELECT key FROM pairs INDEXED BY wanted_pairs
-    WHERE wanted AND source_code = :source_code AND target_code = :target_code
+    WHERE wanted AND {IN_LANGUAGES}
         AND NOT EXISTS (SELECT 1 FROM opinions WHERE key = pairs.key AND reviewer = :reviewer)
         AND key NOT IN (SELECT key FROM claims)
         AND (queue = :queue OR (:queue = 'sample' AND sampled) OR (:queue = 'priority' AND {_IS_JUDGED}))
@@ -45,6 +45,7 @@ _ADD_PAIR = """
         kept = :kept, rearranged = :rearranged
     WHERE NOT wanted AND NOT EXISTS (SELECT 1 FROM opinions WHERE key = :key)
 """
+_END_CLAIM = "DELETE FROM claims WHERE key = :key AND reviewer = :reviewer"
 _SAVE_OPINION = """
     REPLACE INTO opinions (key, reviewer, action, score, source, target, dialect)
     VALUES (:key, coalesce((SELECT reviewer FROM opinions WHERE reviewer = :reviewer), :reviewer),
@@ -55,10 +56,10 @@ _SAVE_OPINION = """
 class Desk:
     """Threads may share one, and several processes may each have one on the same OUT."""
 
-    def __init__(self, out: Path, overlap: float = 0, rules: Path | None = None) -> None:
+    def __init__(self, out: Path, overlap: float = 0, **options: Any) -> None:
         if not 0 <= overlap <= 1:
             raise InputError(f"--overlap {overlap}: give a share from 0 to 1, such as 0.1.")
-        self.out, self._overlap, self._rules = out, overlap, rules
+        self.out, self._overlap, self._options = out, overlap, options
         self._lock = threading.RLock()
         self._load()
 
@@ -75,40 +76,60 @@ class Desk:
         with self._handing_out(queue, count) as db:
             return [_claim(db, key, reviewer, None) for key in islice(self._free(db, reviewer, queue, count), count)]
 
+    def hand_back(self, reviewer: str, key: int) -> None:
+        """Free a pair that the reviewer took and did not answer."""
+        with self._lock, transaction(self.out, write=True) as db:
+            db.execute(_END_CLAIM, {"key": key, "reviewer": reviewer})
+
+    def shown(self, key: int) -> dict[str, str]:
+        """A pair's sides, as they were handed out."""
+        with transaction(self.out) as db:
+            query = f"SELECT source, target FROM pairs WHERE key = :key AND {IN_LANGUAGES}"
+            pair = db.execute(query, self.dataset.codes | {"key": key}).fetchone()
+        if pair is None:
+            raise InputError("This pair was not handed out from this dataset, in its present languages.")
+        return dict(pair)
+
     def record(self, reviewer: str, answer: Answer) -> Opinion:
         """Keep an answer, in place of the reviewer's earlier one on that pair."""
         whose = {"key": answer.key, "reviewer": reviewer}
+        opinion = opinion_of(answer, self.shown(answer.key), self.dataset)
         with self._lock, transaction(self.out, write=True) as db:
-            pair = db.execute("SELECT * FROM pairs WHERE key = :key", whose).fetchone()
-            if pair is None or any(pair[name] != code for name, code in self.dataset.codes.items()):
-                raise InputError("This pair was not handed out from this dataset, in its present languages.")
-            opinion = opinion_of(answer, {side: pair[side] for side in SIDES}, self.dataset)
             earlier = db.execute(f"{_OPINIONS} AND reviewer = :reviewer", whose).fetchone()
             if earlier is None or Opinion(*earlier) != opinion:
                 db.execute(_SAVE_OPINION, asdict(opinion) | whose)
-            db.execute("DELETE FROM claims WHERE key = :key AND reviewer = :reviewer", whose)
+            db.execute(_END_CLAIM, whose)
             _settle(db, answer.key)
             return opinion
 
     def undo(self, reviewer: str, queue: Queue) -> Card:
         """Withdraw the reviewer's last opinion, and hand its pair back with what they had written."""
         with self._handing_out(queue, 1) as db:
-            last = db.execute("SELECT * FROM opinions WHERE reviewer = ? ORDER BY id DESC LIMIT 1", (reviewer,)).fetchone()
+            last = db.execute(
+                "SELECT * FROM opinions WHERE reviewer = ? ORDER BY id DESC LIMIT 1", (reviewer,)
+            ).fetchone()
             if last is None:
                 raise InputError("You have nothing to undo.")
             db.execute("DELETE FROM opinions WHERE id = ?", (last["id"],))
             _settle(db, last["key"])
             _release(db, reviewer)
-            return _claim(db, last["key"], reviewer, queue) | {"undone": {name: last[name] for name in (*SIDES, "dialect")}}
+            return _claim(db, last["key"], reviewer, queue) | {
+                "undone": {name: last[name] for name in (*SIDES, "dialect")}
+            }
 
     def sizes(self) -> dict[Queue, int]:
         """How many pairs of each queue have not been handed out."""
         with self._lock:
             return self._queues.sizes()
 
+    def done_by(self, reviewer: str) -> int:
+        with transaction(self.out) as db:
+            query = "SELECT count(*) FROM opinions WHERE reviewer = ? AND action != 'skipped'"
+            return int(db.execute(query, (reviewer,)).fetchone()[0])
+
     def _load(self) -> None:
         stamp = self._stamp()
-        dataset = Dataset.open(self.out, self._rules)
+        dataset = Dataset.open(self.out, **self._options)
         with transaction(self.out, write=True) as db:
             # Pairs that came back unanswered return to the queues, if the ledger still has them.
             db.execute(f"UPDATE pairs SET wanted = 0 WHERE wanted AND {_UNSEEN}")

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 PASS_MARK = 8  # below it a pair is corrected or rejected; at it, a second reviewer looks
+DEFAULT_OVERLAP = 0.1  # the share of pairs that two reviewers score, for their agreement
 
+Queue = Literal["priority", "sample", "rejected", "translate"]
 Action = Literal["accepted", "corrected", "rejected", "skipped"]
 
 

@@ -3,7 +3,7 @@
 import json
 from collections import OrderedDict
 from collections.abc import Collection, Iterator
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,9 +11,9 @@ import polars as pl
 from corpustools.ledger import KEPT, SIDES, scan_ledger
 from corpustools.reasons import REALIGN, REASONS, SWAP
 from corpustools.review.dataset import Dataset
+from corpustools.review.opinions import Queue
 from corpustools.text.scan import Scan, pair_keys
 
-Queue = Literal["priority", "sample", "rejected", "translate"]
 Pair = dict[str, Any]
 
 HEAD_ROWS = 20_000  # of each queue; the ledger is read again when they are used up
@@ -34,7 +34,7 @@ class Queues:
     def __init__(self, dataset: Dataset, taken: Collection[int], unsampled: Collection[int]) -> None:
         """`taken` are the keys already handed out, and `unsampled` those of them that the sample may yet reach."""
         ledger = scan_ledger(dataset.out).with_columns(pl.col(*_ORIGINALS, *SIDES).fill_null(""))
-        doubts = _doubts(dataset)
+        doubts = _doubts(ledger, dataset)
         is_fresh = ~_has_key(taken) & ~pl.col("reviewed")
         # The sample passes over pairs judged in other queues too: to leave those out would bias it.
         wanted: dict[Queue, tuple[pl.Expr, pl.Expr]] = {
@@ -47,7 +47,10 @@ class Queues:
         members = {name: index.filter(is_member) for name, (is_member, _) in wanted.items()}
         # Ties go by the key's low bits, which have no bearing on the sample's order.
         heads = {
-            name: members[name].sort(order, pl.col("key") % 2**20, "id", descending=True).head(HEAD_ROWS).select("id", "key")
+            name: members[name]
+            .sort(order, pl.col("key") % 2**20, "id", descending=True)
+            .head(HEAD_ROWS)
+            .select("id", "key")
             for name, (_, order) in wanted.items()
         }
         self._rows = (
@@ -86,13 +89,13 @@ def _has_key(keys: Collection[int]) -> pl.Expr:
     return pl.col("key").is_in(pl.Series(list(keys), dtype=pl.Int64).implode())
 
 
-def _doubts(dataset: Dataset) -> dict[str, pl.Expr]:
+def _doubts(ledger: pl.LazyFrame, dataset: Dataset) -> dict[str, pl.Expr]:
     """Each ground for a verdict, and what it makes one worth on a row, from 0 to 1."""
     cutoff = min(max((dataset.summary.get("adequacy") or {}).get("cutoff") or 0.5, 0.01), 0.99)
     adequacy, dialect = pl.col("adequacy"), pl.col("dialect")
-    specific = [tag for tag in dataset.summary["dialects"] if tag not in {p.language.code for p in dataset.packs.values()}]
-    usual = specific[0] if specific else None
-    is_unusual = dialect.is_in(specific[1:]) | (pl.col("reason") == "wrong_dialect") if usual else pl.lit(False)
+    is_specific = ~dialect.is_in([pack.language.code for pack in dataset.packs.values()])
+    usual = ledger.filter(is_specific).select(dialect.mode().min()).collect().item()
+    is_unusual = is_specific & (dialect != pl.lit(usual, pl.String))
     doubts = {
         "doubtful adequacy": pl.min_horizontal(adequacy / cutoff, (1 - adequacy) / (1 - cutoff)),
         "doubtful dialect": is_unusual * 0.7 / pl.col("dialect_words").list.len().clip(1),
@@ -111,7 +114,9 @@ def _index(ledger: pl.LazyFrame, dataset: Dataset, doubts: dict[str, pl.Expr]) -
     reason = pl.col("reason")
     is_blank = (pl.col("target") == "") & (dataset.settings.tgt is not None)
     is_doubtful = pl.max_horizontal(doubts["doubtful adequacy"], doubts["doubtful dialect"]) >= 0.5
-    rows = ledger.filter(pl.col("source") != "", pl.max_horizontal(pl.col(SIDES).str.len_chars()) <= LONGEST_SIDE).select(
+    rows = ledger.filter(
+        pl.col("source") != "", pl.max_horizontal(pl.col(SIDES).str.len_chars()) <= LONGEST_SIDE
+    ).select(
         *("id", "adequacy", *_ORIGINALS),
         worth=pl.sum_horizontal(doubts.values()),
         kept=KEPT,

@@ -33,7 +33,7 @@ CREATE TABLE IF NOT EXISTS opinions (
     given TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
     UNIQUE (key, reviewer)
 );
-CREATE INDEX IF NOT EXISTS opinions_by_reviewer ON opinions (reviewer, id);
+CREATE INDEX IF NOT EXISTS opinions_by_reviewer ON opinions (reviewer, id, action);
 
 -- Who has which pair in front of them.
 CREATE TABLE IF NOT EXISTS claims (

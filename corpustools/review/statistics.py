@@ -29,7 +29,9 @@ _SAMPLE = """
 _REVIEWERS = """
     SELECT reviewer, count(*), avg(score) FROM opinions WHERE action != 'skipped' GROUP BY reviewer ORDER BY 2 DESC
 """
-_SECOND_LOOKS = "SELECT count(*) FROM pairs WHERE wanted AND key IN (SELECT key FROM opinions WHERE action != 'skipped')"
+_SECOND_LOOKS = (
+    "SELECT count(*) FROM pairs WHERE wanted AND key IN (SELECT key FROM opinions WHERE action != 'skipped')"
+)
 
 
 def read_statistics(out: str | Path) -> dict[str, Any] | None:
@@ -72,4 +74,6 @@ def _agreement(db: Connection) -> list[dict[str, Any]]:
     tables: dict[tuple[str, str], Counter[tuple[bool, bool]]] = defaultdict(Counter)
     for first, second, first_passed, second_passed, count in db.execute(_OVERLAP):
         tables[first, second][bool(first_passed), bool(second_passed)] = count
-    return [{"reviewers": [*who], "pairs": counts.total(), "kappa": cohens_kappa(counts)} for who, counts in tables.items()]
+    return [
+        {"reviewers": [*who], "pairs": counts.total(), "kappa": cohens_kappa(counts)} for who, counts in tables.items()
+    ]

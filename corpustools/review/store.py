@@ -9,6 +9,7 @@ from corpustools.errors import InputError
 from corpustools.languages import parse_language
 
 SCHEMA_VERSION = 1
+IN_LANGUAGES = "source_code = :source_code AND target_code = :target_code"  # filled from `codes_of`
 
 
 def store_path(out: Path) -> Path:

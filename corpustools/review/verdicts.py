@@ -35,7 +35,9 @@ def load_verdicts(out: Path, src: str | None = None, tgt: str | None = None) -> 
         return verdicts
     usable = _in_languages(verdicts, src, tgt)
     if unused := verdicts.height - usable.height:
-        log.warning(f"Verdicts in {out / 'reviews'} on text in other languages than this run's were left aside: {unused}.")
+        log.warning(
+            f"Verdicts in {out / 'reviews'} on text in other languages than this run's were left aside: {unused}."
+        )
     return usable
 
 

@@ -1,0 +1,173 @@
+"""Aligning by hand: a document's beads, and the edits that people make to them."""
+
+import hashlib
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from sqlite3 import Connection, Row
+from typing import Any, Literal
+
+from corpustools.errors import InputError
+from corpustools.review.store import IN_LANGUAGES, transaction
+
+DOUBTFUL = 0.9  # of the aligner's confidence
+_CONTEXT = 12  # beads shown on either side of the chosen one
+_ELBOW_ROOM = 10  # sentences between two reviewers of one document
+_PRESENT_SECONDS = 10 * 60
+_CURRENT = "FROM beads WHERE document = :document AND replaced_by IS NULL"
+
+
+@dataclass(frozen=True)
+class Group:
+    """The sentences of one bead."""
+
+    source: list[str]
+    target: list[str]
+    score: float | None = None
+    state: str = "open"
+
+    def __len__(self) -> int:
+        return len(self.source) + len(self.target)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`beads` are ids: one, or two neighbours to merge. `cut` is how many sentences of each side stay in the first."""
+
+    action: Literal["accept", "skip", "merge", "split"]
+    beads: tuple[int, ...]
+    cut: tuple[int, int] = (0, 0)
+
+
+def digest_of(*sides: Sequence[str]) -> str:
+    return hashlib.sha256(json.dumps(sides).encode()).hexdigest()
+
+
+class Documents:
+    """The documents in a store. A place in one is given as a bead's `position`, which outlasts edits."""
+
+    def __init__(self, out: Path) -> None:
+        self._out = out
+        self._present: dict[str, tuple[int, int, float]] = {}  # each reviewer's document, position and time
+
+    def __contains__(self, digest: str) -> bool:
+        with transaction(self._out) as db:
+            return db.execute("SELECT 1 FROM documents WHERE digest = ?", (digest,)).fetchone() is not None
+
+    def add(self, name: str, digest: str, codes: dict[str, str], proposal: Sequence[Group]) -> None:
+        with transaction(self._out, write=True) as db:
+            (document,) = db.execute(
+                "INSERT INTO documents VALUES (NULL, :name, :digest, :source_code, :target_code) RETURNING id",
+                codes | {"name": name, "digest": digest},
+            ).fetchone()
+            _insert(db, document, 0, proposal, None)
+
+    def listed(self, codes: dict[str, str]) -> list[dict[str, Any]]:
+        """The documents in some languages, with how much of each is left to do."""
+        query = f"""
+            SELECT documents.id, name, count(*) AS beads, sum(state = 'open') AS open,
+                sum(state = 'open' AND coalesce(score, 0) < {DOUBTFUL}) AS doubtful
+            FROM documents JOIN beads ON document = documents.id
+            WHERE replaced_by IS NULL AND {IN_LANGUAGES}
+            GROUP BY documents.id
+        """
+        with transaction(self._out) as db:
+            return [dict(row) for row in db.execute(query, codes)]
+
+    def view(self, reviewer: str, document: int, position: int | None) -> dict[str, Any]:
+        """The beads around a position, or else around the most doubtful bead that nobody else is at."""
+        others = {
+            name: at
+            for name, (its_document, at, when) in self._present.copy().items()
+            if name != reviewer and its_document == document and time.time() - when < _PRESENT_SECONDS
+        }
+        with transaction(self._out) as db:
+            if position is None:
+                position = _most_doubtful(db, document, list(others.values()))
+            place = {"document": document, "position": position, "count": _CONTEXT + 1}
+            before = db.execute(
+                f"SELECT * {_CURRENT} AND position <= :position ORDER BY position DESC LIMIT :count", place
+            )
+            beads = before.fetchall()[::-1]
+            chosen = len(beads) - 1
+            beads += db.execute(f"SELECT * {_CURRENT} AND position > :position ORDER BY position LIMIT :count", place)
+        if chosen < 0:
+            raise InputError("There is no such document.")
+        self._present[reviewer] = (document, position, time.time())
+        return {"beads": [_shown(bead, others) for bead in beads], "chosen": chosen}
+
+    def edit(self, reviewer: str, document: int, edit: Edit) -> int:
+        """Make an edit, unless another has overtaken it. Gives its position."""
+        with transaction(self._out, write=True) as db:
+            query = f"SELECT * {_CURRENT} AND id = :id"
+            beads = [db.execute(query, {"document": document, "id": bead}).fetchone() for bead in edit.beads]
+            if None in beads:
+                raise InputError("Someone else has just changed these sentences. Look at them again.")
+            groups = _edited(beads, edit)
+            number = db.execute("INSERT INTO edits (document, reviewer) VALUES (?, ?)", (document, reviewer)).lastrowid
+            db.executemany("UPDATE beads SET replaced_by = ? WHERE id = ?", [(number, bead) for bead in edit.beads])
+            _insert(db, document, beads[0]["position"], groups, number)
+            return int(beads[0]["position"])
+
+    def undo(self, reviewer: str, document: int) -> int:
+        """Take back the reviewer's last edit of a document. Gives its position."""
+        with transaction(self._out, write=True) as db:
+            query = "SELECT max(id) FROM edits WHERE document = ? AND reviewer = ?"
+            (last,) = db.execute(query, (document, reviewer)).fetchone()
+            if last is None:
+                raise InputError("You have nothing to undo in this document.")
+            query = "SELECT min(position), count(replaced_by) FROM beads WHERE made_by = ?"
+            position, built_upon = db.execute(query, (last,)).fetchone()
+            if built_upon:
+                raise InputError("Someone else has changed those sentences since, so your edit cannot be undone.")
+            db.execute("DELETE FROM edits WHERE id = ?", (last,))
+            return int(position)
+
+
+def _edited(beads: list[Row], edit: Edit) -> list[Group]:
+    groups = [Group(*json.loads(bead["sentences"])) for bead in beads]
+    match edit.action, groups:
+        case "accept" | "skip", [only]:
+            state = "accepted" if edit.action == "accept" else "skipped"
+            return [Group(only.source, only.target, beads[0]["score"], state)]
+        case "merge", [first, second] if beads[0]["position"] + len(first) == beads[1]["position"]:
+            return [Group(first.source + second.source, first.target + second.target)]
+        case "split", [only]:
+            i, j = edit.cut
+            halves = [Group(only.source[:i], only.target[:j]), Group(only.source[i:], only.target[j:])]
+            if not all(halves):
+                raise InputError("Cut where both parts keep at least one sentence.")
+            return halves
+    raise InputError("Accept, skip or split one group of sentences, or merge two neighbours.")
+
+
+def _insert(db: Connection, document: int, position: int, groups: Sequence[Group], edit: int | None) -> None:
+    for group in groups:
+        texts = (
+            json.dumps([group.source, group.target], ensure_ascii=False),
+            " ".join(group.source),
+            " ".join(group.target),
+        )
+        db.execute(
+            "INSERT INTO beads VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+            (document, position, *texts, group.score, group.state, edit),
+        )
+        position += len(group)
+
+
+def _most_doubtful(db: Connection, document: int, occupied: list[int]) -> int:
+    query = f"SELECT position {_CURRENT} AND state = 'open' ORDER BY score NULLS FIRST, position"
+    positions: list[int] = [position for (position,) in db.execute(query, {"document": document})] or [0]
+    return next((it for it in positions if all(abs(it - other) > _ELBOW_ROOM for other in occupied)), positions[0])
+
+
+def _shown(bead: Row, others: dict[str, int]) -> dict[str, Any]:
+    group = Group(*json.loads(bead["sentences"]))
+    return {name: bead[name] for name in ("id", "position", "score", "state")} | {
+        "source": group.source,
+        "target": group.target,
+        "doubtful": (bead["score"] or 0) < DOUBTFUL,
+        "others": [name for name, at in others.items() if 0 <= at - bead["position"] < len(group)],
+    }

@@ -1,0 +1,76 @@
+"""Starting the review app."""
+
+import logging
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any, Literal
+
+from corpustools.errors import InputError, require_extra
+from corpustools.progress import log
+from corpustools.review.access import is_loopback, tokens_for
+from corpustools.review.desk import Desk
+from corpustools.review.opinions import DEFAULT_OVERLAP
+
+_MOST_REQUEST_BYTES = 1 << 20
+
+
+def serve_review(
+    out: str | Path,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8765,
+    invite: Sequence[str] = (),
+    overlap: float = DEFAULT_OVERLAP,
+    align: tuple[Path, Path] | None = None,
+    split: Literal["sentences", "lines"] = "sentences",
+    announce: Callable[[str], None] = print,
+    **options: Any,
+) -> None:
+    """Serve the app until interrupted. `announce` gets each link, and `options` are settings for `align`."""
+    for module in ("flask", "waitress"):
+        require_extra("review", module, "The review app")
+    import waitress
+
+    from corpustools.review.app import create_app
+
+    if not invite and not is_loopback(host):
+        raise InputError(
+            f"--host {host} lets other machines in, so each reviewer needs a link. Add --invite NAME for each."
+        )
+    with closing(_listen(host, port)) as listener:
+        desk = Desk(Path(out), overlap, **options)
+        desk.dataset.guide()
+        if align:
+            from corpustools.review.proposals import propose
+
+            propose(desk.dataset, *align, split)
+        if "target" not in desk.dataset.packs:
+            log.info(
+                "This text is in one language. To translate it, start with `corpustools draft`, with --model or --blank."
+            )
+        tokens = tokens_for(desk.out, invite)
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that waits its turn
+        server = waitress.create_server(
+            create_app(desk, tokens, host), sockets=[listener], max_request_body_size=_MOST_REQUEST_BYTES
+        )
+        address = _address(host, listener.getsockname()[1])
+        for link in [f"{name}\t{address}#token={token}" for name, token in tokens.items()] or [address]:
+            announce(link)
+        log.info(
+            "Ready. Each verdict is saved as it is given, and the next `corpustools clean` applies it. Ctrl-C stops."
+        )
+        server.run()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        raise InputError(f"Cannot listen on {host}, port {port}: {error}. Choose another --port or --host.") from None
+
+
+def _address(host: str, port: int) -> str:
+    name = socket.gethostname() if host in ("", "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    return f"http://{name}:{port}/"
