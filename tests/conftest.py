@@ -18,8 +18,8 @@ settings.load_profile("seeded")
 
 # Model-written parts, which combine into 4,096 English-French pairs.
 _PARTS = [
-    "The farmer|Le fermier;My sister|Ma sœur;The teacher|Le professeur;Our neighbour|Notre voisin;The doctor|Le médecin;"
-    "A child|Un enfant;The old woman|La vieille femme;His friend|Son ami",
+    "The farmer|Le fermier;My sister|Ma sœur;The teacher|Le professeur;Our neighbour|Notre voisin;"
+    "The doctor|Le médecin;A child|Un enfant;The old woman|La vieille femme;His friend|Son ami",
     "bought|a acheté;sold|a vendu;found|a trouvé;lost|a perdu;painted|a peint;washed|a lavé;hid|a caché;took|a pris",
     "a boat|un bateau;the table|la table;two chairs|deux chaises;a red car|une voiture rouge;the box|la boîte;"
     "some shoes|des chaussures;a basket|un panier;the bicycle|le vélo",

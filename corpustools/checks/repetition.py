@@ -9,8 +9,9 @@ from corpustools.jit import kernel
 from corpustools.text.scan import Hashes, Offsets, Scan
 
 _LONGEST_PHRASE = 12
-# Reduplication and "no, no, no" add fewer words than this.
+# Reduplication and a speaker's "please, please, please" add less to a sentence than this.
 _LEAST_ADDED_WORDS = 4
+_LEAST_ADDED_SHARE = 0.2
 
 
 def repetition(scans: Mapping[str, Scan], times: float) -> NDArray[np.bool_]:
@@ -36,6 +37,6 @@ def _repeats(words: Hashes, offsets: Offsets) -> tuple[Offsets, Offsets]:
             if most_added >= size:
                 times = 1 + most_added // size
                 any_runs[row] = max(any_runs[row], times)
-                if most_added >= _LEAST_ADDED_WORDS:
+                if most_added >= max(_LEAST_ADDED_WORDS, _LEAST_ADDED_SHARE * len(sentence)):
                     long_runs[row] = max(long_runs[row], times)
     return long_runs, any_runs

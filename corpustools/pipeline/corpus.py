@@ -107,5 +107,9 @@ def _apply(
 
 
 def _gather(shard: Shard, verdicts: pl.DataFrame, columns: Sequence[str], positions: ArrayLike) -> pl.DataFrame:
-    # A gathered string still points into its shard's buffers. Writing it out lets those go.
-    return pl.read_ipc(shard.load(verdicts, columns)[np.asarray(positions) - shard.start].write_ipc(None))
+    return detached(shard.load(verdicts, columns)[np.asarray(positions) - shard.start])
+
+
+def detached(rows: pl.DataFrame) -> pl.DataFrame:
+    """A copy of rows picked from a large frame. The rows themselves would keep all of its text in memory."""
+    return pl.read_ipc(rows.write_ipc(None).getvalue())

@@ -21,7 +21,7 @@ def diagnose(index: pl.DataFrame, tally: Tally, settings: Settings) -> Iterator[
         if swapped >= _LEAST_ROWS and swapped > tally.sentences[origin] / 2:
             yield (
                 f"{origin}: the sides are swapped: {tags['target']} stands first and {tags['source']} second. "
-                f"Give --src {tags['target']} --tgt {tags['source']}, or --columns 2,1, or the files in the other order."
+                f"Give --src {tags['target']} --tgt {tags['source']}, --columns 2,1, or the files in the other order."
             )
 
     reason = pl.col("reason")

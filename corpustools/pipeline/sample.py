@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
+from corpustools.pipeline.corpus import detached
 from corpustools.text.scan import pair_keys
 
 # Rows are drawn in runs, so that a shifted stretch still shows. A sample has at least this many runs.
@@ -24,6 +25,5 @@ def sample_records(batches: Iterable[pl.DataFrame], size: int) -> tuple[pl.DataF
         if drawn.height == size:
             batch = batch.filter(pl.col("_lot") <= drawn["_lot"][-1])
         if batch.height:
-            batch = pl.read_ipc(batch.write_ipc(None))  # lets go of the buffers of the rows that were not drawn
-            drawn = pl.concat([drawn, batch], how="diagonal_relaxed").sort("_lot", "_position").head(size)
+            drawn = pl.concat([drawn, detached(batch)], how="diagonal_relaxed").sort("_lot", "_position").head(size)
     return drawn.sort("_position").drop("_position", "_lot"), total

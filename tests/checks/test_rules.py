@@ -25,6 +25,8 @@ CASES = {
         ("Taxi", "Taxi", None),
         ("Article 12", "Article 12", None),
         ("Kofi Annan", "Kofi Annan", None),
+        ("Côte d'Ivoire (CIV-225)", "Côte d'Ivoire (CIV-225)", None),
+        ("Sit down, Kofi.", "Sit down, Kofi.", "untranslated"),
         ("STOP THE WAR NOW", "ARRÊTEZ LA GUERRE MAINTENANT", None),
         ("Price: €1,250,000.50", "Prix : 1 250 000,50 €", None),
         ("What?!?!?!?!", "Quoi ?!?!?!?!", None),
