@@ -30,7 +30,16 @@ REASONS = {
 }
 
 # These rows have no usable text, or were rejected on request, so there is no check to turn off.
-UNSKIPPABLE = ("malformed", "empty", "markup_only", "unpaired", "not_among_best", "excluded", "reviewer_rejected")
+UNSKIPPABLE = (
+    "malformed",
+    "bad_encoding",
+    "empty",
+    "markup_only",
+    "unpaired",
+    "not_among_best",
+    "excluded",
+    "reviewer_rejected",
+)
 
 # The checks' default limits, which `--limit` changes.
 LIMITS = {
