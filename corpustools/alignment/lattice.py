@@ -1,6 +1,8 @@
 """The candidate beads near a path through two documents, and the probability of each."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +12,7 @@ from corpustools.jit import kernel
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+Evidence = Iterator[tuple[str, Floats]]  # named measures of each bead; those of one name add up
 # The corners of consecutive beads, from (0, 0): how many source and how many target sentences lie before each.
 Path = NDArray[np.int64]
 
@@ -18,9 +21,30 @@ SHAPES = np.array(
     [(1, 0), (0, 1)] + [(a, b) for a in range(1, LONGEST + 1) for b in range(1, LONGEST + 1) if a + b <= LONGEST + 1]
 )
 # Log-probabilities that an untranslated passage starts, and that it goes on for another sentence.
-OPEN, EXTEND = -7.0, -0.1
+OPEN, EXTEND = -7.0, -0.5
 
 _RADIUS = 3
+
+
+class Spans(NamedTuple):
+    """Runs of sentences: `size` of them, before number `end`."""
+
+    end: NDArray[np.integer]
+    size: NDArray[np.integer]
+
+    @property
+    def but_last(self) -> "Spans":
+        return Spans(self.end - 1, self.size - 1)
+
+    def distinct(self) -> tuple["Spans", Integers]:
+        """Each run once, and where each of the given runs is among them."""
+        keys, rows = np.unique(self.end.astype(np.int64) * (LONGEST + 1) + self.size, return_inverse=True)
+        return Spans(*np.divmod(keys, LONGEST + 1)), rows
+
+    def total(self, values: Floats | Integers | Flags) -> Floats:
+        """The sum over each run of a value that its sentences have."""
+        sums = np.concatenate([[0.0], np.cumsum(values)])
+        return sums[self.end] - sums[self.end - self.size]
 
 
 @dataclass(frozen=True)
@@ -44,12 +68,19 @@ class Lattice:
         low, high = (path[before, 1] - 1).clip(0), (path[after, 1] + 1).clip(max=path[-1, 1])
         return cls(*_beads_in_band(low, high, SHAPES))
 
-    def __getitem__(self, chosen: Flags | Integers) -> "Lattice":
+    def __len__(self) -> int:
+        return len(self.i)
+
+    def __getitem__(self, chosen: Flags | Integers | slice) -> "Lattice":
         return Lattice(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
     @property
     def paired(self) -> Flags:
         return (self.a > 0) & (self.b > 0)
+
+    @property
+    def spans(self) -> tuple[Spans, Spans]:
+        return Spans(self.i, self.a), Spans(self.j, self.b)
 
     @property
     def path(self) -> Path:

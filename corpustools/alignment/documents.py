@@ -1,0 +1,117 @@
+"""Aligning files: two documents, or two folders of them."""
+
+import os
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, Literal
+
+import polars as pl
+
+from corpustools.alignment.aligner import Documents, align_all, joined, repaired, require_target
+from corpustools.configure import configure
+from corpustools.errors import InputError
+from corpustools.pipeline.side_inputs import read_trusted
+from corpustools.progress import log
+from corpustools.readers import read_document
+from corpustools.readers.formats import UnreadableError
+from corpustools.readers.names import side_in_path, without_side
+from corpustools.settings import Settings
+from corpustools.sides import packs_of
+
+Split = Literal["sentences", "lines"]
+
+_SCHEMA = {
+    "source": pl.String(),
+    "target": pl.String(),
+    "confidence": pl.Float64(),
+    "document": pl.String(),
+    "source_sentences": pl.List(pl.Int64()),
+    "target_sentences": pl.List(pl.Int64()),
+}
+_FORMAT_WORDS = {"txt", "text", "md", "htm", "html", "xhtml", "gz", "bz", "xz", "zst"}
+
+
+def align(
+    source: str | os.PathLike[str], target: str | os.PathLike[str], split: Split = "sentences", **options: Any
+) -> pl.DataFrame:
+    """Align two documents, or the documents of two folders, paired by name.
+
+    Each bead is a row: the repaired `source` and `target` (empty where a sentence has no partner), the `confidence`,
+    the source `document`'s name, and the numbers from 0 of its `source_sentences` and `target_sentences`.
+    """
+    if split not in ("sentences", "lines"):
+        raise InputError(f"--split {split}: choose 'sentences' or 'lines'.")
+    settings = configure(**options)
+    require_target(settings)
+    documents = _read(Path(source), Path(target), settings, split)
+    found = align_all(list(documents.values()), settings, read_trusted(settings))
+    rows = [
+        (joined(first, bead.source), joined(second, bead.target), bead.confidence, name, bead.source, bead.target)
+        for (name, (first, second)), beads in zip(documents.items(), found, strict=True)
+        for bead in beads
+    ]
+    return pl.DataFrame(rows, _SCHEMA, orient="row")
+
+
+def _read(source: Path, target: Path, settings: Settings, split: Split) -> dict[str, Documents]:
+    def read_pair(*paths: Path) -> Documents:
+        packs = packs_of(settings).values()
+        first, second = (read_document(path, pack, settings, split) for path, pack in zip(paths, packs, strict=True))
+        return repaired((first, second), settings)
+
+    if not source.is_dir() and not target.is_dir():
+        if source == target:
+            raise InputError(f"{source} is given twice. Give a document and its translation.")
+        documents = read_pair(source, target)
+        for path, sentences in zip((source, target), documents, strict=True):
+            if not any(sentences):
+                raise InputError(f"{path} holds no text to align.")
+        return {_name(Path(source.name)): documents}
+
+    found = {}
+    for first, second in _pair_files(source, target, settings):
+        try:
+            found[_name(first)] = read_pair(source / first, target / second)
+        except UnreadableError as error:
+            log.warning("Skipped, with its partner: %s", error)
+    if not found:
+        raise InputError(
+            f"No document in {source} has a partner in {target}. Give the two the same name, or names that differ "
+            f"only in the language, as a.{settings.src}.txt and a.{settings.tgt}.txt."
+        )
+    return found
+
+
+def _pair_files(source: Path, target: Path, settings: Settings) -> list[tuple[Path, Path]]:
+    """Files of the very same name; then those whose names differ only in language, format, case or punctuation."""
+    for folder in (source, target):
+        if not folder.is_dir():
+            raise InputError(f"{folder} is not a folder. Give two documents or two folders.")
+    left = [_files_in(source), _files_in(target)]
+    if source.samefile(target):
+        left = [{it for it in left[0] if side_in_path(it.as_posix(), settings) == side} for side in packs_of(settings)]
+    same = left[0] & left[1]
+    alike: dict[tuple[str, ...], tuple[list[Path], list[Path]]] = defaultdict(lambda: ([], []))
+    for side, paths in enumerate(left):
+        for path in sorted(paths - same):
+            words = without_side(path.as_posix(), settings)
+            alike[tuple(word for word in words if word not in _FORMAT_WORDS)][side].append(path)
+    pairs = [(path, path) for path in same]
+    for first, second in alike.values():
+        if len(first) == len(second) == 1:
+            pairs.append((first[0], second[0]))
+            continue
+        problem = "no single partner" if first and second else "no partner"
+        for path in [*(source / it for it in first), *(target / it for it in second)]:
+            log.warning("Skipped: %s has %s in the other language.", path, problem)
+    return sorted(pairs)
+
+
+def _files_in(folder: Path) -> set[Path]:
+    """Without hidden files, and without what browsers save beside a page."""
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {it for it in paths if not any(part.startswith(".") or part.endswith("_files") for part in it.parts)}
+
+
+def _name(path: Path) -> str:
+    return "".join(letter if letter.isprintable() else "?" for letter in path.as_posix())

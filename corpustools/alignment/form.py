@@ -1,0 +1,125 @@
+"""What a bead's form says: its shape, its lengths and its punctuation, by the habits of these very documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from corpustools.alignment.lattice import LONGEST, Evidence, Flags, Floats, Integers, Lattice, Spans
+from corpustools.alignment.lengths import LengthModel
+from corpustools.alignment.sentences import MARKS, Sentences
+
+_KINDS = MARKS * MARKS
+_HOPELESS = -13.0  # a log-likelihood ratio that no words make up for
+_SHAPE_PRIOR, _HABIT_PRIOR = 30, 4  # beads that must be seen before their counts weigh as much as what is usual
+_CHUNK = 2**18
+
+
+def _usual_shapes() -> Floats:
+    """The share of beads by their numbers of source and target sentences. Each further sentence makes one rarer."""
+    a, b = np.indices((LONGEST + 1, LONGEST + 1))
+    shares: Floats = np.where(a * b > 0, 0.11 ** (a + b - 2.0) * np.where(np.minimum(a, b) > 1, 3.5, 1), 0)
+    shares[0, 1] = shares[1, 0] = 0.022
+    return shares / shares.sum()
+
+
+@dataclass(frozen=True)
+class FormModel:
+    lengths: LengthModel
+    shapes: Floats = field(default_factory=_usual_shapes)
+    # Log-likelihood ratios by kind: of each of `_comparisons`, and of each side's `_looks` for a sentence left alone.
+    habits: Floats = field(default_factory=lambda: np.zeros((3, _KINDS)))
+    loners: Floats = field(default_factory=lambda: np.zeros((2, _KINDS)))
+
+    @property
+    def sides(self) -> tuple[Sentences, Sentences]:
+        return self.lengths.source, self.lengths.target
+
+    def plausible(self, lattice: Lattice) -> Flags:
+        """The beads that stay within one pair of documents, and whose shape and lengths do not rule them out."""
+        source, target = (side.document for side in self.sides)
+        possible = ~lattice.paired
+        for part in np.array_split(np.flatnonzero(lattice.paired), len(lattice) // _CHUNK + 1):
+            beads = lattice[part]
+            first, last = source[beads.i - beads.a], source[beads.i - 1]
+            within = (first == target[beads.j - 1]) & (last == target[beads.j - beads.b])
+            fit = self.lengths.score(*beads.spans) + np.log(_usual_shapes()[beads.a, beads.b])
+            possible[part] = within & (fit > _HOPELESS)
+        return possible
+
+    def of_pairs(self, beads: Lattice) -> Evidence:
+        """The evidence on beads with two sides."""
+        source, target = self.sides
+        yield "paired", np.ones(len(beads))
+        yield "shape", np.log(self.shapes[beads.a, beads.b])
+        yield "further_sentences", beads.a + beads.b - 2.0
+        yield "many_to_many", np.minimum(beads.a, beads.b) - 1.0
+        yield "length", self.lengths.score(*beads.spans)
+        yield "same_ending", 1.0 * (source.endings[beads.i - 1] == target.endings[beads.j - 1])
+        yield "uneven_stops", np.abs(_stop_difference(source, target, beads))
+        for table, kinds in zip(self.habits, _comparisons(source, target, beads), strict=True):
+            yield "habits", table[kinds]
+        for side, spans in zip(self.sides, beads.spans, strict=True):
+            yield "unfinished", spans.but_last.total(side.unfinished)
+            yield "scraps", spans.total(side.lengths < np.median(side.lengths) / 8) * (spans.size > 1)
+
+    def of_loners(self, beads: Lattice) -> Evidence:
+        """The evidence on sentences without a partner."""
+        yield "alone", np.ones(len(beads))
+        yield "shape", np.log(self.shapes[beads.a, beads.b])
+        for side, spans, table in zip(self.sides, beads.spans, self.loners, strict=True):
+            logs = np.log(side.lengths + 4)
+            yield "alone_looks", spans.total(table[_looks(side)])
+            yield "alone_length", spans.total(logs - logs.mean())
+
+    def refit(self, lattice: Lattice, probabilities: Floats, best: Lattice) -> "FormModel":
+        """The model of the likely beads."""
+        beads, weights = lattice[lattice.paired], probabilities[lattice.paired]
+        shape = beads.a * (LONGEST + 1) + beads.b
+        seen = np.bincount(shape, weights, self.shapes.size)
+        by_chance = seen[shape] / np.bincount(shape)[shape]
+        counts = seen.reshape(self.shapes.shape) + _SHAPE_PRIOR * _usual_shapes()
+        gaps = best[~best.paired & np.append(True, best.paired[:-1])]  # a passage counts once
+        np.add.at(counts, (gaps.a, gaps.b), 1)
+        habits = [_contrast(kinds, weights, by_chance) for kinds in _comparisons(*self.sides, beads)]
+        loners = [_loner_odds(side, spans, weights) for side, spans in zip(self.sides, beads.spans, strict=True)]
+        lengths = self.lengths.refit(*beads.spans, weights)
+        return replace(
+            self, lengths=lengths, shapes=counts / counts.sum(), habits=np.array(habits), loners=np.array(loners)
+        )
+
+
+def _stop_difference(source: Sentences, target: Sentences, beads: Lattice) -> Floats:
+    """How many more full stops the source has inside it, from -2 to 2."""
+    first, second = (
+        spans.total(side.inner_stops) + spans.but_last.total(~side.unfinished)
+        for side, spans in zip((source, target), beads.spans, strict=True)
+    )
+    return (first - second).clip(-2, 2)
+
+
+def _comparisons(source: Sentences, target: Sentences, beads: Lattice) -> Iterator[Integers]:
+    """How the two sides end, how they open, and how their full stops differ, each as a number below `_KINDS`."""
+    first, second = source.endings[beads.i - 1], target.endings[beads.j - 1]
+    yield np.where(first == second, first, MARKS + np.maximum(first, second))
+    yield source.openings[beads.i - beads.a] * MARKS + target.openings[beads.j - beads.b]
+    yield (_stop_difference(source, target, beads).astype(np.int64) + 2) * 3 + np.sign(beads.a - beads.b) + 1
+
+
+def _looks(side: Sentences) -> Integers:
+    """Headings, captions and debris are short, and lack a final mark."""
+    return np.digitize(side.lengths, [4, 12, 30]) * 2 + (side.endings == MARKS - 1)
+
+
+def _loner_odds(side: Sentences, spans: Spans, weights: Floats) -> Floats:
+    """How much each kind of looks raises the log odds that a sentence has no partner."""
+    starts, ends = (np.bincount(at, weights, len(side) + 1) for at in (spans.end - spans.size, spans.end))
+    alone = 1 - np.cumsum(starts - ends)[:-1].clip(0, 1)
+    usual = np.full(len(side), alone.mean())
+    return _contrast(_looks(side), alone, usual) - _contrast(_looks(side), 1 - alone, 1 - usual)
+
+
+def _contrast(kinds: Integers, observed: Floats, expected: Floats) -> Floats:
+    """The log of how much more often than expected each kind is seen."""
+    more, fewer = (np.bincount(kinds, weights, _KINDS) + _HABIT_PRIOR for weights in (observed, expected))
+    return np.log(more / fewer)

@@ -1,0 +1,112 @@
+"""The best beads: search with what is known, learn from what was found, and search again."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from corpustools.adequacy.encoders import Encoder
+from corpustools.alignment.form import FormModel
+from corpustools.alignment.lattice import Evidence, Flags, Floats, Lattice, Path
+from corpustools.alignment.lengths import LengthModel
+from corpustools.alignment.meaning import MeaningModel
+from corpustools.alignment.route import Router
+from corpustools.alignment.sentences import Sentences
+from corpustools.alignment.words import WordModel
+from corpustools.progress import track
+
+# The weight of each kind of evidence in a bead's score: without an encoder, and with one.
+WEIGHTS = {
+    "paired": [-2.0, -4.5],
+    "shape": [0.4, 0.8],
+    "further_sentences": [-1.4, -2.0],
+    "many_to_many": [-0.8, 0.0],
+    "length": [0.75, 0.65],
+    "same_ending": [0.6, 1.2],
+    "uneven_stops": [0.0, 0.0],
+    "habits": [1.1, 0.7],
+    "unfinished": [1.5, 1.5],
+    "scraps": [-1.4, -1.2],
+    "alone": [-2.0, -1.0],
+    "alone_looks": [0.8, 0.4],
+    "alone_length": [-0.6, 0.0],
+    "words": [0.3, 0.1],
+    "size": [0.0, -8.0],
+    "meaning": [0.0, 20.0],
+}
+_ROUNDS = 3
+_NEGLIGIBLE = 0.001
+_WORTHWHILE = 0.5  # a bead less likely than this lowers the expected F1
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    lattice: Lattice
+    probabilities: Floats
+
+    def best(self) -> tuple[Lattice, Floats]:
+        chosen = self.lattice.best(self.probabilities - _WORTHWHILE)
+        return self.lattice[chosen], self.probabilities[chosen]
+
+
+@dataclass(frozen=True)
+class _Models:
+    form: FormModel
+    words: WordModel
+    meaning: MeaningModel | None
+
+    def route(self, corners: Path) -> Path:
+        return Router.of(self.form.lengths, *(self.meaning or self.words).sketches).route(corners)
+
+    def refit(self, outcome: _Outcome) -> "_Models":
+        beads, confidence = outcome.best()
+        form = self.form.refit(outcome.lattice, outcome.probabilities, beads)
+        return replace(self, form=form, words=self.words.refit(beads, confidence))
+
+    def judge_near(self, path: Path) -> _Outcome:
+        lattice = Lattice.around(path)
+        lattice = lattice[self.form.plausible(lattice)]
+        return self._judge(lattice, np.zeros(len(lattice), np.bool_))
+
+    def judge_closely(self, outcome: _Outcome) -> _Outcome:
+        """Embed the joined text of those beads that are neither sure nor ruled out."""
+        kept = (outcome.probabilities > _NEGLIGIBLE) | ~outcome.lattice.paired
+        return self._judge(outcome.lattice[kept], outcome.probabilities[kept] < 1 - _NEGLIGIBLE)
+
+    def _judge(self, lattice: Lattice, joined: Flags) -> _Outcome:
+        scores, paired = np.zeros(len(lattice)), lattice.paired
+        for chosen, evidence in (
+            (paired, self._of_pairs(lattice, joined)),
+            (~paired, self.form.of_loners(lattice[~paired])),
+        ):
+            scores[chosen] = sum(WEIGHTS[name][bool(self.meaning)] * values for name, values in evidence)
+        return _Outcome(lattice, lattice.probabilities(scores))
+
+    def _of_pairs(self, lattice: Lattice, joined: Flags) -> Evidence:
+        beads = lattice[lattice.paired]
+        yield from self.form.of_pairs(beads)
+        yield "words", self.words.score(beads)
+        if self.meaning:
+            sizes = self.form.lengths.sizes(*beads.spans)
+            yield "size", sizes
+            yield "meaning", sizes * self.meaning.score(lattice, joined)
+
+
+def search(
+    source: Sentences, target: Sentences, trusted: pl.DataFrame, encoder: Encoder | None
+) -> tuple[Lattice, Floats]:
+    """Beads that hold every sentence once, and the probability of each."""
+    documents = np.arange(max(source.document[-1], target.document[-1]) + 2)
+    corners = np.column_stack([np.searchsorted(side.document, documents) for side in (source, target)])
+    meaning = MeaningModel(source, target, encoder) if encoder else None
+    with track("Aligning", _ROUNDS) as advance:
+        words = WordModel.of(source, target, trusted)
+        sketches = (meaning or words).sketches
+        lengths = max(LengthModel.guesses(source, target), key=lambda guess: Router.of(guess, *sketches).gain(corners))
+        models = _Models(FormModel(lengths), words, meaning)
+        outcome = models.judge_near(models.route(corners))
+        for number in range(1, _ROUNDS):
+            advance(1)
+            models = models.refit(outcome)
+            outcome = models.judge_near(models.route(corners) if number == 1 else outcome.best()[0].path)
+    return (models.judge_closely(outcome) if meaning else outcome).best()
