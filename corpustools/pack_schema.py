@@ -119,7 +119,17 @@ def _faults(pack: PackFile, folder: Path) -> Iterator[tuple[str, str]]:
             yield key, f"there is no file {folder / file}"
     for name in (name for names in pack.get("tags", {}).values() for name in names if not name.isalnum()):
         yield "tags", f"{name!r} is not a tag's bare name"
+    for key, forms in _forms(pack):
+        if not forms or not all([*forms, *forms.values()]):
+            yield key, "give at least one form, and no empty one"
     yield from _pattern_faults(pack)
+
+
+def _forms(pack: PackFile) -> Iterator[tuple[str, dict[str, str]]]:
+    yield from (("abbreviations", rule["forms"]) for rule in pack.get("abbreviations", []))
+    yield from (("contractions", rule["forms"]) for rule in pack.get("contractions", []))
+    if "slashed" in pack:
+        yield "slashed", pack["slashed"]["forms"]
 
 
 def _single_letters(pack: PackFile) -> Iterator[tuple[str, list[str]]]:
@@ -141,8 +151,6 @@ def _pattern_faults(pack: PackFile) -> Iterator[tuple[str, str]]:
     for key, rules in (("abbreviations", pack.get("abbreviations")), ("contractions", pack.get("contractions"))):
         for forms in rules or []:
             patterns += [(key, forms.get("after", "")), (key, forms.get("before", ""))]
-            if not forms["forms"] or not all([*forms["forms"], *forms["forms"].values()]):
-                yield key, "give at least one form, and no empty one"
     for name, pattern in patterns:
         try:
             regex.compile(pattern)

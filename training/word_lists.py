@@ -19,7 +19,6 @@ CREDITS = {
     "bm": "Bayelemabaga (RobotsMali) and FLORES-200 (CC BY-SA 4.0)",
 }
 LABELS = {"tw": ["twi", "twi_Latn", "aka_Latn"], "bm": ["bam_Latn"]}
-MIN_COUNT = 2  # a word seen once is too often a slip
 
 
 def training_text(data: Path, code: str) -> pl.Series:
@@ -32,8 +31,7 @@ def training_text(data: Path, code: str) -> pl.Series:
 def words_with_open_vowels(texts: pl.Series, code: str) -> list[str]:
     repaired = repair(texts, load_pack(parse_language(code)), Settings(skip=("stand_ins",)))["text"]
     words = repaired.str.to_lowercase().str.extract_all(r"[\p{Ll}\p{M}]+").explode()
-    counts = words.filter(words.str.contains("[ɛɔ]")).value_counts()
-    return sorted(counts.filter(pl.col("count") >= MIN_COUNT)["text"])
+    return sorted(set(words.filter(words.str.contains("[ɛɔ]"))))
 
 
 def main() -> None:

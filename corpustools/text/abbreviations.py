@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 
 import polars as pl
 import regex
@@ -70,12 +71,22 @@ def _expand(texts: pl.Series, expanders: list[_Expander], counts: Counts) -> pl.
 
 def _whole_words(rule: ShortForms) -> _Expander:
     forms = dict(_spellings(rule["forms"])) | rule["forms"]
-    longest_first = sorted(forms, key=len, reverse=True)
-    any_form = "|".join(map(pl.escape_regex, longest_first))
+    any_form = _longest_of(sorted(forms))
     # Not a part of a word, a file name or an address. The pattern starts with the forms, since those are quick to find.
     left = rf"(?<=(?<![\w@/-]|\w[.'’])(?<={rule.get('after', '')})\1)"
     right = rf"(?![\w@/]|[.'’]\w)(?={rule.get('before', '')})"
     return _Expander(any_form, regex.compile(f"({any_form}){left}{right}"), forms.__getitem__)
+
+
+def _longest_of(words: list[str]) -> str:
+    """A pattern for sorted words that spells their common beginnings once, since Python tries each branch in turn."""
+    branches = [
+        pl.escape_regex(first) + _longest_of([word[1:] for word in group])
+        for first, group in groupby(filter(None, words), key=lambda word: word[0])
+    ]
+    if branches and "" in words:
+        return f"(?:{'|'.join(branches)})?"
+    return f"(?:{'|'.join(branches)})" if len(branches) > 1 else "".join(branches)
 
 
 def _spellings(forms: dict[str, str]) -> Iterator[tuple[str, str]]:
@@ -92,6 +103,11 @@ _FIDEL = "[ሀ-ፚ]"
 # Only a dotted abbreviation takes a last dot along.
 _SLASHED = regex.compile(rf"(?<!{_FIDEL}){_FIDEL}++(?:[/.]{_FIDEL}++)++(?:(?<=\.{_FIDEL})[./](?![.\w]))?")
 _LONGEST_SLASHED = 40
+
+
+def _lacks_vowel(letter: str) -> bool:
+    """A row of eight code points holds one consonant. Its sixth letter has no vowel, and takes that of a suffix."""
+    return ord(letter) % 8 == 5
 
 
 class _SlashedReader:
@@ -112,7 +128,8 @@ class _SlashedReader:
         bare = word.rstrip("./").replace(".", "/")
         for prefix in self._prefixes if len(word) <= _LONGEST_SLASHED else []:
             if bare.startswith(prefix) and (full := self._in_full(bare.removeprefix(prefix))):
-                return prefix + full + "/" * word.endswith("/")
+                # A prefix takes the place of the የ that opens a name.
+                return prefix + (full.removeprefix("የ") if prefix else full) + "/" * word.endswith("/")
         return word
 
     def _in_full(self, word: str) -> str | None:
@@ -122,6 +139,8 @@ class _SlashedReader:
             full, ending = self._forms[short], self._ending(word, short)
             if ending is None:
                 continue
+            if ending[1:2] == "ው" and _lacks_vowel(full[-1]):  # after a consonant, the article is its vowel u
+                return full[:-1] + chr(ord(full[-1]) - 4) + ending[2:]
             if ending[0].translate(self._fold) == short[-1].translate(self._fold):
                 return full + ending[1:]
             if full[-1] == short[-1]:
@@ -139,6 +158,5 @@ class _SlashedReader:
         sound, stem = word.translate(self._fold), stem.translate(self._fold)
         if len(word) <= last or sound[:last] != stem[:last] or not self._is_suffix(word[last + 1 :]):
             return None
-        # A row of eight code points holds one consonant. The sixth letter has no vowel, and takes that of a suffix.
-        takes_vowel = ord(stem[last]) % 8 == 5 and ord(sound[last]) // 8 == ord(stem[last]) // 8
+        takes_vowel = _lacks_vowel(stem[last]) and ord(sound[last]) // 8 == ord(stem[last]) // 8
         return word[last:] if sound[last] == stem[last] or takes_vowel else None

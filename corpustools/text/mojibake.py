@@ -6,12 +6,13 @@ too long over a whole file. ftfy judges what looks like the work of other encodi
 
 import codecs
 from contextlib import suppress
+from functools import partial
 
 import polars as pl
 import regex
 
 from corpustools.packs import Pack
-from corpustools.text.columns import change_where, each_row, rewrite
+from corpustools.text.columns import Change, change_where, each_row, rewrite
 
 _WINDOWS = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)}
 _BYTES = {byte: byte for byte in range(256)} | {ord(character): byte for byte, character in _WINDOWS.items()}
@@ -27,55 +28,56 @@ _AFTER_WORD = _IN_WORD + "”“»«›‹®™©°¹²³•½"
 _ODD = f"[{''.join(tail for tail in _TAILS if tail not in _AFTER_WORD)}]"
 _WORD_END = f"[{''.join(tail for tail in _TAILS if tail not in _IN_WORD)}]"
 _CAPITAL_LEAD = "[Â-ÖØ-Þ]"
-_EVIDENCE = (
-    f"[Â-ÖÙ-ß]{_ODD}|ð{_TAIL}{{3}}",  # not after × or Ø, which measures follow
+_EVIDENCE = (  # what correct text does not hold
+    f"[Â-ÖÙ-ß]{_ODD}|ð{_ODD}{_TAIL}{{2}}",  # not after × or Ø, which measures follow
     rf"(?:[à-ãï]|(?:^|\P{{L}})[ä-î])(?:{_ODD}{_TAIL}|{_WORD_END}{_ODD})",
     _SEQUENCE * 2,
     rf"\p{{Ll}}{_CAPITAL_LEAD}{_TAIL}",  # a capital inside a word
     rf"{_CAPITAL_LEAD}{_WORD_END}[A-Za-z]|á»{_WORD_END}[a-z]",  # a word goes on after its closing mark
     rf"(?:^|[^\p{{Lu}}“‘«])[ÂÃ]{_TAIL}|[ÂÃ][©®°²³¹«]|Ã{_TAIL}[a-z]|Ã\xa0[ ,.-]",  # no words, and they end few
 )
-_LEAD_OF_LOST_SPACE = r"\p{Ll} ?Ã(?: |$)|\p{Ll}Â |â€"
+# Enough in a line that has no correct accent or mark: a lead that lost its tail, or a word of one or two letters.
+_HINT = rf"\p{{Ll}} ?Ã(?: |$)|\p{{Ll}}Â |â€|[ÃÅ]\xad|á[¹»]{_TAIL}|(?:^|\P{{Lu}})\p{{Lu}}?[ÄÅÈÉ]{_WORD_END}"
+# Enough in a word of a line that has sure mojibake elsewhere: no correct word starts so.
+_HINT_IN_WORD = r"^[Ä-ï][^\xa0’…]|á[¹»]"
 
-# The commonest letters and marks, as Mac Roman, Windows-1250, Windows-1251 and the DOS code pages show them.
-_OTHER_ENCODING = (
-    r"‚Ä[ôúùìî¶ò]|\p{L}√[^\s0-9(A-Za-z]|√[©†®™ß¢¥º§∂â]|(?:·[àâäãå].){2}|(?:[–—ÿŸ][^\x00-\x7F–—]){3}"
-    r"|Ă[©¨§ˇ¤¶Ľł]|вЂ|[A-Za-z]Г[^\sА-я]|(?:[РС][^\x00-\x7FА-я]){2}|ΓÇ|ÔÇ[Ö£Ø]|[A-Za-z]├[^\s─]"
-)
+# The commonest letters and marks as Mac Roman shows them, and as Windows-1250, Windows-1251 and DOS do.
+_MAC = r"‚Ä[ôúùìî¶ò]|\p{L}√[^\s0-9(A-Za-z]|√[©†®™ß¢¥º§∂â]|(?:·[àâäãå].){2}|(?:[–—ÿŸ][^\x00-\x7F–—]){3}"
+_OTHER = r"Ă[©¨§ˇ¤¶Ľł]|вЂ|[A-Za-z]Г[^\sА-я]|(?:[РС][^\x00-\x7FА-я]){2}|ΓÇ|ÔÇ[Ö£Ø]|[A-Za-z]├[^\s─]"
+# Windows punctuation read as Latin-1. U+0085 alone may be a real line break.
+_C1_CONTROL = r"[\x80-\x84\x86-\x9F]"
 
 
 def suspects(pack: Pack) -> str:
     """A pattern that any row with mojibake holds."""
-    return "|".join(
-        [_evidence(pack), _LEAD_OF_LOST_SPACE, r"[\x80-\x9F]", _OTHER_ENCODING, *_garbled(pack, "mac_roman")]
-    )
+    return "|".join(pattern for pattern, _ in _attempts(pack))
 
 
 def undo_mojibake(texts: pl.Series, pack: Pack) -> pl.Series:
     """Undo one round of mojibake, in whole lines or in parts of them."""
-    evidence = _evidence(pack)
-    fixed = change_where(texts, f"{evidence}|{_LEAD_OF_LOST_SPACE}", each_row(_undo_whole))
-    if mac_letters := "|".join(_garbled(pack, "mac_roman")):
-        fixed = change_where(fixed, (fixed == texts) & texts.str.contains(mac_letters), each_row(_undo_mac_roman))
-    fixed = change_where(fixed, (fixed == texts) & texts.str.contains(_OTHER_ENCODING), each_row(_ask_ftfy))
-    fixed = change_where(
-        fixed, (fixed == texts) & texts.str.contains(evidence), lambda rows: _undo_parts(rows, evidence)
-    )
-    # These control characters are Windows punctuation read as Latin-1. U+0085 alone may be a real line break.
-    controls = (fixed == texts) & texts.str.contains(r"[\x80-\x84\x86-\x9F]")
-    return change_where(fixed, controls, each_row(lambda text: text.translate(_WINDOWS)))
+    fixed = texts
+    for pattern, undo in _attempts(pack):
+        fixed = change_where(fixed, fixed == texts, partial(change_where, chosen=pattern, change=undo))
+    return fixed
+
+
+def _attempts(pack: Pack) -> list[tuple[str, Change]]:
+    """What to try on a row that holds each pattern, until something changes it."""
+    # In Twi, É” is ɔ unless it ends a word in capitals.
+    evidence = "|".join([*_EVIDENCE, *(rf"(?:^|\P{{Lu}})\p{{Lu}}?{form}" for form in _garbled(pack, "cp1252"))])
+    return [
+        (f"{evidence}|{_HINT}", each_row(_undo_whole)),
+        ("|".join([_MAC, *_garbled(pack, "mac_roman")]), each_row(_undo_mac_roman)),
+        (f"{_MAC}|{_OTHER}", each_row(_ask_ftfy)),
+        (evidence, partial(_undo_parts, evidence=evidence)),
+        (_C1_CONTROL, each_row(lambda text: text.translate(_WINDOWS))),
+    ]
 
 
 def _garbled(pack: Pack, encoding: str) -> list[str]:
     """Patterns for the pack's special letters in an encoding's mojibake."""
     forms = (case.encode().decode(encoding, "replace") for letter in pack.letters for case in (letter, letter.upper()))
     return [pl.escape_regex(form) for form in forms if len(form) > 1]
-
-
-def _evidence(pack: Pack) -> str:
-    """A pattern that correct text does not hold. In Twi, É” is ɔ unless it ends a word in capitals."""
-    letters = [rf"(?:^|\P{{Lu}})\p{{Lu}}?{form}" for form in _garbled(pack, "cp1252")]
-    return "|".join([*_EVIDENCE, *letters])
 
 
 def _decode(text: str) -> str | None:
@@ -85,15 +87,18 @@ def _decode(text: str) -> str | None:
 
 
 # Tools that tidy spaces turn the tail U+00A0 into a space, and Windows-1252 has no character for the last byte of ”.
-_LOST_SPACE = regex.compile(f"([ÂÃ]|[à-ï]{_TAIL})(?: |$)")
+_LOST_SPACE = regex.compile(f"([ÂÃ]|[à-ï]{_TAIL}|(?<={_TAIL})[Ä-ï]|[ÎÐ×](?= {_SEQUENCE}))(?: |$)")
 _LOST_QUOTE = regex.compile(f"â€(?!{_TAIL})[?\ufffd]?")
-_WORD_A = regex.compile(r"Ã (?=[^ .,)-])(?!s\b|quel)")  # the space after French à is often lost as well
+# The space after French à is often lost as well. The languages that have à inside words have these leads too.
+_WORD_A = regex.compile(r"Ã (?=[^ .,)-])(?!s\b|quel)")
+_UNLIKE_FRENCH = regex.compile("[ÄÆÉÌá]|Ã  ")
 
 
 def _undo_whole(text: str) -> str:
     if decoded := _decode(text):
         return decoded
-    restored = _LOST_SPACE.sub("\\1\xa0", _WORD_A.sub("Ã  ", _LOST_QUOTE.sub("â€\x9d", text)))
+    spaced = text if _UNLIKE_FRENCH.search(text) else _WORD_A.sub("Ã  ", text)
+    restored = _LOST_SPACE.sub("\\1\xa0", _LOST_QUOTE.sub("â€\x9d", spaced))
     return _decode(restored) or text
 
 
@@ -114,7 +119,7 @@ _RUN = regex.compile(f"{_SEQUENCE}+")
 
 def _undo_parts(texts: pl.Series, evidence: str) -> pl.Series:
     """In lines that mix mojibake with correct letters, judge each word on its own."""
-    proves = regex.compile(evidence).search
+    proves = regex.compile(f"{evidence}|{_HINT_IN_WORD}").search
 
     def undo(word: str) -> str:
         return _RUN.sub(lambda run: _decode(run[0]) or run[0], word) if proves(word) else word

@@ -13,9 +13,10 @@ from corpustools.pack_schema import StandIns
 from corpustools.text.columns import any_of, each_row
 
 # The end of an aside that began on another line, a measure, or a unit after a number.
-_MAY_MEAN_ITSELF = regex.compile(r"(?:.*[aeiouɛɔ]|..+[mnw])\)|\p{N}\p{L}|(?<=\p{N} )[kc]?m3")
+_MAY_MEAN_ITSELF = regex.compile(r"(?:.*[aeiouɛɔ]|..+[mn])\)|\p{N}\p{L}|(?<=\p{N} )[kc]?m3")
 # Where the line shows that its writer can type the letter: a numbered verse, a model's name, or any last bracket.
 _LIKE_A_LABEL = regex.compile(r"\p{N}.*|\p{Lu}\p{N}|.*\)")
+_NO_TONES = str.maketrans("", "", "\u0300\u0301")
 _SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?] )[\"“‘]?)")
 
 
@@ -76,7 +77,7 @@ class _Reader:
     def _word_at(self, text: str, start: int, end: int) -> str | None:
         typed = text[start:end]
         word = typed.translate(self._table)
-        if word == typed or typed.lower() in self._never or word.lower() not in self._words:
+        if word == typed or typed.lower() in self._never or word.lower().translate(_NO_TONES) not in self._words:
             return None
         opens_sentence = _SENTENCE_START.match(text, start) is not None
         if not (typed[1:] == typed[1:].lower() and (typed != typed.upper() or (typed.isupper() and opens_sentence))):
@@ -87,7 +88,7 @@ class _Reader:
 @lru_cache(maxsize=8)
 def _read_words(path: Path, _modified: int) -> frozenset[str]:
     try:
-        lines = unicodedata.normalize("NFC", path.read_text("utf-8-sig")).lower().splitlines()
+        lines = unicodedata.normalize("NFC", path.read_text("utf-8-sig")).lower().translate(_NO_TONES).splitlines()
     except UnicodeError as error:
         raise InputError(f"{path}: {error}. Save the word list as UTF-8, a word a line.") from None
     return frozenset(line.strip() for line in lines if not line.startswith("#"))

@@ -76,7 +76,7 @@ def test_every_amharic_abbreviation_works_bare_and_with_affixes():
     forms = AMHARIC.rules["slashed"]["forms"]
     assert len(forms) >= 60
     for short, full in forms.items():
-        assert normalized(f"{short} የ{short}ና", "am", skip=("homophones",)) == f"{full} የ{full}ና"
+        assert normalized(f"{short} የ{short}ና", "am", skip=("homophones",)) == f"{full} የ{full.removeprefix('የ')}ና"
 
 
 def test_a_name_given_to_skip_means_one_thing():
