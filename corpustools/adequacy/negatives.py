@@ -1,0 +1,52 @@
+"""Pairs made bad on purpose from the corpus's own sentences, to show calibration what noise looks like here."""
+
+import numpy as np
+import polars as pl
+
+from corpustools.text.scan import UNSPACED
+
+UNRELATED, PARTIAL = 0, 1
+# The kinds of damage, and the fault that each is an example of.
+FAULTS = {"unrelated": UNRELATED, "source_cut": PARTIAL, "target_cut": PARTIAL, "source_extra": PARTIAL, "target_extra": PARTIAL}
+
+_LEAST_CUT = 8  # characters; anything shorter has no part to lose
+
+
+def make_negatives(pairs: pl.DataFrame, unrelated: int, partial: int) -> pl.DataFrame:
+    """Up to so many rows of each `kind`, from pairs in file order. `parent` is the row that one was made from.
+
+    Sentences are combined only within a `fold`, so that the model that scores them has seen neither.
+    """
+    random = np.random.default_rng(0)
+    pairs = pairs.select("source", "target", "fold").with_row_index("parent")
+    pairs = pairs.with_columns(order=random.permutation(pairs.height), share=random.uniform(0.3, 0.7, pairs.height))
+    following = {side: pl.col(side).shift(-1).over("fold") for side in ("source", "target")}
+    shuffled = pl.col("target").shift(-1).over("fold", order_by="order")
+    damage = [
+        ("unrelated", "target", following["target"], unrelated // 2),
+        ("unrelated", "target", shuffled, unrelated // 2),
+        *((f"{side}_cut", side, _cut(pl.col(side)), partial) for side in following),
+        *((f"{side}_extra", side, _extended(pl.col(side), extra), partial) for side, extra in following.items()),
+    ]
+    parts = (
+        pairs.with_columns(damaged=text)
+        .filter(pl.col("damaged") != pl.col(side))
+        .with_columns(pl.col("damaged").alias(side), kind=pl.lit(kind))
+        .sort("order")
+        .head(most)
+        for kind, side, text, most in damage
+    )
+    return pl.concat(parts).select("source", "target", "fold", "parent", "kind")
+
+
+def _cut(text: pl.Expr) -> pl.Expr:
+    """The first part, without a word left in half."""
+    head = text.str.head((text.str.len_chars() * pl.col("share")).cast(pl.Int64))
+    whole_words = head.str.replace(rf"\s+[\S--{UNSPACED}]*$", "")
+    return pl.when(whole_words.str.len_chars() >= _LEAST_CUT).then(whole_words)
+
+
+def _extended(text: pl.Expr, extra: pl.Expr) -> pl.Expr:
+    """With another sentence before or after, unless that is too short to matter or drowns the text."""
+    joined = pl.when(pl.col("order") % 2 == 0).then(text + " " + extra).otherwise(extra + " " + text)
+    return pl.when((extra.str.len_chars() / text.str.len_chars()).is_between(0.5, 2)).then(joined)
