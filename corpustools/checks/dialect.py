@@ -1,14 +1,34 @@
-"""Which dialect each row is in."""
+"""Which dialect each row is in, and whether that is the one the user asked for."""
 
 import polars as pl
 
+from corpustools.langid.dialects import load_dialects
+from corpustools.ledger import KEPT
+from corpustools.packs import Pack
 from corpustools.settings import Settings
+from corpustools.sides import packs_of
+
+
+def dialects_of(pack: Pack) -> tuple[str, ...]:
+    """The tags of a language's dialects, if it has any."""
+    dialects = load_dialects(pack)
+    return dialects.tags if dialects else ()
 
 
 def label_dialects(rows: pl.DataFrame, settings: Settings) -> pl.DataFrame:
-    """For each row, its dialect and the words that decided it."""
-    return rows.select(
-        dialect=pl.repeat(None, pl.len(), dtype=pl.String),
-        dialect_words=pl.lit(None, pl.List(pl.String)),
-        wrong_dialect=False,
-    )
+    """For each kept row: `dialect`, the `dialect_words` that decided it, and `wrong_dialect`.
+
+    Where both sides have dialects, either can be wrong, and the label is the target's.
+    """
+    labels = pl.DataFrame(schema={"dialect": pl.String, "dialect_words": pl.List(pl.String)}).clear(rows.height)
+    wrong = pl.repeat(False, rows.height, eager=True)
+    for side, pack in packs_of(settings).items():
+        if dialects := load_dialects(pack):
+            language = pack.language
+            texts = rows.select(pl.when(KEPT).then(side)).to_series()
+            labels = dialects.label(texts, language.code).select(
+                pl.when(texts.is_not_null()).then(pl.all()).name.keep()
+            )
+            if language.tag in dialects.tags:
+                wrong |= ~labels["dialect"].is_in([language.tag, language.code]).fill_null(True)
+    return labels.with_columns(wrong_dialect=wrong)

@@ -1,0 +1,132 @@
+"""Measure identification: python benchmarks/langid.py DATA {languages,dialects,verification} [--lid-model FILE]"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+from langcodes.data_dicts import MACROLANGUAGES
+
+from corpustools.checks.language import verify_languages
+from corpustools.langid import identify
+from corpustools.langid.identifiers import load_identifier
+from corpustools.languages import parse_language
+from corpustools.settings import Settings
+from corpustools.sides import packs_of
+from corpustools.text.repair import repair
+from corpustools.text.scan import Scan
+
+
+def macrolanguage(tag: str) -> str:
+    code = tag if tag == "und" else parse_language(tag).code
+    return MACROLANGUAGES.get(code, code)
+
+
+def as_macrolanguages(tags: pl.Series) -> pl.Series:
+    return tags.replace({tag: macrolanguage(tag) for tag in tags.unique()})
+
+
+def languages(data: Path, model: Path | None) -> None:
+    """Mean accuracy over the labels that the model covers, on Tatoeba and on text from the web."""
+    covered = {macrolanguage(code) for code in load_identifier(model).labels.codes}
+    test = pl.read_parquet(data / "langid/test.parquet")
+    for name, lines in (("Tatoeba", test), ("web", pl.concat(web_sentences(data)))):
+        lines = lines.with_columns(
+            truth=as_macrolanguages(lines["label"]), found=as_macrolanguages(identify(lines["text"], model)["language"])
+        )
+        known = lines.filter(pl.col("truth").is_in(covered))
+        scores = known.group_by("label").agg(right=(pl.col("found") == pl.col("truth")).mean()).sort("right", "label")
+        print(f"{name}: {scores['right'].mean():.1%} over {len(scores)} labels, {len(known):,} lines")
+        print("  lowest:", ", ".join(f"{label} {right:.1%}" for label, right in scores.head(12).iter_rows()))
+        if len(unknown := lines.filter(~pl.col("truth").is_in(covered))):
+            print(f"  'und' for {(unknown['found'] == 'und').mean():.1%} of lines in languages that it lacks")
+
+
+def web_sentences(data: Path) -> Iterator[pl.DataFrame]:
+    """Crawled and news sentences of eight words or more, from sets that training never sees."""
+    paracrawl = read_pairs(data / "judged/paracrawl.en-fr.tsv.gz").filter(pl.col("label").str.starts_with("good"))
+    sets = {"en": paracrawl["source"], "fr": paracrawl["target"]}
+    for code, name in (("tw", "news.en-tw"), ("bm", "news.fr-bm")):
+        sets[code] = read_pairs(data / f"noisy/{name}.tsv.gz").filter(pl.col("label").str.starts_with("good"))["target"]
+    sets["am"] = read_lines(data / "real/amharic-news/amharic.txt")
+    for code, texts in sets.items():
+        yield texts.filter(texts.str.count_matches(r"\S+") >= 8).to_frame("text").with_columns(label=pl.lit(code))
+
+
+def dialects(data: Path, model: Path | None) -> None:
+    """What `identify` makes of other translations than the one that the model learned from."""
+    test = pl.read_parquet(data / "dialect/test.parquet")
+    test = test.with_columns(found=identify(test["text"], model)["language"])
+    right = pl.col("found") == pl.col("dialect")
+    shares = {
+        "right": right.mean(),
+        "fits both": (pl.col("found") == "tw").mean(),
+        "wrong dialect": (~right & pl.col("found").is_in(test["dialect"].unique().to_list())).mean(),
+        "not Akan": (~pl.col("found").str.contains("^(tw|fat)")).mean(),
+    }
+    groups = {tag: test.filter(dialect=tag) for tag in test["dialect"].unique(maintain_order=True)}
+    for name, rows in (groups | {"both Twi": test.filter(pl.col("dialect") != "fat")}).items():
+        print(
+            f"{name:12}",
+            "  ".join(f"{key} {value:.1%}" for key, value in rows.select(**shares).row(0, named=True).items()),
+        )
+
+
+def verification(data: Path, model: Path | None) -> None:
+    """What the language check alone rejects, of good rows and of rows in a wrong language."""
+    for name, source, target, rows in corpora(data):
+        settings = Settings(src=source, tgt=target, lid_model=model)
+        texts = {
+            side: repair(rows[side].fill_null(""), pack, settings)["text"] for side, pack in packs_of(settings).items()
+        }
+        rows = rows.with_columns(**texts, reason=pl.lit(None, pl.String))
+        found = verify_languages(rows, {side: Scan(text) for side, text in texts.items()}, settings)
+        rejected = found["wrong_language"] & ~found["swapped"]
+        figures = {label: rejected.filter(rows["label"].str.starts_with(label)) for label in ("good", "noise:wrong")}
+        print(
+            f"{name:20}",
+            "  ".join(
+                f"{label} {own.sum()}/{len(own)} ({own.mean():.2%})" for label, own in figures.items() if len(own)
+            ),
+        )
+
+
+def corpora(data: Path) -> Iterator[tuple[str, str, str, pl.DataFrame]]:
+    for folder in ("noisy", "clean", "judged"):
+        for path in sorted((data / folder).glob("*.tsv.gz")):
+            name = path.name.removesuffix(".tsv.gz")
+            source, target = name.split(".")[1].split("-")
+            yield name, source, target, read_pairs(path)
+    real = data / "real"
+    ghananlp = pl.read_csv(real / "ghananlp/verified_data.csv")
+    europarl = read_lines(real / "europarl.fr-en.tsv.gz").str.split("\t")
+    for name, source, target, sides in (
+        ("ghananlp", "en", "tw", ghananlp.get_columns()),
+        ("bayelemabaga", "fr", "bm", [read_lines(real / f"bayelemabaga/train.{end}") for end in ("fr", "bam")]),
+        ("amharic-news", "en", "am", [read_lines(real / f"amharic-news/{end}.txt") for end in ("english", "amharic")]),
+        ("europarl", "fr", "en", [europarl.list.get(0), europarl.list.get(1)]),
+    ):
+        yield name, source, target, pl.select(source=sides[0], target=sides[1], label=pl.lit("good"))
+
+
+def read_pairs(path: Path) -> pl.DataFrame:
+    sides = read_lines(path).str.splitn("\t", 2).struct.rename_fields(["source", "target"]).struct.unnest()
+    return sides.with_columns(pl.read_parquet(str(path).removesuffix(".tsv.gz") + ".key.parquet")["label"])
+
+
+def read_lines(path: Path) -> pl.Series:
+    return pl.read_lines(path).to_series()
+
+
+def main() -> None:
+    measures = {measure.__name__: measure for measure in (languages, dialects, verification)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("measure", choices=measures)
+    parser.add_argument("--lid-model", type=Path)
+    arguments = parser.parse_args()
+    measures[arguments.measure](arguments.data, arguments.lid_model)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,101 @@
+"""A label's weights in closed form.
+
+They spell out an interpolated character language model of its words. Such a model is linear in n-grams: each adds
+how much likelier its last character is than the shorter n-gram predicts, and the price of backing off from it.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from corpustools.langid.model import LONGEST_GRAM, Model, quantize
+from corpustools.langid.words import CLOSE, NO_GRAM, OPEN, Indices, Vocabulary, Weights, tokenize
+from corpustools.text.scan import Scan
+
+Floats = NDArray[np.float64]
+
+_SHAPES: Weights = (1, 1, 0.5, 0.5, 0)
+
+_DISCOUNT = 0.9  # taken from each count, for what was not seen
+_STRENGTH = 4  # imagined sightings of something new after each context
+_DAMPING = 0.2  # short n-grams serve rare words, so they count a word's frequency only to this power
+_UNSEEN_LETTER = 1e-6
+# fastText has no feature for a lone bracket, so what a lone bracket would weigh is the same for all labels.
+_WORD_END, _UNSEEN_START = 0.15, 0.02
+
+
+@dataclass(frozen=True)
+class Grams:
+    """The n-grams of one label."""
+
+    hashes: Indices
+    weights: Floats  # in nats
+    frequencies: Floats  # for each word of running text
+
+
+def count_words(texts: pl.Series) -> pl.DataFrame:
+    """Each `word` and its `count`, in which names count less."""
+    tokens = tokenize(Scan(texts))
+    counts = np.bincount(tokens.ids, np.array(_SHAPES)[tokens.shapes], len(tokens.vocabulary))
+    words = pl.DataFrame(
+        {"word": tokens.vocabulary.spellings(), "count": counts}, {"word": pl.String, "count": pl.Float64}
+    )
+    return words.filter(pl.col("count") > 0)
+
+
+def fit(words: Mapping[str, pl.DataFrame]) -> Model:
+    """A model with every n-gram of each label's counted words."""
+    grams = [estimate(own) for own in words.values()]
+    hashes = np.unique(np.concatenate([own.hashes for own in grams]))
+    weights = np.zeros((len(hashes), len(grams)), np.int8)
+    for label, own in enumerate(grams):
+        weights[np.searchsorted(hashes, own.hashes), label] = quantize(own.weights)
+    return Model(tuple(words), np.ones(len(grams), np.int64), hashes, np.arange(len(hashes), dtype=np.int32), weights)
+
+
+def estimate(words: pl.DataFrame, allowed: Indices | None = None) -> Grams:
+    """The n-grams of a label's counted words. With `allowed`, in ascending order, all others count as unseen."""
+    vocabulary, counts = Vocabulary.of(words["word"]), words["count"].to_numpy()
+    grams, codes = vocabulary.grams(LONGEST_GRAM), vocabulary.codes
+    seen = np.repeat(counts, np.diff(vocabulary.offsets))
+    damped = np.minimum(seen, seen**_DAMPING)
+    hashes, frequencies = [], []
+    weights: list[Floats] = []
+    shorter = np.zeros(len(codes), np.int64)  # at each position, the index of the last order's n-gram
+    for order in range(LONGEST_GRAM):
+        at = np.flatnonzero(grams[:, order] != NO_GRAM)
+        distinct, first, which = np.unique(grams[at, order], return_index=True, return_inverse=True)
+        ends = at[first]
+        opens = codes[ends - order] == OPEN
+        in_full = np.bincount(which, seen[at])
+        sightings = np.where(opens | (order == LONGEST_GRAM - 1), in_full, np.bincount(which, damped[at]))
+
+        if order == 0:
+            is_bracket = opens | (codes[ends] == CLOSE)
+            chances = (1 - _WORD_END) * sightings / sightings[~is_bracket].sum() + _UNSEEN_LETTER
+            gains = np.where(is_bracket, 0, np.log(chances / _UNSEEN_LETTER))
+            chances[is_bracket] = _WORD_END
+        else:
+            context = shorter[ends - 1]
+            kept = np.maximum(sightings - _DISCOUNT, sightings * (1 - _DISCOUNT))
+            if allowed is not None:
+                kept *= allowed.take(np.searchsorted(allowed, distinct), mode="clip") == distinct
+            own = kept / (np.bincount(context, sightings)[context] + _STRENGTH)
+            left = 1 - np.bincount(context, own, len(chances))
+            weights[-1] += np.log(left)
+            if order == 1:
+                start = context[opens][0]
+                own[opens] *= (1 - _UNSEEN_START) / (1 - left[start])
+                left[start], weights[-1][start] = _UNSEEN_START, 0
+            backed_off = left[context] * chances[shorter[ends]]
+            chances = own + backed_off
+            gains = np.log(chances / backed_off)
+
+        shorter[at] = which
+        hashes.append(distinct)
+        weights.append(gains)
+        frequencies.append(sightings / counts.sum())
+    return Grams(np.concatenate(hashes), np.concatenate(weights), np.concatenate(frequencies))
