@@ -1,3 +1,3 @@
-from corpustools.cli import main
+from corpustools.cli.app import main
 
 main()

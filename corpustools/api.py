@@ -11,7 +11,8 @@ import polars as pl
 from corpustools.configure import configure
 from corpustools.errors import InputError
 from corpustools.ledger import KEPT, scan_ledger
-from corpustools.pipeline.run import Job, Summary, run
+from corpustools.outputs.summary import Summary
+from corpustools.pipeline.run import Job, run
 from corpustools.readers import Input
 
 Inputs = Input | Sequence[Input]
@@ -60,7 +61,7 @@ def scored(inputs: Inputs, **options: Any) -> Iterator[pl.LazyFrame]:
 
 
 def _listed(inputs: Inputs) -> Sequence[Input]:
-    return inputs if isinstance(inputs, list | tuple) else [inputs]
+    return inputs if isinstance(inputs, Sequence) and not isinstance(inputs, str) else [inputs]
 
 
 @contextmanager

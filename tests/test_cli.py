@@ -8,7 +8,7 @@ EN_FR = ("--src", "en", "--tgt", "fr", "--adequacy", "off")
 
 
 def test_help_imports_nothing_heavy():
-    program = "import sys, corpustools.cli as cli; cli.build_app(); print(*sys.modules)"
+    program = "import sys, corpustools.cli.app as app; app.build_app(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert not {"polars", "numpy", "numba", "pydantic", "rich"} & set(loaded)
 

@@ -1,6 +1,7 @@
 """The executor for an existing Ray cluster, whose nodes all see OUT under the same path."""
 
 import itertools
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -26,7 +27,7 @@ class RayExecutor:
     def __init__(self, settings: Settings) -> None:
         try:
             if not ray.is_initialized():
-                ray.init(address="auto", logging_level="ERROR", log_to_driver=False)
+                ray.init(address="auto", logging_level=logging.ERROR, log_to_driver=False)
         except ConnectionError:
             raise InputError(
                 "--executor ray found no cluster. Start one with `ray start --head`, or set RAY_ADDRESS."
@@ -48,8 +49,9 @@ class RayExecutor:
     def _encoder_needs(self) -> list[dict[str, Any]]:
         # Actors reserve no cores, so that the tasks which feed them can always run.
         if not self._on_gpus:
-            nodes = [node for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
-            return [{"num_cpus": 0, "scheduling_strategy": "SPREAD"}] * len(nodes)
+            nodes = ray.nodes()  # type: ignore[no-untyped-call]
+            working = sum(node["Alive"] and "CPU" in node["Resources"] for node in nodes)
+            return [{"num_cpus": 0, "scheduling_strategy": "SPREAD"}] * working
         if gpus := int(ray.cluster_resources().get("GPU", 0)):
             return [{"num_cpus": 0, "num_gpus": 1}] * gpus
         raise InputError("--device cuda: the Ray cluster has no GPU. Add one, or leave --device out.")

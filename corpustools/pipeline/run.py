@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import polars as pl
 
@@ -16,7 +16,7 @@ from corpustools.errors import InputError, require_extra
 from corpustools.outputs.card import check_card_settings, render_card
 from corpustools.outputs.data import join_held_out_files
 from corpustools.outputs.report import render_report
-from corpustools.outputs.summary import summarize
+from corpustools.outputs.summary import Summary, summarize
 from corpustools.pipeline.decide import decide
 from corpustools.pipeline.diagnosis import diagnose, require_split_column
 from corpustools.pipeline.executors import Executor, LocalExecutor
@@ -29,13 +29,12 @@ from corpustools.pipeline.signature import command_for, public_settings, sign, s
 from corpustools.pipeline.write import Writer, prepare_writer, write_shards
 from corpustools.readers import Input, read
 from corpustools.reasons import REASONS
+from corpustools.review.statistics import read_statistics
 from corpustools.review.verdicts import aligned_records, load_verdicts
 from corpustools.settings import Settings
 from corpustools.sides import data_keys, key_columns, languages_of
 from corpustools.splits.overlap import measure_leakage
 from corpustools.text.homophones import save_tables
-
-Summary = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ def _build(job: Job, folder: OutFolder) -> tuple[Path, Summary]:
     settings, is_clean = job.settings, job.verb == "clean"
     if is_clean:
         check_card_settings(settings, folder.read_card())
-    facts = _known_beforehand(job)
+    facts: Summary = _known_beforehand(job) | {"review_statistics": read_statistics(folder.path)}
     given = read_side_inputs(settings)
     inspector = Inspector(settings, load_verdicts(folder.path, settings.src, settings.tgt), job.checks)
     signature = sign_settings(settings)
@@ -82,9 +81,10 @@ def _build(job: Job, folder: OutFolder) -> tuple[Path, Summary]:
         batches = iter([drawn])
     corpus, tally = take_in(batches, inspector, _executor(settings), work, folder.cache)
     require_split_column(tally, settings)
-    facts["notes"] = list(diagnose(corpus.index, tally, settings))
-    if facts["notes"] and is_clean:
-        raise InputError(facts["notes"][0])
+    faults = list(diagnose(corpus.index, tally, settings))
+    if faults and is_clean:
+        raise InputError(faults[0])
+    facts["notes"] = faults
     facts["leakage"] = measure_leakage(corpus.index, key_columns(settings))
     facts["signature"] = sign(signature, sign_rows(corpus.index), list(job.checks))
 

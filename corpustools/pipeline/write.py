@@ -19,7 +19,7 @@ from corpustools.sides import packs_of
 from corpustools.text import homophones
 from corpustools.text.normalize import normalize
 
-Tables = Mapping[str, Mapping[str, str]]
+Tables = Mapping[str, homophones.Table]  # by side
 
 
 @dataclass(frozen=True)
