@@ -7,6 +7,7 @@ from corpustools.pipeline.corpus import Corpus
 from corpustools.settings import Settings
 
 _SAME_PAGE = 0.8  # of an article's text, boilerplate included
+_END_LETTERS = 30  # sentences are compared by their two ends, so that an edited one still counts
 _BOILERPLATE_SHARE = 0.005  # of a site's pages; on a large site, a few share a sentence by chance
 
 
@@ -38,11 +39,13 @@ def _lines(rows: pl.DataFrame) -> pl.DataFrame:
     """The kept sentences. An article's site is its URL's host; those without a URL count as one site."""
     urls = [name for name in rows.columns if name.lower() in ("url", "link")]
     host = pl.coalesce(*urls, pl.lit("")).str.to_lowercase().str.extract(r"//(?:www\.)?([^/?#]+)").fill_null("")
+    letters = pl.col("source").str.to_lowercase().str.replace_all(r"\W+", "")
     return rows.filter(KEPT).select(
         "id",
         article=pl.col("article").hash(),
         site=pl.when(pl.col("article").is_not_null()).then(host.hash()),
         key="_source_key",
+        ends=pl.concat_list(letters.str.head(_END_LETTERS).hash(), letters.str.tail(_END_LETTERS).hash()),
         length=pl.col("source").str.len_chars(),
     )
 
@@ -50,7 +53,9 @@ def _lines(rows: pl.DataFrame) -> pl.DataFrame:
 def _copies(lines: pl.DataFrame, share: float) -> pl.DataFrame:
     """The articles of which at least `share` first stood in one earlier article."""
     return (
-        lines.with_columns(first=pl.col("article").min().over("key"), total=pl.col("length").sum().over("article"))
+        lines.select("article", "ends", "length")
+        .explode("ends")
+        .with_columns(first=pl.col("article").min().over("ends"), total=pl.col("length").sum().over("article"))
         .filter(pl.col("first") < pl.col("article"))
         .group_by("article", "first")
         .agg(is_copy=pl.col("length").sum() >= share * pl.col("total").first())

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, Protocol
@@ -19,9 +20,9 @@ from corpustools.readers.decoding import BAD_BYTES, line_series, text_blocks
 from corpustools.readers.documents import document_text, unwrap
 from corpustools.readers.inputs import Finder, with_origins
 from corpustools.readers.names import SPLIT_NAMES, split_in_path
-from corpustools.readers.pairing import Group, group_files
+from corpustools.readers.pairing import ONE_SIDED, Group, group_files
 from corpustools.readers.records import Part, batches
-from corpustools.readers.source import Source
+from corpustools.readers.source import Source, shared_folders
 from corpustools.settings import Settings
 from corpustools.text.sentences import split_sentences
 
@@ -71,14 +72,13 @@ def read(inputs: Sequence[Input], settings: Settings) -> Iterator[pl.DataFrame]:
         raise InputError(f"{names or 'The input'} holds no records. If its only row is data, add --header no.")
 
 
-def read_sentences(inputs: Sequence[Input], settings: Settings) -> Iterator[pl.Series]:
+def read_sentences(inputs: Sequence[str | os.PathLike[str]], settings: Settings) -> Iterator[pl.Series]:
     """Every sentence of some benchmarks, be they pairs or one language only."""
     settings = Settings(src=settings.src, tgt=settings.tgt, rules=settings.rules)  # the corpus's layout is not theirs
-    alone = [replace(settings, src=language, tgt=None) for language in (settings.src, settings.tgt) if language]
     with _finder(settings) as finder:
         for given in inputs:
-            for item in finder.find(given) if isinstance(given, str | os.PathLike) else [given]:
-                yield from _sentences(item, [settings, *alone])
+            for source in finder.find(given):
+                yield from _sentences(source, settings)
 
 
 def read_document(
@@ -86,7 +86,9 @@ def read_document(
 ) -> list[str]:
     """The sentences of a text or a web page; or its lines, blank ones too."""
     with _finder(settings) as finder:
-        source = _single(finder, path)
+        source, *others = finder.find(path)
+        if others:
+            raise InputError(f"{path} holds several files. Give one of them.")
         text = document_text(source, settings).replace(BAD_BYTES, "\ufffd")
     return text.split("\n") if split == "lines" else split_sentences(unwrap(text), pack)
 
@@ -105,31 +107,28 @@ def _finder(settings: Settings) -> Iterator[Finder]:
         yield Finder(settings, Path(scratch))
 
 
-def _single(finder: Finder, path: str | os.PathLike[str]) -> Source:
-    source, *others = finder.find(path)
-    if others:
-        raise InputError(f"{path} holds several files. Give one of them.")
-    return source
-
-
 def _readings(inputs: Sequence[Input], finder: Finder, settings: Settings) -> list[_Reading]:
-    found = [
-        (at, it) for at, given in enumerate(inputs) if isinstance(given, str | os.PathLike) for it in finder.find(given)
-    ]
-    sources = with_origins([source for _, source in found])
-    position = {source.path: at for at, source in reversed(found)}
-    readings = [(position[group[0].path], _of_files(group, settings)) for group in group_files(sources, settings)]
+    """What there is to read, in input order. Nothing is parsed yet."""
+    readings: list[list[_Reading]] = [[] for _ in inputs]
+    sources: list[Source] = []
+    position: dict[str, int] = {}
     for at, given in enumerate(inputs):
-        if not isinstance(given, str | os.PathLike):
+        if isinstance(given, str | os.PathLike):
+            sources += (found := finder.find(given))
+            position |= {source.path: at for source in found}
+        else:
             for name, table in given.items() if isinstance(given, Mapping) else [(f"input {at + 1}", given)]:
-                readings.append((at, (str(name), SPLIT_NAMES.get(name), frames.read(table, name, settings))))
-    return [reading for _, reading in sorted(readings, key=lambda item: item[0])]
+                readings[at].append((str(name), SPLIT_NAMES.get(name), frames.read(table, name, settings)))
+    shared = shared_folders(sources)
+    for group in group_files(with_origins(sources), settings):
+        path, origin = group[0].path, " + ".join(source.origin for source in group)
+        readings[position[path]].append((origin, split_in_path(path[shared:]), _parts(group, settings)))
+    return list(chain.from_iterable(readings))
 
 
-def _of_files(group: Group, settings: Settings) -> _Reading:
+def _parts(group: Group, settings: Settings) -> Iterator[Part]:
     reader = import_module(f"{__name__}.{_READERS[group[0].format]}")
-    parts = (reader.read_pair if len(group) == 2 else reader.read)(*group, settings)
-    return " + ".join(source.origin for source in group), split_in_path(group[0].path), parts
+    yield from (reader.read_pair if len(group) == 2 else reader.read)(*group, settings)
 
 
 def _labelled(parts: Iterator[Part], origin: str, split: str | None) -> Iterator[Part]:
@@ -141,15 +140,13 @@ def _labelled(parts: Iterator[Part], origin: str, split: str | None) -> Iterator
             yield part.with_columns(origin=pl.lit(origin), given_split=pl.lit(split, pl.String))
 
 
-def _sentences(item: Any, attempts: list[Settings]) -> Iterator[pl.Series]:
-    """Read an input as pairs if it holds both languages, and else in whichever of them it holds."""
-    if isinstance(item, Source) and item.format in ("text", "sgm", "europarl", "html", "warc"):
-        attempts = attempts[1:]
+def _sentences(source: Source, settings: Settings) -> Iterator[pl.Series]:
+    """Read a file as pairs if it holds both languages, and else in whichever of them it holds."""
+    attempts = [replace(settings, src=language, tgt=None) for language in (settings.src, settings.tgt) if language]
     errors = []
-    for settings in attempts:
-        parts = _of_files((item,), settings)[2] if isinstance(item, Source) else frames.read(item, "input", settings)
+    for attempt in attempts if source.format in ONE_SIDED else [settings, *attempts]:
         try:
-            for rows in batches(split_articles(_labelled(parts, "", None), settings), settings):
+            for rows in batches(split_articles(_labelled(_parts((source,), attempt), "", None), attempt), attempt):
                 yield pl.concat([rows["source_original"], rows["target_original"]]).drop_nulls().rename("sentence")
             return
         except InputError as error:

@@ -10,7 +10,7 @@ from corpustools.ledger import metadata_name
 from corpustools.progress import log
 from corpustools.readers.header import METADATA_WORDS, Row, asked_for, is_text, known_language
 from corpustools.readers.names import FILLERS, ROLES, closeness, language_in, languages_mentioned, sides_of, words_of
-from corpustools.readers.records import ARTICLE_TEXT, UNNAMED
+from corpustools.readers.records import ARTICLE_TEXT, UNNAMED, require_few_columns
 from corpustools.settings import Settings
 
 _ARTICLE_CHARACTERS = 1000
@@ -19,6 +19,7 @@ _EUROPARL = ["file_id", "chapter_id", "speaker_id", "speaker_name", "language", 
 
 def name_columns(header: Row, sample: Sequence[Row], where: object, settings: Settings) -> list[str]:
     """Each column's name in a record. `header` has an empty name for each column that the file does not name."""
+    require_few_columns(len(header), where)
     header = [" ".join(name.split()) for name in header]
     cells = [[row[i] for row in sample if i < len(row) and row[i].strip()] for i in range(len(header))]
     asked = asked_for(settings)

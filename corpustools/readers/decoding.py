@@ -15,6 +15,7 @@ MAX_RECORD_BYTES = 32 << 20
 # Stands for undecodable bytes until their row is rejected. It is a noncharacter, as U+FFFD may be the file's own.
 BAD_BYTES = "\ufdd0"
 
+_MAX_DOCUMENT_BYTES = 256 << 20
 _MARK = "corpustools.mark"
 _DECLARED = re.compile(rb"""<(?:\?xml[^>]{0,99}encoding|meta[^>]{0,99}charset)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _CANDIDATES = (
@@ -34,10 +35,14 @@ def decode(content: bytes, name: object, encoding: str | None, declared: str | N
 def whole_text(source: Source, encoding: str | None) -> str:
     """The text of a file that is a single document, with LF for each line end."""
     content = bytearray()
-    for block in text_blocks(source, encoding):
-        content += block
-        require_bounded(len(content) // 8, source)
-    return content.decode().replace("\r\n", "\n").removesuffix("\n")
+    for chunk in utf8_chunks(source, encoding):
+        content += chunk
+        if len(content) > _MAX_DOCUMENT_BYTES:
+            raise InputError(
+                f"{source} is read whole, and is over the limit of {_MAX_DOCUMENT_BYTES >> 20} MB. "
+                "Cut it into parts, or save it as JSON Lines or TSV."
+            )
+    return content.decode("utf-8-sig").replace("\r\n" if b"\n" in content else "\r", "\n").removesuffix("\n")
 
 
 def text_blocks(source: Source, encoding: str | None) -> Iterator[bytes]:
@@ -110,29 +115,31 @@ def _codec(encoding: str) -> str:
 
 def _detect(content: bytes, name: object, declared: str | None = None) -> str:
     """Unicode, Windows-1252 or what the markup declares. A guess at any other code page is the user's to confirm."""
-    if _is_mostly_utf8(content):
+    if _is_utf8(content):
         return "utf-8"
     import chardet
 
     guess = chardet.detect(content, max_bytes=len(content), include_encodings=_CANDIDATES)["encoding"]
-    if guess is None:
-        raise InputError(f"{name} is a binary file, not text. Save it as UTF-8 text, or give its --encoding.")
-    codec = _codec(guess)
-    if codec.startswith("utf"):
+    codec = guess and _codec(guess)
+    if codec and codec.startswith("utf"):
         return codec
     if not declared and (markup := _DECLARED.search(content, 0, 4096)):
         declared = markup[1].decode().lower()
-    if declared and not declared.startswith("utf"):
+    if codec and declared and not declared.startswith("utf"):
         return "cp1252" if declared in ("iso-8859-1", "us-ascii") else _codec(declared)  # as browsers read them
-    if content.decode(codec, "replace") != content.decode("cp1252", "replace"):
-        raise InputError(
-            f"{name} is not UTF-8, and looks like {codec}. If that is right, add --encoding {codec}; "
-            "for Western European text from Windows, add --encoding cp1252."
-        )
-    return codec
+    if codec and content.decode(codec, "replace") == content.decode("cp1252", "replace"):
+        return "cp1252"
+    if _has_few_bad_lines(content):
+        return "utf-8"
+    if not codec:
+        raise InputError(f"{name} is a binary file, not text. Save it as UTF-8 text, or give its --encoding.")
+    raise InputError(
+        f"{name} is not UTF-8, and looks like {codec}. If that is right, add --encoding {codec}; "
+        "for Western European text from Windows, add --encoding cp1252."
+    )
 
 
-def _is_mostly_utf8(content: bytes) -> bool:
+def _is_utf8(content: bytes) -> bool:
     """Detectors rule UTF-8 out at the first bad byte, which would garble every good row for the sake of one."""
     if b"\0" in content and content.count(b"\0") * 20 > len(content):
         return False
@@ -140,4 +147,10 @@ def _is_mostly_utf8(content: bytes) -> bool:
     if "\ufffd" not in text:
         return True
     bad = text.count("\ufffd") - content.count("\ufffd".encode())
-    return 2 * (len(text) - len(text.encode("ascii", "ignore")) - bad) >= bad
+    good = len(text) - len(text.encode("ascii", "ignore")) - bad
+    return 2 * good >= bad or (good > 0 and _has_few_bad_lines(content))
+
+
+def _has_few_bad_lines(content: bytes) -> bool:
+    is_bad = ["\ufffd" in line for line in content.decode(errors="replace").split("\n") if line]
+    return b"\0" not in content and sum(is_bad) <= min(len(is_bad) / 3, 2 + len(is_bad) / 50)

@@ -82,6 +82,8 @@ def find_delimiter(lines: Sequence[str], source: Source, settings: Settings) -> 
         width, share = usual_width(rows)
         if delimiter == "\t" and width > 1 and share > 0.5:
             return delimiter
+        if width == 1 or (share < 0.3 and delimiter != "\t"):
+            continue
         header = find_header(rows, settings)
         has_header = header is not None and len(rows[header]) > 1 and settings.header != "yes"
         in_prose = delimiter in ",;" and _is_punctuation(delimiter, head)
@@ -91,7 +93,7 @@ def find_delimiter(lines: Sequence[str], source: Source, settings: Settings) -> 
             is_likely = share > 0.8 if in_prose and source.format == "csv" else share > 0.4 and not in_prose
         else:
             is_likely = share > 0.8 and source.format == "csv" and not in_prose
-        if width > 1 and (is_likely or (has_header and share > 0.3)):
+        if is_likely or has_header:
             scores[delimiter] = (has_header, not in_prose, share)
     if not scores and settings.tgt:
         raise InputError(

@@ -44,6 +44,8 @@ def format_of(source: Source, settings: Settings) -> str:
         return "zip"
     if head[257:262] == b"ustar" and b"\0" in head[:100]:
         return "tar"
+    if source.suffix == "zip":
+        raise InputError(f"{source} is not a zip archive, or is damaged. Download it again.")
     if head.startswith(b"%PDF"):
         raise _binary(source)
     if settings.input_format:
@@ -67,7 +69,7 @@ def _of_text(source: Source, head: bytes, settings: Settings) -> str:
         raise UnreadableError(f"{source} is XML, but neither TMX nor a WMT test set. Convert it to TMX or TSV.")
     lines = [line for line in text.splitlines() if line.strip()]
     has_cells = 2 * sum("\t" in line.strip() or " ||| " in line for line in lines) > len(lines)
-    asked = settings.columns or settings.delimiter or settings.text_column
+    asked = settings.text_column or (settings.delimiter and settings.delimiter in text)
     return "tsv" if has_cells or asked else "text"
 
 

@@ -1,6 +1,7 @@
 """Tables with named, typed columns: Polars frames and Hub datasets."""
 
 import json
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -58,6 +59,8 @@ def cell_text(value: Any) -> str | None:
     """Any value as text: lists and objects as JSON."""
     if value is None or isinstance(value, str):
         return value
+    if isinstance(value, float) and math.isnan(value):  # how pandas spells a missing value
+        return None
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     return json.dumps(value, ensure_ascii=False, default=str)

@@ -12,7 +12,7 @@ from corpustools.errors import InputError
 
 def download(address: str) -> str:
     """Fetch `hf://datasets/OWNER/NAME[@REVISION][/PATH]` into the Hub's cache. Returns the same path or glob there."""
-    parts = re.fullmatch(r"hf://datasets/([^/]+/[^/@]+)(?:@(refs/\w+/\w+|[^/]+))?/?(.*?)/?", address)
+    parts = re.fullmatch(r"hf://?datasets/([^/]+/[^/@]+)(?:@(refs/\w+/\w+|[^/]+))?/?(.*?)/?", address)
     if parts is None or ".." in parts[3].split("/"):
         raise InputError(f"{address} is not a dataset's address. Write it as hf://datasets/OWNER/NAME/PATH.")
     repository, revision, path = parts.groups()

@@ -22,6 +22,7 @@ from corpustools.readers.source import Source
 from corpustools.settings import Settings
 
 MAX_ARCHIVE_DEPTH = 3
+_ARCHIVE = re.compile(r"\.(zip|tgz|tar(\.\w+)?)$")
 _NOT_DATA = re.compile(
     r"(^|/)(\.[^/]|__MACOSX/|~\$)|(^|/)(readme|licen[cs]e|copying|citation|dataset_\w+\.json|thumbs\.db)(\.\w+)?$"
     r"|\.(ids|scores|md|toml|ya?ml|py|sh|css|js|svg)$|_files/[^/]*$",
@@ -48,7 +49,7 @@ class Finder:
         """The files that an input stands for, unopened."""
         if given == "-":
             yield _local("stdin", self._copy(sys.stdin.buffer))
-        elif given.startswith("hf://"):
+        elif given.startswith("hf:/"):
             from corpustools.readers.hub import download
 
             yield from self.files(download(given))
@@ -58,7 +59,7 @@ class Finder:
             yield _local(path.as_posix(), path)
         elif path.exists():
             with _local(given, path).open_raw() as pipe:
-                yield _local(given, self._copy(pipe))
+                yield _local(path.name, self._copy(pipe))
         elif matches := sorted(glob.glob(str(path), recursive=True)):  # noqa: PTH207, as Path takes no absolute pattern
             for match in map(Path, matches):
                 if match.is_dir() and "**" not in given:
@@ -116,7 +117,8 @@ def with_origins(sources: Sequence[Source]) -> list[Source]:
     endings = Counter("/".join(path[start:]) for path in parts.values() for start in range(len(path)))
 
     def origin(path: list[str]) -> str:
-        candidates = ["/".join(path[start:]) for start in reversed(range(len(path)))]
+        file = next((at for at, part in enumerate(path) if _ARCHIVE.search(part)), len(path) - 1)
+        candidates = ["/".join(path[start:]) for start in range(file, -1, -1)]
         name = next((ending for ending in candidates if endings[ending] == 1), candidates[-1])
         return name.encode(errors="replace").decode()
 
@@ -130,6 +132,8 @@ def _folder(folder: Path) -> Iterator[Source]:
             origin = f"{folder.resolve().name}/{shard.name}"
             yield replace(_local(shard.as_posix(), shard), format="out", origin=origin)
         return
+    if (folder / "audit" / "ledger").is_dir():
+        raise InputError(f"{folder} holds an audit but no data. Give the files that were audited.")
     for parent, folders, names in os.walk(folder):
         # A run's results often lie beside its inputs, and must not become inputs of the next run.
         folders[:] = sorted(it for it in folders if it[0] != "." and not Path(parent, it, "audit", "ledger").is_dir())

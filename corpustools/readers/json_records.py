@@ -12,14 +12,13 @@ from corpustools.errors import InputError
 from corpustools.progress import log
 from corpustools.readers import grid
 from corpustools.readers.columns import column_name, name_columns
-from corpustools.readers.decoding import BAD_BYTES, text_blocks, utf8_chunks
+from corpustools.readers.decoding import BAD_BYTES, text_blocks, utf8_chunks, whole_text
 from corpustools.readers.frames import cell_text
 from corpustools.readers.header import SAMPLE_ROWS
 from corpustools.readers.records import TEXTS, Record, malformed
 from corpustools.readers.source import Source
 from corpustools.settings import Settings
 
-MAX_DOCUMENT_BYTES = 256 << 20
 _Item = tuple[int, Any]  # a line or a record's number, and the value there: bytes, if they are not JSON
 
 
@@ -106,13 +105,8 @@ def _parse(line: bytes) -> Any:
 
 
 def _document(source: Source, settings: Settings) -> list[Any]:
-    content = bytearray()
-    for chunk in utf8_chunks(source, settings.encoding):
-        content += chunk
-        if len(content) > MAX_DOCUMENT_BYTES:
-            raise InputError(f"{source} is JSON of more than {MAX_DOCUMENT_BYTES >> 20} MB. Save it as JSON Lines.")
     try:
-        return _records_in(from_json(_without_half_characters(content.decode("utf-8-sig"))))
+        return _records_in(from_json(_without_half_characters(whole_text(source, settings.encoding))))
     except ValueError as error:
         raise InputError(f"{source} is not valid JSON: {error}. Mend it there, or save it as JSON Lines.") from error
 

@@ -28,6 +28,7 @@ FILLERS = frozenset(
 _WORD = re.compile(r"[^\W\d_]+")
 
 
+@lru_cache(maxsize=4096)
 def words_of(name: str) -> list[str]:
     """The words of a name in lower case, be it "Twi text", "twi_text" or "TwiText"."""
     return _WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFC", name)).lower())
@@ -104,16 +105,19 @@ def split_in_path(path: str) -> str | None:
     """The split that a file's name gives, or else its folder's, if the folder is called nothing else."""
     *folders, name = path.split("/")
     words = words_of(name)[::-1] + [folder.lower() for folder in folders[:-3:-1]]
-    return next((SPLIT_NAMES[word] for word in words if word in SPLIT_NAMES), None)
+    topics = ("training", "development", "testing")
+    return next((SPLIT_NAMES[word] for word in words if word in SPLIT_NAMES and word not in topics), None)
 
 
 def _sides_in(part: str, settings: Settings) -> list[str]:
-    sides = [side for word in words_of(part) if (side := side_of(_find(word), settings))]
-    return sides if sides or not (side := _side_of_tag(part, settings)) else [side]
+    if side := _side_of_tag(part, settings):
+        return [side]
+    return [side for word in words_of(part) if (found := _find(word)) and (side := side_of(found, settings))]
 
 
 def _side_of_tag(part: str, settings: Settings) -> str | None:
-    return side_of(_find(part), settings) if re.fullmatch(r"[a-z]{2,3}[-_]([A-Z]\w+|[a-z]{5,8})", part) else None
+    """For a whole tag, such as eng_Latn or tw-asante."""
+    return side_of(_find(part), settings) if re.fullmatch(r"[a-z]{2,3}[-_]([A-Z][a-z]{3}|[a-z]{6,8})", part) else None
 
 
 @lru_cache(maxsize=4096)

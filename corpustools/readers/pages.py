@@ -23,24 +23,28 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
 
 def main_text(source: Source, settings: Settings) -> str:
     """The article's paragraphs, one on each line."""
-    html = decode(_content(source), source, settings.encoding)
-    return trafilatura.extract(html, include_comments=False) or ""
+    return str(extract(decode(_content(source), source, settings.encoding))[ARTICLE_TEXT])
 
 
 def article(
     content: bytes, line: int, encoding: str | None, url: str | None = None, charset: str | None = None
 ) -> Record:
-    """A page's main text, URL, title and date. A page that cannot be decoded costs only itself."""
+    """A page that cannot be decoded costs only itself."""
     try:
         html = decode(content, "The page", encoding, charset)
     except InputError:
         return {"line": line, "source_original": content[:1000].decode(errors="replace"), "reason": "bad_encoding"}
+    return {"line": line, **extract(html), **({"url": url} if url else {})}
+
+
+def extract(html: str) -> Record:
+    """A page's main text, URL, title and date."""
     page = trafilatura.bare_extraction(
-        html, url=url, with_metadata=True, include_comments=False, date_extraction_params=_DATES
+        html, with_metadata=True, include_comments=False, date_extraction_params={**_DATES}
     )
     if not isinstance(page, trafilatura.settings.Document):
-        return {"line": line, ARTICLE_TEXT: "", "url": url}
-    return {"line": line, ARTICLE_TEXT: page.text or "", "url": url or page.url, "title": page.title, "date": page.date}
+        return {ARTICLE_TEXT: ""}
+    return {ARTICLE_TEXT: page.text or "", "url": page.url, "title": page.title, "date": page.date}
 
 
 def require_one_language(source: Source, settings: Settings) -> None:

@@ -1,6 +1,5 @@
 """Which files are the two sides of one corpus."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,37 +7,35 @@ from dataclasses import replace
 from corpustools.errors import InputError
 from corpustools.progress import log
 from corpustools.readers.names import side_in_path, without_side
-from corpustools.readers.source import Source
+from corpustools.readers.source import Source, shared_folders
 from corpustools.settings import Settings
 
 Group = tuple[Source, ...]  # a file that is read alone, or a source file and its target file
-_ONE_SIDED = ("text", "sgm", "europarl")
+ONE_SIDED = ("text", "sgm", "europarl")
 
 
 def group_files(sources: Sequence[Source], settings: Settings) -> list[Group]:
     """The files as they are read, in input order."""
-    halves = [source for source in sources if source.format in _ONE_SIDED]
+    halves = [source for source in sources if source.format in ONE_SIDED]
     if not settings.tgt:
         others = _other_sides(halves, settings)
         return [(source,) for source in sources if source.path not in others]
-    groups = {id(group[0]): group for group in _pair(halves, settings)}
-    if len(halves) == 1 and halves[0].format == "text" and not halves[0].found:
-        groups = {id(halves[0]): (replace(halves[0], format="tsv"),)}
-    result = [groups.get(id(it), ()) if it.format in _ONE_SIDED else (it,) for it in sources]
-    if halves and not any(result):
+    if len(halves) == 1 and halves[0].format == "text" and not halves[0].found:  # it can only be a table
+        return [(replace(source, format="tsv") if source is halves[0] else source,) for source in sources]
+    pairs = {pair[0]: pair for pair in _pair(halves, settings)}
+    groups = [pairs.get(source, (source,)) for source in sources if source in pairs or source.format not in ONE_SIDED]
+    if halves and not groups:
         raise _unpaired(halves[0], settings)
-    return [group for group in result if group]
+    return groups
 
 
 def _pair(halves: Sequence[Source], settings: Settings) -> list[Group]:
-    shared = os.path.commonprefix([source.path for source in halves]).rfind("/") + 1  # noqa: RUF071
+    shared = shared_folders(halves)
     sides = [side_in_path(source.path[shared:], settings) for source in halves]
-    if len(halves) == 2 and (len(set(sides)) == 2 or not any(source.found for source in halves)):
+    is_clear = set(sides) == {"source", "target"} or not any(source.found for source in halves)
+    if len(halves) == 2 and halves[0].format == halves[1].format and is_clear:
         is_reversed = sides[0] != sides[1] and (sides[0] == "target" or sides[1] == "source")
-        if halves[0].format == halves[1].format and (all(sides) or not any(source.found for source in halves)):
-            return [tuple(reversed(halves) if is_reversed else halves)]
-    if len(halves) == 1 and not halves[0].found and halves[0].format == "text":
-        return []
+        return [tuple(reversed(halves) if is_reversed else halves)]
 
     by_name: dict[tuple[str, ...], dict[str | None, list[Source]]] = defaultdict(lambda: defaultdict(list))
     for source, side in zip(halves, sides, strict=True):
@@ -51,7 +48,7 @@ def _pair(halves: Sequence[Source], settings: Settings) -> list[Group]:
             # Not every day of Europarl was published in every language.
             if not source.found or (side and source.format != "europarl"):
                 raise _unpaired(source, settings)
-            log.warning("Skipped: %s is not named as one side of a %s-%s pair.", source, settings.src, settings.tgt)
+            log.warning("Skipped: %s, as no file is named as its other side.", source)
     return pairs
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from corpustools.errors import InputError
 from corpustools.ledger import RECORD, metadata_name
 from corpustools.readers.decoding import BAD_BYTES
 from corpustools.readers.names import SPLIT_NAMES
@@ -20,6 +21,7 @@ UNNAMED = "column_"
 SMALL_BYTES = 1 << 16  # below this, Python is done before Polars has started
 BATCH_ROWS = 32_768
 _BATCH_CHARACTERS = 8 << 20
+_MAX_COLUMNS = 1000
 
 
 def malformed(line: int, text: str) -> Record:
@@ -27,9 +29,18 @@ def malformed(line: int, text: str) -> Record:
     return {"line": line, "source_original": text, "reason": "malformed"}
 
 
+def require_few_columns(count: int, where: object) -> None:
+    """Refuse a table that is too wide to be real."""
+    if count > _MAX_COLUMNS:
+        raise InputError(
+            f"{where} has more than {_MAX_COLUMNS} columns, which is the limit. Remove those you do not need."
+        )
+
+
 def frame_of(records: list[Record]) -> pl.DataFrame:
     """Records as a frame, with every column that any of them has."""
     names = {name: None for keys in dict.fromkeys(map(tuple, records)) for name in keys}
+    require_few_columns(len(names), records[-1].get("origin"))
     return pl.DataFrame(
         [pl.Series(name, [record.get(name) for record in records], RECORD.get(name, pl.String)) for name in names]
     )
@@ -42,7 +53,7 @@ def batches(parts: Iterable[Part], settings: Settings) -> Iterator[pl.DataFrame]
     for part in parts:
         if isinstance(part, dict):
             records.append(part)
-            size += 2 * len(part.get("source_original") or "")
+            size += sum([len(value) for value in part.values() if type(value) is str])
             if len(records) < BATCH_ROWS and size < _BATCH_CHARACTERS:
                 continue
         if records:

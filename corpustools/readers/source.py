@@ -2,13 +2,16 @@
 
 import bz2
 import lzma
+import os
 import re
+import sys
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import PurePosixPath
 from typing import IO, Any
 
@@ -69,9 +72,11 @@ class Source:
             return stream.read(limit)
 
 
+def shared_folders(sources: Sequence[Source]) -> int:
+    """The length of the folder names that all the paths start with. Those tell nothing about any one file."""
+    return os.path.commonprefix([source.path for source in sources]).rfind("/") + 1  # noqa: RUF071
+
+
 def zstd() -> Any:
     """The module that joined the standard library in Python 3.14."""
-    from importlib import import_module
-    from sys import version_info
-
-    return import_module("compression.zstd" if version_info >= (3, 14) else "backports.zstd")
+    return import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")

@@ -75,6 +75,13 @@ def test_a_table_of_articles(read):
     assert rows["article"].n_unique() == 2
 
 
+def test_a_cell_may_hold_a_page_or_its_paragraphs(read):
+    frame = pl.DataFrame({"url": ["mine", None], "html": [PAGE, "<h1>Market</h1><p>It is empty.</p>"]})
+    rows = read([frame], tgt=None, text_column="html")
+    assert rows["source_original"].to_list() == [*STORY, "Market", "It is empty."]
+    assert rows.select("url", "date").row(0) == ("mine", "2024-05-02")
+
+
 def test_long_cells_are_articles_unless_the_column_is_named(read):
     frame = pl.DataFrame({"headline": ["Market"], "text": [" ".join(STORY * 5)]})
     assert read([frame], tgt=None).height == 15
@@ -97,6 +104,12 @@ def test_boilerplate_and_copies_get_their_reasons(ledger_of, site):
     assert [reasons[line] for line in range(1, 6)] == [[None] * 8 + ["boilerplate"]] * 5
     assert [reasons[line] for line in range(6, 9)] == [["duplicate_article"] * 8 + ["boilerplate"]] * 3
     assert reasons[9] == [None] * 9
+
+
+def test_an_article_with_every_sentence_edited_is_still_a_copy(ledger_of):
+    edited = [STORY[0].replace("new", "big"), STORY[1].replace("too", "far too"), STORY[2].replace("said", "added")]
+    ledger = ledger_of(pl.DataFrame({"text": [" ".join(STORY), " ".join(edited)]}), tgt=None, text_column="text")
+    assert ledger["reason"].to_list() == [None] * 3 + ["duplicate_article"] * 3
 
 
 def test_article_checks_can_be_turned_off(ledger_of, site):

@@ -87,6 +87,11 @@ def test_a_folder_pairs_by_name_and_keeps_its_splits(read, save):
     assert set(read(["c/t*"], tgt=None)["origin"]) == {"train.en"}
 
 
+def test_topics_and_shared_folders_name_no_split(read):
+    files = dict.fromkeys(("test/train.tsv", "test/covid-testing.tsv", "test/news.tsv"), TSV)
+    assert set(read(files)["given_split"]) == {None}
+
+
 def test_origins_hold_only_the_folders_that_tell_files_apart(read, save, tmp_path):
     names = save({"x/2023/a.tsv": TSV, "x/2024/a.tsv": TSV, "x/2024/b.tsv": TSV})
     origins = read([tmp_path / name for name in names])["origin"]
@@ -124,6 +129,7 @@ def test_archives(pairs):
         ({"a.zip": zipped({"a.tsv": TSV})[:-30]}, r"a\.zip is cut off"),
         ({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": zipped({"a.tsv": TSV})})})})}, "3 deep"),
         ({"a.tsv.gz": gzip.compress(b"a" * (40 << 20), 1)}, "more than 32 MB"),
+        ({"a.tsv": "a\t" * 2000}, "more than 1000 columns"),
         (["missing.tsv"], r"missing\.tsv does not exist"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -162,6 +162,14 @@ def test_another_code_page_is_not_guessed(pairs):
     assert pairs(files, tgt="ru", encoding="cp1251") == [("How are you today?", "Как у тебя сегодня дела?")]
 
 
+@pytest.mark.parametrize("word", ["tea", "thé"])
+def test_a_few_bad_bytes_cost_only_their_row(read, word):
+    good = f"Some tea.\tDu {word}.\n".encode()
+    rows = read({"a.tsv": good + b"Bad \x80\x81\xff\xfe\x90\x8d\xff row\tx\n" + good})
+    assert rows["reason"].to_list() == [None, "bad_encoding", None]
+    assert rows["target_original"][2] == f"Du {word}."
+
+
 def test_an_encoding_that_first_shows_far_down_is_seen(pairs, monkeypatch):
     monkeypatch.setattr(decoding, "BLOCK_BYTES", 4096)
     rows = [("It is late.", "Il est tard.")] * 500 + PAIRS
