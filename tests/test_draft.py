@@ -80,7 +80,7 @@ def test_a_monolingual_dataset_is_translated_by_hand(lines, tmp_path, ledger_of,
 
 
 def test_bad_usage(lines, tmp_path):
-    with pytest.raises(InputError, match="en to fr.*not English to Twi"):
+    with pytest.raises(InputError, match=r"en to fr.*not English to Twi"):
         draft(lines, tmp_path / "drafts.tsv", **T5 | {"tgt": "tw"})
     with pytest.raises(InputError, match="Cannot load the model"):
         draft(lines, tmp_path / "drafts.tsv", **T5 | {"model": tmp_path})

@@ -25,7 +25,9 @@ def review(
     overlap: Annotated[
         float, Option(metavar="SHARE", help="The share of pairs that two people score.")
     ] = DEFAULT_OVERLAP,
-    align: Annotated[tuple[Path, Path] | None, Option(metavar="SRC TGT", help="Documents to align by hand.")] = None,
+    align: Annotated[
+        tuple[Path, Path] | None, Option(metavar="SRC TGT", help="Documents, or folders, to align by hand.")
+    ] = None,
     split: Annotated[Literal["sentences", "lines"], Option(help="How --align cuts up a document.")] = "sentences",
     export: Annotated[Path | None, Option(metavar="FILE", help="Write a batch as xlsx, and stop.")] = None,
     import_: Annotated[Path | None, Option("--import", metavar="FILE", help="Take a batch back, and stop.")] = None,

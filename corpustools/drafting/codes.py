@@ -15,12 +15,9 @@ def code_for(language: Language, codes: Collection[str], model: str) -> str:
     wanted = langcodes.Language.get(language.tag)
     known = {code: langcodes.Language.get(code) for code in codes if langcodes.tag_is_valid(code)}
     known = {code: it for code, it in known.items() if _script(it) == _script(wanted)}
-    found = [code for code, it in known.items() if it.language == wanted.language] or [
-        code
-        for code, it in known.items()
-        if it.prefer_macrolanguage().language == wanted.prefer_macrolanguage().language
-    ]
-    if not found:
+    found = [code for code, it in known.items() if it.language == wanted.language]
+    found = found or [code for code, it in known.items() if it.prefer_macrolanguage().language == wanted.language]
+    if len({known[code].language for code in found}) != 1:
         raise InputError(f"{model} has no code for {language.name}. {_WAY_OUT}")
     regional = [code for code in found if known[code].territory == wanted.territory]
     return min(regional or found, key=lambda code: (len(code), code))

@@ -22,7 +22,7 @@ from corpustools.sides import packs_of
 from corpustools.text.repair import repair
 from corpustools.text.sentences import split_sentences
 
-_WRITERS: dict[str, Callable[[pl.DataFrame, Path], None]] = {
+_WRITERS: dict[str, Callable[[pl.DataFrame, Path], object]] = {
     ".tsv": partial(pl.DataFrame.write_csv, separator="\t"),
     ".csv": pl.DataFrame.write_csv,
     ".jsonl": pl.DataFrame.write_ndjson,
@@ -95,7 +95,7 @@ def _read_sources(inputs: Sequence[Input], pack: Pack, settings: Settings) -> pl
     if not (unreadable := records.drop_nulls("reason")).is_empty():
         origin, line, reason = unreadable.select("origin", "line", "reason").row(0)
         log.warning(
-            f"Records that could not be read are left out: {unreadable.height:,}. The first is {origin}, line {line}: {reason}."
+            f"Unreadable records are left out: {unreadable.height:,}. The first is {origin}, line {line}: {reason}."
         )
     records = records.filter(pl.col("reason").is_null())
     texts = repair(records["source_original"], pack, settings)["text"]

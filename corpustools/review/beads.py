@@ -10,6 +10,7 @@ from sqlite3 import Connection, Row
 from typing import Any, Literal
 
 from corpustools.errors import InputError
+from corpustools.ledger import SIDES
 from corpustools.review.store import IN_LANGUAGES, transaction
 
 DOUBTFUL = 0.9  # of the aligner's confidence
@@ -41,10 +42,6 @@ class Edit:
     cut: tuple[int, int] = (0, 0)
 
 
-def digest_of(*sides: Sequence[str]) -> str:
-    return hashlib.sha256(json.dumps(sides).encode()).hexdigest()
-
-
 class Documents:
     """The documents in a store. A place in one is given as a bead's `position`, which outlasts edits."""
 
@@ -52,17 +49,15 @@ class Documents:
         self._out = out
         self._present: dict[str, tuple[int, int, float]] = {}  # each reviewer's document, position and time
 
-    def __contains__(self, digest: str) -> bool:
-        with transaction(self._out) as db:
-            return db.execute("SELECT 1 FROM documents WHERE digest = ?", (digest,)).fetchone() is not None
-
-    def add(self, name: str, digest: str, codes: dict[str, str], proposal: Sequence[Group]) -> None:
+    def add(self, name: str, codes: dict[str, str], proposal: Sequence[Group]) -> None:
+        """A document whose sentences the store already holds keeps the work that was done on it."""
+        sentences = [[text for group in proposal for text in getattr(group, side)] for side in SIDES]
+        digest = hashlib.sha256(json.dumps([*codes.values(), sentences]).encode()).hexdigest()
         with transaction(self._out, write=True) as db:
-            (document,) = db.execute(
-                "INSERT INTO documents VALUES (NULL, :name, :digest, :source_code, :target_code) RETURNING id",
-                codes | {"name": name, "digest": digest},
-            ).fetchone()
-            _insert(db, document, 0, proposal, None)
+            query = "INSERT OR IGNORE INTO documents VALUES (NULL, :name, :digest, :source_code, :target_code)"
+            added = db.execute(query, codes | {"name": name, "digest": digest})
+            if added.rowcount and added.lastrowid:
+                _insert(db, added.lastrowid, 0, proposal, None)
 
     def listed(self, codes: dict[str, str]) -> list[dict[str, Any]]:
         """The documents in some languages, with how much of each is left to do."""

@@ -9,6 +9,7 @@ import polars as pl
 
 from corpustools.checks.dialect import dialects_of
 from corpustools.configure import configure
+from corpustools.errors import InputError
 from corpustools.languages import parse_language
 from corpustools.outputs.summary import Summary, read_summary
 from corpustools.packs import Pack
@@ -28,10 +29,11 @@ class Dataset:
     def open(cls, out: Path, **options: Any) -> "Dataset":
         """The languages are the run's own, and so are the repairs that are turned off."""
         summary = read_summary(out)
-        tags, skip = summary["tags"], [name for name in summary["settings"]["skip"] if name in REPAIRS]
-        return cls(
-            out, summary, configure(**options | {"src": tags["source"], "tgt": tags.get("target"), "skip": skip})
-        )
+        if (rules := summary["settings"]["rules"]) and not options.get("rules") and not options.get("config"):
+            raise InputError(f"{out} was cleaned with the language packs in '{rules}'. Give the same --rules here.")
+        options |= {"src": summary["tags"]["source"], "tgt": summary["tags"].get("target")}
+        options["skip"] = [name for name in summary["settings"]["skip"] if name in REPAIRS]
+        return cls(out, summary, configure(**options))
 
     @cached_property
     def packs(self) -> dict[str, Pack]:

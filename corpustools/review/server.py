@@ -47,9 +47,7 @@ def serve_review(
 
             propose(desk.dataset, *align, split)
         if "target" not in desk.dataset.packs:
-            log.info(
-                "This text is in one language. To translate it, start with `corpustools draft`, with --model or --blank."
-            )
+            log.info("This text is in one language. To translate it, run `corpustools draft` with --model or --blank.")
         tokens = tokens_for(desk.out, invite)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that waits its turn
         server = waitress.create_server(

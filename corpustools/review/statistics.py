@@ -10,6 +10,7 @@ from corpustools.review.opinions import PASS_MARK
 from corpustools.review.store import has_store, transaction
 
 _Z = 1.959964  # for 95% confidence
+_FEWEST_PAIRS = 10  # for a kappa
 
 # Only the overlap counts: second looks at an 8 or at a dispute are no fair sample of anything.
 _OVERLAP = f"""
@@ -52,12 +53,12 @@ def read_statistics(out: str | Path) -> dict[str, Any] | None:
 
 
 def cohens_kappa(counts: Counter[tuple[bool, bool]]) -> float | None:
-    """From how often two reviewers gave each two answers. None where chance alone explains perfect agreement."""
+    """From how often two reviewers gave each two answers. None on too few pairs, or on one answer only."""
     total = counts.total()
     observed = (counts[True, True] + counts[False, False]) / total
     first, second = (sum(count for passed, count in counts.items() if passed[who]) / total for who in (0, 1))
     by_chance = first * second + (1 - first) * (1 - second)
-    return (observed - by_chance) / (1 - by_chance) if by_chance < 1 else None
+    return (observed - by_chance) / (1 - by_chance) if by_chance < 1 and total >= _FEWEST_PAIRS else None
 
 
 def error_rate(pairs: int, errors: int) -> dict[str, float] | None:

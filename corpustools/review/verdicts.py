@@ -4,7 +4,9 @@ from pathlib import Path
 
 import polars as pl
 
+from corpustools.languages import parse_language
 from corpustools.ledger import RECORD, SIDES, with_missing
+from corpustools.packs import load_pack
 from corpustools.progress import log
 from corpustools.review.store import codes_of, has_store, transaction
 from corpustools.text.scan import Scan, pair_keys
@@ -91,7 +93,9 @@ def _matches(rows: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame:
         _look_up(texts, pl.concat([verdicts, as_corrected]), *SIDES),
     ]
     if not faulted.is_empty():
-        closest_first.append(_look_up(_with_loose_key(texts), _with_loose_key(faulted), "loose"))
+        codes = faulted.select("source_code", "target_code").row(0)
+        folds = [load_pack(parse_language(code)).key_fold if code else {} for code in codes]
+        closest_first.append(_look_up(_with_loose_key(texts, folds), _with_loose_key(faulted, folds), "loose"))
     outcomes = [pl.when(found["review"].is_not_null()).then(found.to_struct()) for found in closest_first]
     return pl.select(outcome=pl.coalesce(outcomes)).unnest("outcome")
 
@@ -101,5 +105,6 @@ def _look_up(texts: pl.DataFrame, verdicts: pl.DataFrame, *on: str) -> pl.DataFr
     return texts.select(on).join(known, on=on, how="left", maintain_order="left").select(_OUTCOME)
 
 
-def _with_loose_key(pairs: pl.DataFrame) -> pl.DataFrame:
-    return pairs.with_columns(loose=pl.Series(pair_keys(*(Scan(pairs[side]).keys() for side in SIDES))))
+def _with_loose_key(pairs: pl.DataFrame, folds: list[dict[str, str]]) -> pl.DataFrame:
+    keys = (Scan(pairs[side], fold).keys() for side, fold in zip(SIDES, folds, strict=True))
+    return pairs.with_columns(loose=pl.Series(pair_keys(*keys)))

@@ -54,7 +54,7 @@ def test_a_bad_request_gets_a_message(client_for, body):
 
 
 def test_what_stops_the_server_from_starting(out, monkeypatch):
-    with pytest.raises(InputError, match="summary.json"):
+    with pytest.raises(InputError, match="holds no audit"):
         serve_review(out, port=0)
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(InputError, match="another --port"):
         serve_review(out, port=taken.getsockname()[1])

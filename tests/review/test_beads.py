@@ -17,7 +17,7 @@ PROPOSED_PAIRS = [(group.source[0], group.target[0]) for group in PROPOSAL if gr
 def documents(out, ledger_of):
     ledger_of(PROPOSED_PAIRS, out)
     documents = Documents(out)
-    documents.add("story", "digest", codes_of("en", "fr"), PROPOSAL)
+    documents.add("story", codes_of("en", "fr"), PROPOSAL)
     return documents
 
 
@@ -33,9 +33,7 @@ def test_the_most_doubtful_bead_comes_first_unless_someone_is_at_it(out):
     out.mkdir()
     documents = Documents(out)
     scores = {7: 0.2, 8: 0.3, 30: 0.4}
-    documents.add(
-        "long", "digest", codes_of("en", "fr"), [Group([f"{n}"], ["x"], scores.get(n, 0.99)) for n in range(40)]
-    )
+    documents.add("long", codes_of("en", "fr"), [Group([f"{n}"], ["x"], scores.get(n, 0.99)) for n in range(40)])
     views = [documents.view(name, 1, None) for name in ("Ama", "Kofi")]
     assert [view["beads"][view["chosen"]]["source"] for view in views] == [["7"], ["30"]]
 
@@ -56,6 +54,12 @@ def test_merging_and_splitting_back_rejects_nothing(documents, out, ledger_of):
     edit(documents, "merge", 0, 1)
     edit(documents, "split", 0, cut=(1, 1))
     assert ledger_of(PROPOSED_PAIRS, out)["review"].to_list() == [None] * 3
+
+
+def test_adding_a_document_again_keeps_the_work(documents):
+    edit(documents, "accept", 0)
+    documents.add("renamed", codes_of("en", "fr"), PROPOSAL)
+    assert documents.listed(codes_of("en", "fr")) == [{"id": 1, "name": "story", "beads": 4, "open": 3, "doubtful": 3}]
 
 
 def test_undo_goes_back_step_by_step(documents):

@@ -46,6 +46,21 @@ def test_a_near_copy_does_not_take_the_place_of_a_wrong_pair(desk_for, out, ledg
     assert [target for target, _, reason in outcomes(ledger_of(pairs, out)) if reason is None] == kept
 
 
+def test_nor_does_a_copy_in_like_sounding_letters(desk_for, out, ledger_of):
+    pairs = [("The rain is heavy today.", "ፀሐይ ዛሬ በጣም ታበራለች።"), ("The rain is heavy today.", "ጸሀይ ዛሬ በጣም ታበራለች።")]
+    judge(desk_for(pairs, tgt="am"), reject=True)
+    assert ledger_of(pairs, out, tgt="am")["reason"].to_list() == ["reviewer_rejected"] * 2
+
+
+def test_the_users_own_pack_is_asked_for(out, tmp_path, ledger_of):
+    (tmp_path / "packs").mkdir()
+    (tmp_path / "packs/ee.toml").write_text('letters = ["ɖ"]', "utf-8")
+    ledger_of([("Thank you.", "Akpe na wò.")], out, tgt="ee", rules=tmp_path / "packs")
+    with pytest.raises(InputError, match="same --rules"):
+        Desk(out)
+    assert "ɖ" in Desk(out, rules=tmp_path / "packs").dataset.describe()["sides"]["target"]["letters"]
+
+
 def test_a_rejected_row_is_rescued(desk_for, out, ledger_of):
     pairs = [("Open the big red door now.", "Open the big red door now.")]
     desk = desk_for(pairs)
@@ -82,7 +97,7 @@ def test_a_newer_or_damaged_store_is_refused_and_left_alone(desk_for, out, ledge
     desk_for([PAIR])
     with closing(sqlite3.connect(store_path(out))) as db:
         db.execute("PRAGMA user_version = 2")
-    with pytest.raises(InputError, match="version 2.*Upgrade"):
+    with pytest.raises(InputError, match=r"version 2.*Upgrade"):
         ledger_of([PAIR], out)
     store_path(out).write_text("This is no database. " * 20)
     with pytest.raises(InputError, match="cannot use the review store"):

@@ -84,7 +84,7 @@ function column(bead, side, withCuts) {
 
 function edit(action, offsets, more = {}) {
   const ids = offsets.map((offset) => beads[chosen + offset].id);
-  return act(async () => {
+  act(async () => {
     let position = beads[chosen].position;
     try {
       ({ position } = await call(path("edit"), { action, beads: ids, ...more }));

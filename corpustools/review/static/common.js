@@ -28,8 +28,13 @@ export async function call(path, body) {
 }
 
 // One action at a time, so that a key pressed twice never lands on a pair that was not yet seen.
-export async function act(action) {
-  if (document.body.ariaBusy === "true") return;
+export function act(action) {
+  if (document.body.ariaBusy !== "true") running = run(action);
+}
+
+export let running;
+
+async function run(action) {
   document.body.ariaBusy = "true";
   $("problem").hidden = true;
   try {

@@ -1,7 +1,7 @@
 // Signing in, and moving between the views.
 
 import * as align from "./align.js";
-import { $, act, call } from "./common.js";
+import { $, act, call, running } from "./common.js";
 import * as pairs from "./pairs.js";
 import * as progress from "./progress.js";
 
@@ -48,7 +48,7 @@ $("welcome").onsubmit = (event) => {
   act(show);
 };
 $("reviewer").onclick = askName;
-addEventListener("hashchange", () => act(show));
+addEventListener("hashchange", () => running.then(() => act(show)));
 addEventListener("keydown", (event) => {
   if (!event.ctrlKey && !event.metaKey && !event.isComposing) view?.onKey?.(event);
 });

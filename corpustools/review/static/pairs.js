@@ -129,7 +129,7 @@ function showLetters(letters) {
 function showDialects() {
   const found = session.dialects[pair.dialect];
   const options = Object.entries(session.dialects).map(([value, name]) => element("option", { value }, name));
-  $("dialect").replaceChildren(element("option", { value: "" }, found ? `${found} (detected)` : "Not set"), ...options);
+  $("dialect").replaceChildren(element("option", { value: "" }, found ? `${found} (detected)` : "Set dialect"), ...options);
   $("dialect").value = pair.undone?.dialect ?? "";
   $("dialect-row").hidden = !options.length;
 }
@@ -174,7 +174,7 @@ function prompt() {
 function send(more = {}) {
   const text = Object.fromEntries(changes().map(([side, box]) => [side, box.value]));
   const answer = { key: pair.key, score, dialect: $("dialect").value || null, ...text, ...more };
-  return act(async () => {
+  act(async () => {
     const saved = await call("answer", answer);
     const awaitsLook = saved.action === "accepted" && answer.score === session.pass_mark && !pair.second_look;
     $("last").replaceChildren(
@@ -196,3 +196,4 @@ $("undo").onclick = () =>
     $("last").textContent = "Your last verdict was taken back";
   });
 addEventListener("resize", refresh);
+addEventListener("beforeunload", (event) => pair && isChanged() && event.preventDefault());

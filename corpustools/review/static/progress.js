@@ -48,6 +48,6 @@ function agreement(entries, passMark) {
   if (!rows.length) return [note("Some pairs go to two reviewers. Their agreement appears once both have scored one.")];
   return [
     table(["Reviewers", "Pairs", "Kappa"], rows),
-    note(`Cohen's kappa on whether a pair scores ${passMark} or more: 1 is full agreement, and 0 is chance.`),
+    note(`Cohen's kappa on whether a pair scores ${passMark} or more: 1 is full agreement, and 0 is chance. It takes 10 pairs.`),
   ];
 }
