@@ -79,6 +79,16 @@ def test_a_monolingual_dataset_is_translated_by_hand(lines, tmp_path, ledger_of,
     assert kept.select("source", "target", "drafted_by").rows() == [(card["source"], "Medaase.", None)]
 
 
+def test_metadata_is_kept_unless_it_is_named_for_the_target_language(tmp_path):
+    given = pl.DataFrame({"English": ["Thank you."], "Twi": ["Medaase."], "topic": ["manners"]})
+    assert draft(given, tmp_path / "todo.tsv", model=None, src="en", tgt="tw").columns == [
+        "en",
+        "tw",
+        "drafted_by",
+        "topic",
+    ]
+
+
 def test_bad_usage(lines, tmp_path):
     with pytest.raises(InputError, match=r"en to fr.*not English to Twi"):
         draft(lines, tmp_path / "drafts.tsv", **T5 | {"tgt": "tw"})

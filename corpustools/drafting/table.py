@@ -13,10 +13,12 @@ from corpustools.configure import configure
 from corpustools.drafting.memory import memory_path, translate_once
 from corpustools.errors import InputError, require_extra
 from corpustools.files import replacing
+from corpustools.languages import Language
 from corpustools.ledger import metadata_columns
 from corpustools.packs import Pack
 from corpustools.progress import log
 from corpustools.readers import Input, read
+from corpustools.readers.names import closeness, language_in
 from corpustools.settings import Settings
 from corpustools.sides import packs_of
 from corpustools.text.repair import repair
@@ -70,7 +72,7 @@ def draft(
         if missing := targets.count(None):
             log.warning(f"Lines that the model could not translate whole were left blank, for `review`: {missing:,}.")
 
-    table = _table(rows, pl.Series(targets, dtype=pl.String), name, source.language.tag, target.language.tag)
+    table = _table(rows, pl.Series(targets, dtype=pl.String), name, source.language, target.language)
     memory_path(out).touch()
     with replacing(out) as scratch:
         _WRITERS[out.suffix.lower()](table, scratch)
@@ -105,7 +107,15 @@ def _read_sources(inputs: Sequence[Input], pack: Pack, settings: Settings) -> pl
     return rows
 
 
-def _table(rows: pl.DataFrame, targets: pl.Series, model: str | None, source_tag: str, target_tag: str) -> pl.DataFrame:
-    pairs = pl.DataFrame({source_tag: rows["source"], target_tag: targets})
+def _table(
+    rows: pl.DataFrame, targets: pl.Series, model: str | None, source: Language, target: Language
+) -> pl.DataFrame:
+    pairs = pl.DataFrame({source.tag: rows["source"], target.tag: targets})
     pairs = pairs.with_columns(drafted_by=pl.when(targets.is_not_null()).then(pl.lit(model, pl.String)))
-    return pairs.hstack(rows.drop("source").rename(lambda name: f"input_{name}" if name in pairs else name))
+    metadata = rows.drop("source")
+    rivals = [name for name in metadata.columns if any(closeness(language_in(name), it) for it in (source, target))]
+    if rivals:
+        log.warning(
+            f"Left out, since `clean` would take it for a side of the pairs: the input's column {', '.join(rivals)}."
+        )
+    return pairs.hstack(metadata.drop(rivals))

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from werkzeug.exceptions import HTTPException
 
 from corpustools.errors import InputError
-from corpustools.review.access import holder_of
+from corpustools.review.access import holder_of, is_loopback
 from corpustools.review.answers import Answer, reviewer_name
 from corpustools.review.beads import Documents, Edit
 from corpustools.review.desk import Card, Desk
@@ -39,14 +39,11 @@ class _Looking:
     position: int | None = None
 
 
-def create_app(desk: Desk, tokens: dict[str, str], host: str) -> Flask:
+def create_app(desk: Desk, tokens: dict[str, str]) -> Flask:
     """With `tokens`, only their holders get in. Without, a reviewer gives a name."""
     app = Flask(__name__)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.extensions["review"] = desk, Documents(desk.out), tokens
-    if not tokens:
-        # Another site could point its own name at this machine, and so pass for the same origin.
-        app.config["TRUSTED_HOSTS"] = ["localhost", "127.0.0.1", "[::1]", host]
     app.register_blueprint(api)
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
     app.register_error_handler(HTTPException, lambda error: ({"error": error.description}, error.code))
@@ -75,6 +72,9 @@ def _admit() -> None:
         g.reviewer = holder_of(request.headers.get("X-Token", ""), tokens)
         if g.reviewer is None:
             abort(403, "Open the personal link that you were sent. If it no longer works, ask for a new one.")
+    elif not is_loopback(urlsplit(request.host_url).hostname or ""):
+        # Another site could point its own name at this machine, and so pass for the same origin.
+        abort(403, "Without --invite, the app answers only at a loopback address, such as localhost.")
     elif name := unquote(request.headers.get("X-Reviewer", "")):
         g.reviewer = reviewer_name(name)
     else:

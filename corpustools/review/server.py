@@ -51,7 +51,7 @@ def serve_review(
         tokens = tokens_for(desk.out, invite)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that waits its turn
         server = waitress.create_server(
-            create_app(desk, tokens, host), sockets=[listener], max_request_body_size=_MOST_REQUEST_BYTES
+            create_app(desk, tokens), sockets=[listener], max_request_body_size=_MOST_REQUEST_BYTES
         )
         address = _address(host, listener.getsockname()[1])
         for link in [f"{name}\t{address}#token={token}" for name, token in tokens.items()] or [address]:

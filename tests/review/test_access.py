@@ -13,7 +13,7 @@ AMA = {"X-Reviewer": "Ama"}
 @pytest.fixture
 def client_for(desk_for, good_pairs):
     desk = desk_for(good_pairs[:3])
-    return lambda tokens: create_app(desk, tokens, "127.0.0.1").test_client()
+    return lambda tokens: create_app(desk, tokens).test_client()
 
 
 def ask(client, headers):
@@ -27,7 +27,8 @@ def test_other_sites_are_refused(client_for):
     assert ask(client, AMA | {"Origin": "http://localhost:1"}) == 403
     assert ask(client, AMA | {"Origin": "null"}) == 403
     assert ask(client, AMA | {"Sec-Fetch-Site": "same-site"}) == 403
-    assert ask(client, AMA | {"Host": "rebound.example"}) == 400
+    assert ask(client, AMA | {"Host": "rebound.example"}) == 403
+    assert ask(client, AMA | {"Host": "[::1]:8765"}) == 200
     assert "frame-ancestors 'none'" in client.get("/").headers["Content-Security-Policy"]
 
 
