@@ -28,7 +28,7 @@ codecs.register_error(_MARK, lambda error: (BAD_BYTES, error.end))
 
 def decode(content: bytes, name: object, encoding: str | None, declared: str | None = None) -> str:
     """A page's text. What a server declares is believed only for text that is not UTF-8."""
-    codec = _codec(encoding) if encoding else _detect(content, name, declared)
+    codec = _codec(encoding, name) if encoding else _detect(content, name, declared)
     return content.decode(codec, _MARK).removeprefix("\ufeff")
 
 
@@ -73,7 +73,7 @@ def utf8_chunks(source: Source, encoding: str | None) -> Iterator[bytes]:
             yield chunk  # ASCII does not tell the encoding yet
         else:
             return
-        codec = _codec(encoding) if encoding else _detect(chunk, source)
+        codec = _codec(encoding, source) if encoding else _detect(chunk, source)
         decoder = codecs.getincrementaldecoder(codec)(_MARK)
         for part in chain([chunk], chunks, [b""]):
             try:
@@ -105,11 +105,13 @@ def require_bounded(size: int, name: object) -> None:
         )
 
 
-def _codec(encoding: str) -> str:
+def _codec(encoding: str, name: object) -> str:
     try:
         b"a".decode(encoding, "ignore")
     except (LookupError, ValueError):
-        raise InputError(f"Unknown encoding {encoding!r}. Give --encoding a name such as utf-8 or cp1252.") from None
+        raise InputError(
+            f"{name}: unknown encoding {encoding!r}. Give --encoding a name such as utf-8 or cp1252."
+        ) from None
     return codecs.lookup(encoding).name
 
 
@@ -120,13 +122,13 @@ def _detect(content: bytes, name: object, declared: str | None = None) -> str:
     import chardet
 
     guess = chardet.detect(content, max_bytes=len(content), include_encodings=_CANDIDATES)["encoding"]
-    codec = guess and _codec(guess)
+    codec = guess and _codec(guess, name)
     if codec and codec.startswith("utf"):
         return codec
     if not declared and (markup := _DECLARED.search(content, 0, 4096)):
         declared = markup[1].decode().lower()
     if codec and declared and not declared.startswith("utf"):
-        return "cp1252" if declared in ("iso-8859-1", "us-ascii") else _codec(declared)  # as browsers read them
+        return "cp1252" if declared in ("iso-8859-1", "us-ascii") else _codec(declared, name)  # as browsers read them
     if codec and content.decode(codec, "replace") == content.decode("cp1252", "replace"):
         return "cp1252"
     if _has_few_bad_lines(content):

@@ -115,16 +115,20 @@ def is_quoted(lines: Sequence[str], delimiter: str, source: Source, settings: Se
     if source.format == "csv" and delimiter != "\t" and len(enclosed) >= stray:
         return True
     first = lines.index(with_quotes[0])
-    plain, quoted = (
-        _count_uneven(Dialect(delimiter, choice).sample(lines[max(0, first - 20) :])) for choice in (False, True)
-    )
-    if quoted < plain:
+    if _quotes_mend_rows(lines[max(0, first - 20) : first + 2 * SAMPLE_ROWS], delimiter):
         return True
     if stray or not enclosed or any('""' in text for text in enclosed):
         return sum('""' in text for text in enclosed) > stray
     # Writers that quote without need do so for all text, or, as Excel does, for all that has a comma.
     bare = cell.sub("", delimiter.join(lines[len(lines) > 5 : SAMPLE_ROWS]))
     return not re.search(r"[^\W\d_]", bare) or (all("," in text for text in enclosed) and "," not in bare)
+
+
+def _quotes_mend_rows(lines: Sequence[str], delimiter: str) -> bool:
+    """Whether heeding quotes leaves fewer uneven rows, and does not do so by swallowing even ones."""
+    plain, quoted = ([cells for cells, _ in Dialect(delimiter, choice).rows(lines)] for choice in (False, True))
+    mended = _count_uneven(plain) - _count_uneven(quoted)
+    return mended > 0 and mended >= len(plain) - len(quoted)
 
 
 def _count_uneven(rows: Sequence[Row]) -> int:

@@ -1,15 +1,17 @@
 """Sentence splitting: Wikimedia's sentencex, corrected by what the language packs know."""
 
-import re
+from functools import cache
 
+import regex
 import sentencex
 
 from corpustools.packs import Pack
 
 # ። is also typed as two word spaces or two colons. Sentences often follow it without a space.
-_ETHIOPIC_STOP = re.compile(r"(?:[።፧]|፡ ?፡|(?<=[ሀ-ፚ]) ?::)[።፡]*+(?! ?[”»’›)\]]|[\"'](?:\s|$))")
+_ETHIOPIC_STOP = regex.compile(r"(?:[።፧]|፡ ?፡|(?<=[ሀ-ፚ]) ?::)[።፡]*+(?! ?[”»’›)\]]|[\"'](?:\s|$))")
 # An initial. In Ethiopic script, any dot; and a quotation, which the verb of speaking follows.
-_OPEN_END = re.compile(r"(?:^|[\s.(])[A-ZÀ-ÞƐƆ]\.$|[ሀ-ፚ]\.$|[ሀ-ፚ][።፡?!]+ ?[\"”»]$")
+_OPEN_END = regex.compile(r"(?:^|[\s.(])[A-ZÀ-ÞƐƆ]\.$|[ሀ-ፚ][.…]+$|[ሀ-ፚ][።፡?!.…]+ ?[\"”»]$")
+_SMALL_WORD_STOP = regex.compile(r"(?<=\s[a-z]{2,9}\. )(?=\p{Lu})")
 _OPENERS = "\"'“‘«([ "
 
 
@@ -24,12 +26,21 @@ def split_sentences(text: str, pack: Pack) -> list[str]:
 
 def _split(text: str, pack: Pack) -> list[str]:
     sentences: list[list[str]] = []
-    for piece in sentencex.segment(pack.language.code, text):
+    code = pack.language.code
+    stretches = _SMALL_WORD_STOP.split(text) if _borrows_english_rules(code) else [text]
+    for piece in (piece for stretch in stretches for piece in sentencex.segment(code, stretch)):
         if sentences and (_runs_on(sentences[-1][-1], pack) or not any(map(str.isalnum, piece))):
             sentences[-1].append(piece)
         else:
             sentences.append([piece])
     return [sentence for pieces in sentences if (sentence := "".join(pieces).strip())]
+
+
+@cache
+def _borrows_english_rules(code: str) -> bool:
+    """sentencex does for a language that it lacks, and so takes Twi's "no." ("the") for an abbreviation."""
+    probe = "Aa no. Bb ill. Cc calif. Dd blvd. Ee."
+    return code != "en" and list(sentencex.segment(code, probe)) == list(sentencex.segment("en", probe))
 
 
 def _runs_on(piece: str, pack: Pack) -> bool:

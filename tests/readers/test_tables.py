@@ -122,6 +122,11 @@ def test_quotes_in_a_plain_tsv_are_text(pairs, rows):
     assert pairs({"a.tsv": raw(rows)}) == rows
 
 
+def test_a_quotation_across_a_short_row_is_not_one_cell(pairs):
+    rows = [('"Sit down.', "Asseyez-vous."), ("Alone.",), ('It is late."', "Il est tard.")]
+    assert pairs({"a.tsv": raw(rows)}) == rows[::2]
+
+
 def test_quoting_that_first_shows_far_down_is_seen(pairs):
     rows = [(f"Row {number}.", f"Ligne {number}.") for number in range(9000)] + [("Two\nlines.", "Deux lignes.")]
     assert pairs({"a.tsv": table(rows, delimiter="\t")}) == rows
