@@ -38,7 +38,8 @@ class Dialect:
             reader = csv.reader(rest, delimiter=self.delimiter, strict=True, skipinitialspace=self.delimiter != " ")
             try:
                 cells = next(reader)
-                if reader.line_num == 1 or width is None or not any(cells[width:]):
+                taken = lines[start : start + reader.line_num]
+                if len(taken) == 1 or width is None or not (any(cells[width:]) or self._are_rows(taken, width)):
                     return cells, reader.line_num
             except csv.Error:
                 pass
@@ -55,6 +56,10 @@ class Dialect:
     def sample(self, lines: Sequence[str]) -> list[Row]:
         """The first rows."""
         return [cells for cells, _ in islice(self.rows(lines), SAMPLE_ROWS)]
+
+    def _are_rows(self, lines: Sequence[str], width: int) -> bool:
+        """Cells hardly ever hold tabs, so lines that each have a row's worth are rows."""
+        return self.delimiter == "\t" and all(line.count("\t") == width - 1 for line in lines)
 
     def row_pattern(self, width: int) -> str:
         """Matches a line that is a whole row of `width` cells, and that all CSV parsers read alike."""
@@ -107,21 +112,23 @@ def is_quoted(lines: Sequence[str], delimiter: str, source: Source, settings: Se
     """Whether a CSV writer made the quotes in these lines. In a TSV they are text until the file shows otherwise."""
     if len(delimiter) > 1 or delimiter in '"\r\n' or settings.quoting != "auto":
         return settings.quoting == "csv" and len(delimiter) == 1 and delimiter not in '"\r\n'
-    with_quotes = list(islice((line for line in lines if '"' in line), SAMPLE_ROWS))
-    gap = re.escape(delimiter)
-    cell = re.compile(f'(?<![^{gap}]) *"((?:[^"]|"")*+)"(?![^{gap}])')
-    enclosed = [text for line in with_quotes for text in cell.findall(line)]
-    stray = sum('"' in cell.sub("", line) for line in with_quotes)
-    if source.format == "csv" and delimiter != "\t" and len(enclosed) >= stray:
+    first = next(index for index, line in enumerate(lines) if '"' in line)
+    spans_lines = _quotes_mend_rows(lines[max(0, first - 20) : first + 2 * SAMPLE_ROWS], delimiter)
+    edge = re.escape(delimiter) + "\n"
+    cell = re.compile(f'(?<![^{edge}]) *"((?:[^"]+|"")*+)"(?![^{edge}])')
+    text = "\n".join(line for line in lines if '"' in line)
+    enclosed = cell.findall(text)
+    stray = sum('"' in line for line in cell.sub("", text).split("\n"))
+    if source.format == "csv" and delimiter != "\t":
+        return spans_lines or len(enclosed) >= stray
+    # A writer leaves no stray quote, so more than a slip of the hand means that the file was joined from raw text.
+    if 20 * stray >= len(enclosed):
+        return False
+    if spans_lines or any('""' in content for content in enclosed):
         return True
-    first = lines.index(with_quotes[0])
-    if _quotes_mend_rows(lines[max(0, first - 20) : first + 2 * SAMPLE_ROWS], delimiter):
-        return True
-    if stray or not enclosed or any('""' in text for text in enclosed):
-        return sum('""' in text for text in enclosed) > stray
     # Writers that quote without need do so for all text, or, as Excel does, for all that has a comma.
-    bare = cell.sub("", delimiter.join(lines[len(lines) > 5 : SAMPLE_ROWS]))
-    return not re.search(r"[^\W\d_]", bare) or (all("," in text for text in enclosed) and "," not in bare)
+    bare = cell.sub("", "\n".join(lines[len(lines) > 5 : SAMPLE_ROWS]))
+    return not re.search(r"[^\W\d_]", bare) or (all("," in content for content in enclosed) and "," not in bare)
 
 
 def _quotes_mend_rows(lines: Sequence[str], delimiter: str) -> bool:

@@ -1,6 +1,6 @@
 """Sentence splitting: Wikimedia's sentencex, corrected by what the language packs know."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 import sentencex
@@ -11,7 +11,7 @@ from corpustools.packs import Pack
 _ETHIOPIC_STOP = regex.compile(r"(?:[።፧]|፡ ?፡|(?<=[ሀ-ፚ]) ?::)[።፡]*+(?! ?[”»’›)\]]|[\"'](?:\s|$))")
 # An initial. In Ethiopic script, any dot; and a quotation, which the verb of speaking follows.
 _OPEN_END = regex.compile(r"(?:^|[\s.(])[A-ZÀ-ÞƐƆ]\.$|[ሀ-ፚ][.…]+$|[ሀ-ፚ][።፡?!.…]+ ?[\"”»]$")
-_SMALL_WORD_STOP = regex.compile(r"(?<=\s[a-z]{2,9}\. )(?=\p{Lu})")
+_SMALL_WORD_STOP = regex.compile(r"(?<=\s)[a-z]{2,9}\. +(?=\p{Lu})")
 _OPENERS = "\"'“‘«([ "
 
 
@@ -27,8 +27,9 @@ def split_sentences(text: str, pack: Pack) -> list[str]:
 def _split(text: str, pack: Pack) -> list[str]:
     sentences: list[list[str]] = []
     code = pack.language.code
-    stretches = _SMALL_WORD_STOP.split(text) if _borrows_english_rules(code) else [text]
-    for piece in (piece for stretch in stretches for piece in sentencex.segment(code, stretch)):
+    if _borrows_english_rules(code):  # by which Twi's "no." ("the") would be an abbreviation
+        text = _SMALL_WORD_STOP.sub(lambda stop: stop[0] + "\n" * _is_english_abbreviation(stop[0]), text)
+    for piece in (piece for stretch in text.split("\n") for piece in sentencex.segment(code, stretch)):
         if sentences and (_runs_on(sentences[-1][-1], pack) or not any(map(str.isalnum, piece))):
             sentences[-1].append(piece)
         else:
@@ -38,9 +39,14 @@ def _split(text: str, pack: Pack) -> list[str]:
 
 @cache
 def _borrows_english_rules(code: str) -> bool:
-    """sentencex does for a language that it lacks, and so takes Twi's "no." ("the") for an abbreviation."""
+    """As sentencex has a language do when it has no rules of its own."""
     probe = "Aa no. Bb ill. Cc calif. Dd blvd. Ee."
-    return code != "en" and list(sentencex.segment(code, probe)) == list(sentencex.segment("en", probe))
+    return code != "en" and sentencex.segment(code, probe) == sentencex.segment("en", probe)
+
+
+@lru_cache(maxsize=4096)
+def _is_english_abbreviation(word: str) -> bool:
+    return len(sentencex.segment("en", f"A b {word}Cc dd.")) == 1
 
 
 def _runs_on(piece: str, pack: Pack) -> bool:

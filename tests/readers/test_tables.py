@@ -122,6 +122,12 @@ def test_quotes_in_a_plain_tsv_are_text(pairs, rows):
     assert pairs({"a.tsv": raw(rows)}) == rows
 
 
+def test_a_tsv_joined_from_raw_and_quoted_text_keeps_every_line(pairs):
+    rows = [('"He said ""go""."', "Va.")] * 5 + [('A "red" car.', "Rouge."), ('"Sit.', "Assis."), ('Now."', "Là.")]
+    assert pairs({"a.tsv": raw(rows)}) == rows
+    assert len(pairs({"a.tsv": raw(rows)}, quoting="csv")) == len(rows)
+
+
 def test_a_quotation_across_a_short_row_is_not_one_cell(pairs):
     rows = [('"Sit down.', "Asseyez-vous."), ("Alone.",), ('It is late."', "Il est tard.")]
     assert pairs({"a.tsv": raw(rows)}) == rows[::2]
@@ -181,7 +187,7 @@ def test_an_encoding_that_first_shows_far_down_is_seen(pairs, monkeypatch):
     assert pairs({"a.tsv": raw(rows).encode("cp1252")}) == rows
 
 
-CELLS = st.text('aé ,"\t\n;ɛ', max_size=6).map(lambda text: f"x{text}")
+CELLS = st.text('aé ,"\n;ɛ', max_size=6).map(lambda text: f"x{text}")
 
 
 @settings(max_examples=60)
