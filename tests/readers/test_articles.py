@@ -27,7 +27,7 @@ PAGE = f"""<!DOCTYPE html><html><head><title>Market stands empty</title>
     ("language", "sentences"),
     [
         ("en", ["Dr. Ofori paid 3.5 cedis to J. K. Asare.", '"Why?" he asked.', "No one knew!"]),
-        ("fr", ["M. Traoré voit le prof. Diarra.", "« Viens ! » dit-il.", "Oui."]),
+        ("fr", ["M. Traoré voit le Dr. Diarra.", "« Viens ! » dit-il.", "Oui."]),
         ("tw", ["Owura K. Mensah baa ha.", "Yehia sika no.", "Ɔkɔe."]),
         ("am", ["ዶ/ር አበበ እ.ኤ.አ. በ1990 መጡ።", "በ3፡30 ሄዱ፡፡", "ተመለሱ::", "ለምን?", "«አልመጣም።» አሉ።"]),
     ],
