@@ -129,7 +129,7 @@ function showLetters(letters) {
 function showDialects() {
   const found = session.dialects[pair.dialect];
   const options = Object.entries(session.dialects).map(([value, name]) => element("option", { value }, name));
-  $("dialect").replaceChildren(element("option", { value: "" }, found ? `${found} (detected)` : "Set dialect"), ...options);
+  $("dialect").replaceChildren(element("option", { value: "" }, found ? `${found}?` : "Set dialect"), ...options);
   $("dialect").value = pair.undone?.dialect ?? "";
   $("dialect-row").hidden = !options.length;
 }
