@@ -3,11 +3,11 @@
 import os
 from collections import defaultdict
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import polars as pl
 
-from corpustools.alignment.aligner import Documents, align_all, joined, repaired, require_target
+from corpustools.alignment.aligner import Bead, Documents, align_all, joined, repaired, require_target
 from corpustools.configure import configure
 from corpustools.errors import InputError
 from corpustools.pipeline.side_inputs import read_trusted
@@ -39,18 +39,24 @@ def align(
     Each bead is a row: the repaired `source` and `target` (empty where a sentence has no partner), the `confidence`,
     the source `document`'s name, and the numbers from 0 of its `source_sentences` and `target_sentences`.
     """
-    if split not in ("sentences", "lines"):
-        raise InputError(f"--split {split}: choose 'sentences' or 'lines'.")
-    settings = configure(**options)
-    require_target(settings)
-    documents = _read(Path(source), Path(target), settings, split)
-    found = align_all(list(documents.values()), settings, read_trusted(settings))
     rows = [
         (joined(first, bead.source), joined(second, bead.target), bead.confidence, name, bead.source, bead.target)
-        for (name, (first, second)), beads in zip(documents.items(), found, strict=True)
+        for name, (first, second), beads in align_files(Path(source), Path(target), split, configure(**options))
         for bead in beads
     ]
     return pl.DataFrame(rows, _SCHEMA, orient="row")
+
+
+def align_files(
+    source: Path, target: Path, split: Split, settings: Settings
+) -> list[tuple[str, Documents, list[Bead]]]:
+    """For each pair of documents: its name, its repaired sentences and its beads."""
+    if split not in get_args(Split):
+        raise InputError(f"--split {split}: choose 'sentences' or 'lines'.")
+    require_target(settings)
+    documents = _read(source, target, settings, split)
+    found = align_all(list(documents.values()), settings, read_trusted(settings))
+    return list(zip(documents, documents.values(), found, strict=True))
 
 
 def _read(source: Path, target: Path, settings: Settings, split: Split) -> dict[str, Documents]:

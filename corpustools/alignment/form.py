@@ -53,10 +53,8 @@ class FormModel:
         yield "paired", np.ones(len(beads))
         yield "shape", np.log(self.shapes[beads.a, beads.b])
         yield "further_sentences", beads.a + beads.b - 2.0
-        yield "many_to_many", np.minimum(beads.a, beads.b) - 1.0
         yield "length", self.lengths.score(*beads.spans)
         yield "same_ending", 1.0 * (source.endings[beads.i - 1] == target.endings[beads.j - 1])
-        yield "uneven_stops", np.abs(_stop_difference(source, target, beads))
         for table, kinds in zip(self.habits, _comparisons(source, target, beads), strict=True):
             yield "habits", table[kinds]
         for side, spans in zip(self.sides, beads.spans, strict=True):
@@ -89,21 +87,16 @@ class FormModel:
         )
 
 
-def _stop_difference(source: Sentences, target: Sentences, beads: Lattice) -> Floats:
-    """How many more full stops the source has inside it, from -2 to 2."""
-    first, second = (
-        spans.total(side.inner_stops) + spans.but_last.total(~side.unfinished)
-        for side, spans in zip((source, target), beads.spans, strict=True)
-    )
-    return (first - second).clip(-2, 2)
-
-
 def _comparisons(source: Sentences, target: Sentences, beads: Lattice) -> Iterator[Integers]:
-    """How the two sides end, how they open, and how their full stops differ, each as a number below `_KINDS`."""
+    """How the two sides end, how they open, and how their counts of full stops differ: three kinds a bead."""
     first, second = source.endings[beads.i - 1], target.endings[beads.j - 1]
     yield np.where(first == second, first, MARKS + np.maximum(first, second))
     yield source.openings[beads.i - beads.a] * MARKS + target.openings[beads.j - beads.b]
-    yield (_stop_difference(source, target, beads).astype(np.int64) + 2) * 3 + np.sign(beads.a - beads.b) + 1
+    stops = [
+        spans.total(side.inner_stops) + spans.but_last.total(~side.unfinished)
+        for side, spans in zip((source, target), beads.spans, strict=True)
+    ]
+    yield ((stops[0] - stops[1]).clip(-2, 2).astype(np.int64) + 2) * 3 + np.sign(beads.a - beads.b) + 1
 
 
 def _looks(side: Sentences) -> Integers:

@@ -27,13 +27,13 @@ class MeaningModel:
             vectors -= mean
         self.sketches = [sketch(vectors) for vectors in self._vectors]
 
-    def score(self, lattice: Lattice, joined: Flags) -> Floats:
+    def score(self, lattice: Lattice, joined: Flags | bool) -> Floats:
         """The cosine of each bead with two sides, on the scale of two languages that the encoder knows well.
 
         The beads marked as `joined` have their spans embedded whole, which is exact and costly.
         """
         paired, cosines = lattice.paired, np.zeros(len(lattice))
-        for chosen, vectors_of in ((paired & joined, self._joined), (paired & ~joined, self._summed)):
+        for chosen, vectors_of in ((paired & joined, self._joined), (paired & np.logical_not(joined), self._summed)):
             cosines[chosen] = self._cosines(lattice[chosen], vectors_of)
         alike = lattice.best((cosines - _CHANCE_COSINE) * paired)
         good = np.quantile(np.append(cosines[alike[paired[alike]]], _GOOD_COSINE), 0.75)

@@ -15,26 +15,27 @@ from corpustools.alignment.sentences import Sentences
 from corpustools.alignment.words import WordModel
 from corpustools.progress import track
 
-# The weight of each kind of evidence in a bead's score: without an encoder, and with one.
+# The weight of each kind of evidence in a bead's score: without an encoder, and with one. They make the right beads
+# likeliest in Text+Berg's development article, and in news and everyday sentences rebuilt as documents.
 WEIGHTS = {
-    "paired": [-2.0, -4.5],
-    "shape": [0.4, 0.8],
-    "further_sentences": [-1.4, -2.0],
-    "many_to_many": [-0.8, 0.0],
-    "length": [0.75, 0.65],
-    "same_ending": [0.6, 1.2],
-    "uneven_stops": [0.0, 0.0],
-    "habits": [1.1, 0.7],
-    "unfinished": [1.5, 1.5],
-    "scraps": [-1.4, -1.2],
-    "alone": [-2.0, -1.0],
-    "alone_looks": [0.8, 0.4],
-    "alone_length": [-0.6, 0.0],
-    "words": [0.3, 0.1],
-    "size": [0.0, -8.0],
-    "meaning": [0.0, 20.0],
+    "paired": (-1.3, -4.0),
+    "shape": (0.5, 0.75),
+    "further_sentences": (-1.1, -2.1),
+    "length": (0.7, 0.6),
+    "same_ending": (0.5, 0.75),
+    "habits": (0.9, 0.35),
+    "unfinished": (0.9, 1.2),
+    "scraps": (-1.1, -1.2),
+    "alone": (-1.8, -1.4),
+    "alone_looks": (0.9, 0.2),
+    "alone_length": (-0.7, 0.0),
+    "words": (0.48, 0.0),
+    "clear_words": (0.0, 0.14),
+    "size": (0.0, -5.8),
+    "meaning": (0.0, 16.2),
 }
-_ROUNDS = 3
+_FAINT = 5.0  # so little evidence from words adds nothing to what an encoder sees
+_SMALL = 3  # sentences in a bead
 _NEGLIGIBLE = 0.001
 _WORTHWHILE = 0.5  # a bead less likely than this lowers the expected F1
 
@@ -64,16 +65,22 @@ class _Models:
         return replace(self, form=form, words=self.words.refit(beads, confidence))
 
     def judge_near(self, path: Path) -> _Outcome:
+        """Large beads are many and costly, so they are tried only between nodes that small ones may pass through."""
         lattice = Lattice.around(path)
         lattice = lattice[self.form.plausible(lattice)]
-        return self._judge(lattice, np.zeros(len(lattice), np.bool_))
+        small = self._judge(lattice[lattice.a + lattice.b <= _SMALL])
+        visited = np.append(1, np.bincount(small.lattice.end, small.probabilities)[1:]) > _NEGLIGIBLE
+        kept = (visited[lattice.start] & visited[lattice.end]) | ~lattice.paired
+        probabilities = np.zeros(len(lattice))
+        probabilities[kept] = self._judge(lattice[kept]).probabilities
+        return _Outcome(lattice, probabilities)
 
     def judge_closely(self, outcome: _Outcome) -> _Outcome:
         """Embed the joined text of those beads that are neither sure nor ruled out."""
         kept = (outcome.probabilities > _NEGLIGIBLE) | ~outcome.lattice.paired
         return self._judge(outcome.lattice[kept], outcome.probabilities[kept] < 1 - _NEGLIGIBLE)
 
-    def _judge(self, lattice: Lattice, joined: Flags) -> _Outcome:
+    def _judge(self, lattice: Lattice, joined: Flags | bool = False) -> _Outcome:
         scores, paired = np.zeros(len(lattice)), lattice.paired
         for chosen, evidence in (
             (paired, self._of_pairs(lattice, joined)),
@@ -82,10 +89,12 @@ class _Models:
             scores[chosen] = sum(WEIGHTS[name][bool(self.meaning)] * values for name, values in evidence)
         return _Outcome(lattice, lattice.probabilities(scores))
 
-    def _of_pairs(self, lattice: Lattice, joined: Flags) -> Evidence:
+    def _of_pairs(self, lattice: Lattice, joined: Flags | bool) -> Evidence:
         beads = lattice[lattice.paired]
         yield from self.form.of_pairs(beads)
-        yield "words", self.words.score(beads)
+        words = self.words.score(beads)
+        yield "words", words
+        yield "clear_words", words - words.clip(-_FAINT, _FAINT)
         if self.meaning:
             sizes = self.form.lengths.sizes(*beads.spans)
             yield "size", sizes
@@ -99,14 +108,17 @@ def search(
     documents = np.arange(max(source.document[-1], target.document[-1]) + 2)
     corners = np.column_stack([np.searchsorted(side.document, documents) for side in (source, target)])
     meaning = MeaningModel(source, target, encoder) if encoder else None
-    with track("Aligning", _ROUNDS) as advance:
+    with track("Aligning", 3) as advance:
         words = WordModel.of(source, target, trusted)
         sketches = (meaning or words).sketches
         lengths = max(LengthModel.guesses(source, target), key=lambda guess: Router.of(guess, *sketches).gain(corners))
         models = _Models(FormModel(lengths), words, meaning)
         outcome = models.judge_near(models.route(corners))
-        for number in range(1, _ROUNDS):
-            advance(1)
-            models = models.refit(outcome)
-            outcome = models.judge_near(models.route(corners) if number == 1 else outcome.best()[0].path)
+        advance(1)
+        models = models.refit(outcome)
+        outcome = models.judge_near(models.route(corners))
+        advance(1)
+        models = models.refit(outcome)
+        outcome = models.judge_near(outcome.best()[0].path)
+        advance(1)
     return (models.judge_closely(outcome) if meaning else outcome).best()

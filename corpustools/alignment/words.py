@@ -1,6 +1,6 @@
 """What a bead's words say, by lexical models learned from other beads and from trusted pairs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,12 +8,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from corpustools.adequacy.lexical import LexicalModel
-from corpustools.alignment.lattice import Floats, Integers, Lattice
+from corpustools.alignment.lattice import LONGEST, Floats, Integers, Lattice
 from corpustools.alignment.route import Sketches, sketch
 from corpustools.alignment.sentences import Sentences
-from corpustools.text.scan import Scan, Words
+from corpustools.text.scan import Words
 
-P = dict(folds=4, block=12, margin=1, least=0.5)
+_FOLDS, _BLOCK = 6, 16  # the folds take turns, a block of sentences each
+_LIKELY = 0.5
 _MOST_BEADS = 40_000  # to learn from
 _DIMENSIONS = 512
 
@@ -32,47 +33,43 @@ class WordModel:
         return cls(source, target, trusted, [LexicalModel.train(trusted["source"], trusted["target"])])
 
     def refit(self, beads: Lattice, confidence: Floats) -> "WordModel":
-        chosen = np.flatnonzero(beads.paired & (confidence > P["least"]))
+        chosen = np.flatnonzero(beads.paired & (confidence > _LIKELY))
         chosen = chosen[:: len(chosen) // _MOST_BEADS + 1]
         beads = beads[chosen]
         source = pl.concat([self.source.joined(beads.spans[0]), self.trusted["source"]])
         target = pl.concat([self.target.joined(beads.spans[1]), self.trusted["target"]])
-        F = P["folds"]
-        models = []
-        for fold in range(F):
-            apart = (_fold(beads.i - beads.a + 1 - P["margin"], F) != fold) & (_fold(beads.i + P["margin"], F) != fold)
-            weights = np.concatenate([confidence[chosen] * apart, np.ones(len(self.trusted))])
-            models.append(LexicalModel.train(source, target, weights))
-        return WordModel(self.source, self.target, self.trusted, models)
+        trust, models = np.ones(len(self.trusted)), []
+        for fold in range(_FOLDS):
+            # A bead that ends in one of the fold's blocks may start before it.
+            unseen = (_fold(beads.i - beads.a + 1) != fold) & (_fold(beads.i + LONGEST - 1) != fold)
+            models.append(LexicalModel.train(source, target, np.append(confidence[chosen] * unseen, trust)))
+        return replace(self, models=models)
 
-    def score(self, lattice: Lattice) -> Floats:
-        scores = np.zeros(len(lattice))
-        folds = _fold(lattice.i, len(self.models))
+    def score(self, beads: Lattice) -> Floats:
+        """The log-likelihood ratio of each bead's words: a translation's, against unrelated text's.
+
+        A bead in two folds gets the lower score. Otherwise it would win whenever one model knew a copy of its text.
+        """
+        scores = np.full(len(beads), np.inf)
+        first, last = (_fold(ends) % len(self.models) for ends in (beads.i - beads.a + 1, beads.i))
         for fold, model in enumerate(self.models):
-            chosen = folds == fold
-            (source, source_rows), (target, target_rows) = (spans.distinct() for spans in lattice[chosen].spans)
+            chosen = (first == fold) | (last == fold)
             if chosen.any():
-                scores[chosen] = model.score(
-                    self.source.joined(source), self.target.joined(target), source_rows, target_rows
-                )
+                (source, left), (target, right) = (spans.distinct() for spans in beads[chosen].spans)
+                found = model.score(self.source.joined(source), self.target.joined(target), left, right)
+                scores[chosen] = np.minimum(scores[chosen], found)
         return scores
 
     @cached_property
     def sketches(self) -> list[Sketches]:
         """Each sentence as a bag of target words, hashed to a few dimensions. Rare words weigh more."""
-        source, target = gloss(self.models[0], pl.Series(self.source.texts), pl.Series(self.target.texts))
+        source, target = self.models[0].gloss(pl.Series(self.source.texts), pl.Series(self.target.texts))
         shared = np.intersect1d(source.hashes, target.hashes)
         return [sketch(_bags(words, np.isin(words.hashes, shared))) for words in (source, target)]
 
 
-def gloss(model, source, target):
-    if hasattr(model, "gloss"):
-        return model.gloss(source, target)
-    return Scan(source).prefixes(4), Scan(target).prefixes(4)
-
-
-def _fold(ends: Integers, folds: int) -> Integers:
-    return (ends - 1) // P["block"] % folds
+def _fold(ends: NDArray[np.int32]) -> Integers:
+    return (ends.astype(np.int64) - 1) // _BLOCK % _FOLDS
 
 
 def _bags(words: Words, useful: NDArray[np.bool_]) -> NDArray[np.float32]:

@@ -1,0 +1,205 @@
+"""Measure sentence alignment: python benchmarks/alignment.py DATA {textberg,rebuilt,scale,realign}"""
+
+import argparse
+import json
+import math
+import random
+import resource
+import tempfile
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from corpustools import clean, scan_ledger
+from corpustools.adequacy.encoders import load_encoder
+from corpustools.alignment.aligner import align_all, repaired
+from corpustools.alignment.lattice import Floats, Lattice
+from corpustools.configure import configure
+from corpustools.settings import Settings
+
+Pair = tuple[str, str]
+Link = tuple[tuple[int, ...], tuple[int, ...]]
+
+
+@dataclass
+class Document:
+    source: list[str]
+    target: list[str]
+    gold: list[Link]
+
+
+def strict_f1(documents: Iterable[Document], found: Iterable[Sequence[Link]]) -> tuple[float, float, float]:
+    """Precision, recall and F1 of exact beads, pooled. Precision counts one-sided beads; recall does not."""
+    right = proposed = recalled = wanted = 0
+    for document, links in zip(documents, found, strict=True):
+        paired = {link for link in document.gold if all(link)}
+        right += len(set(links) & set(document.gold))
+        proposed += len(links)
+        recalled += len(set(links) & paired)
+        wanted += len(paired)
+    precision, recall = right / proposed, recalled / wanted
+    return precision, recall, 2 * precision * recall / (precision + recall or 1)
+
+
+def read_lines(path: Path) -> list[str]:
+    return path.read_bytes().decode().removesuffix("\n").split("\n")
+
+
+def read_textberg(folder: Path, name: str) -> Document:
+    beads = [line.split(":") for line in read_lines(folder / f"{name}.defr")]
+    gold = [(tuple(json.loads(source)), tuple(json.loads(target))) for source, target in beads]
+    return Document(read_lines(folder / f"{name}.de"), read_lines(folder / f"{name}.fr"), gold)
+
+
+# How a document is rebuilt: (pairs used, source lines made of them, target lines made of them), and how often.
+EDITS = {(1, 1, 1): 76, (1, 1, 0): 4, (1, 0, 1): 4, (2, 2, 1): 7, (2, 1, 2): 7, (3, 3, 1): 1, (3, 1, 3): 1}
+
+
+def rebuild(pairs: Sequence[Pair], seed: int, passage: range = range(0)) -> Document:
+    """Two documents made of consecutive pairs, with sentences dropped and merged. `passage` is left untranslated."""
+    chance, document, at = random.Random(seed), Document([], [], []), 0
+    while at < len(pairs):
+        used, *made = (1, 1, 0) if at in passage else chance.choices(list(EDITS), list(EDITS.values()))[0]
+        link = []
+        sides = zip(*pairs[at : at + used], strict=True)
+        for lines, texts, count in zip((document.source, document.target), sides, made, strict=True):
+            new = [" ".join(texts)] if count == 1 else texts[:count]
+            link.append(tuple(range(len(lines), len(lines) + len(new))))
+            lines += new
+        document.gold.append((link[0], link[1]))
+        at += used
+    return document
+
+
+def aligned(documents: Sequence[Document], settings: Settings, trusted: Sequence[Pair] = ()) -> list[list[Link]]:
+    """corpustools on the documents together, as on two folders."""
+    texts = [repaired((document.source, document.target), settings) for document in documents]
+    known = repaired(([source for source, _ in trusted], [target for _, target in trusted]), settings)
+    found = align_all(texts, settings, pl.DataFrame(known, {"source": pl.String, "target": pl.String}, orient="col"))
+    return [[(bead.source, bead.target) for bead in beads] for beads in found]
+
+
+def one_by_one(documents: Sequence[Document], settings: Settings, trusted: Sequence[Pair] = ()) -> list[list[Link]]:
+    return [aligned([document], settings, trusted)[0] for document in documents]
+
+
+def every_bead(document: Document, most_sentences: int) -> Lattice:
+    lattice = Lattice.around(np.array([(0, 0), (len(document.source), len(document.target))]))
+    return lattice[lattice.a + lattice.b <= most_sentences]
+
+
+def best_links(lattice: Lattice, gains: Floats) -> list[Link]:
+    beads = lattice[lattice.best(gains)]
+    corners = zip(beads.i.tolist(), beads.a.tolist(), beads.j.tolist(), beads.b.tolist(), strict=True)
+    return [(tuple(range(i - a, i)), tuple(range(j - b, j))) for i, a, j, b in corners]
+
+
+def gale_church(document: Document) -> list[Link]:
+    """With the published priors and variance, and the document's own ratio of lengths."""
+    priors = np.array([[0, 0.0099, 0], [0.0099, 0.89, 0.089], [0, 0.089, 0.011]])
+    lattice = every_bead(document, 4)
+    lattice = lattice[np.maximum(lattice.a, lattice.b) <= 2]
+    sizes = [np.array([len(line) for line in side]) for side in (document.source, document.target)]
+    source, target = (spans.total(size) for spans, size in zip(lattice.spans, sizes, strict=True))
+    target = target * sizes[0].sum() / sizes[1].sum()
+    deviations = np.abs(target - source) / np.sqrt(6.8 * (source + target + 1) / 2)
+    tails = np.vectorize(math.erfc)(deviations / math.sqrt(2))
+    return best_links(lattice, np.log(tails + 1e-300) + np.log(priors[lattice.a, lattice.b]))
+
+
+def labse_alone(document: Document, settings: Settings, skip_costs: Sequence[float]) -> list[list[Link]]:
+    """For each cost of a skip, the path whose joined spans are closest. A bead costs (1 - cosine) * a * b."""
+    lattice = every_bead(document, 4)
+    vectors, rows = [], []
+    for lines, spans in zip(repaired((document.source, document.target), settings), lattice.spans, strict=True):
+        distinct, where = spans.distinct()
+        texts = [" ".join(lines[end - size : end]) for end, size in zip(*distinct, strict=True)]
+        vectors.append(load_encoder(settings).embed(texts))
+        rows.append(where)
+    costs = (1 - (vectors[0] @ vectors[1].T)[*rows]) * lattice.a * lattice.b
+    return [best_links(lattice, -np.where(lattice.paired, costs, skip)) for skip in skip_costs]
+
+
+def show(name: str, documents: Sequence[Document], found: Iterable[Sequence[Link]]) -> None:
+    print("{:<44} precision {:.3f}  recall {:.3f}  F1 {:.3f}".format(name, *strict_f1(documents, found)), flush=True)
+
+
+def read_pairs(source: Path, target: Path) -> list[Pair]:
+    return list(zip(read_lines(source), read_lines(target), strict=True))
+
+
+def bayelemabaga(data: Path) -> list[Pair]:
+    pairs = read_pairs(data / "real/bayelemabaga/train.fr", data / "real/bayelemabaga/train.bam")
+    return [pair for pair in pairs if all(side.strip() for side in pair)]
+
+
+def textberg(data: Path) -> None:
+    """Each article is aligned on its own."""
+    for names in (["dev"], ["test0", "test1", "test2"]):
+        documents = [read_textberg(data / "alignment", name) for name in names]
+        show(f"{' '.join(names)}: Gale-Church", documents, map(gale_church, documents))
+        for adequacy in ("lexical", "auto"):
+            settings = configure(src="de", tgt="fr", adequacy=adequacy)
+            show(f"{' '.join(names)}: --adequacy {adequacy}", documents, one_by_one(documents, settings))
+
+
+def rebuilt(data: Path) -> None:
+    """12 documents of 100 pairs from all over the corpus. Trusted pairs lie at least 500 lines from any of them."""
+    pairs, settings = bayelemabaga(data), configure(src="fr", tgt="bm")
+    starts = range(1000, 37_000, 3000)
+    documents = [rebuild(pairs[start : start + 100], seed=start) for start in starts]
+    own = {side for start in starts for pair in pairs[start : start + 100] for side in pair}
+    trusted = [pair for start in starts for pair in pairs[start + 600 : start + 2500] if own.isdisjoint(pair)]
+    show("Gale-Church", documents, map(gale_church, documents))
+    by_cost = zip(*(labse_alone(it, settings, np.arange(0.1, 1.55, 0.05).tolist()) for it in documents), strict=True)
+    show("LaBSE alone, best skip cost", documents, max(by_cost, key=lambda found: strict_f1(documents, found)[2]))
+    show("each document on its own", documents, one_by_one(documents, settings))
+    show("as two folders", documents, aligned(documents, settings))
+    show("each on its own, 2,000 trusted pairs", documents, one_by_one(documents, settings, trusted[::10][:2000]))
+    show(f"as two folders, {len(trusted):,} trusted pairs", documents, aligned(documents, settings, trusted))
+
+
+def scale(data: Path) -> None:
+    """One long document, a tenth of which is a passage left untranslated. Memory is the peak so far."""
+    pairs, settings = bayelemabaga(data), configure(src="fr", tgt="bm")
+    aligned([rebuild(pairs[:100], seed=0)], settings)  # compiles
+    for count in (3_250, 6_500, 13_000, 26_000):
+        document = rebuild(pairs[:count], seed=0, passage=range(count // 3, count // 3 + count // 10))
+        start = time.process_time()
+        found = aligned([document], settings)
+        seconds, memory = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        show(f"{len(document.source)} x {len(document.target)}: {seconds:.1f} CPU-s, {memory} MB", [document], found)
+
+
+def realign(data: Path) -> None:
+    """The stretch repeats earlier lines, which give the answers. Rows count whether or not they are kept."""
+    pairs = read_pairs(data / "real/amharic-news/english.txt", data / "real/amharic-news/amharic.txt")
+    stretch = slice(8400, 12_700)
+
+    def texts(part: Sequence[Pair], **options: str | bool) -> list[Pair]:
+        with tempfile.TemporaryDirectory() as out:
+            clean(pl.DataFrame(part, ["source", "target"], orient="row"), out, src="en", tgt="am", **options)
+            return scan_ledger(out).select("source", "target").collect().rows()
+
+    before = texts(pairs, adequacy="off")
+    answers = set(before[: stretch.start])
+    sources = {source for source, _ in answers}
+    shifted = [row for row, pair in enumerate(before[stretch]) if pair[0] in sources and pair not in answers]
+    for adequacy in ("lexical", "auto"):
+        for name, part, rows in (("whole file", pairs, stretch), ("stretch alone", pairs[stretch], slice(None))):
+            after = texts(part, adequacy=adequacy, realign=True)[rows]
+            right = sum(after[row] in answers for row in shifted)
+            print(f"{name}, --adequacy {adequacy}: {right} of {len(shifted)} ({right / len(shifted):.1%})", flush=True)
+
+
+if __name__ == "__main__":
+    measures = {measure.__name__: measure for measure in (textberg, rebuilt, scale, realign)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("measure", choices=measures)
+    arguments = parser.parse_args()
+    measures[arguments.measure](arguments.data)
