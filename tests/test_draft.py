@@ -118,6 +118,7 @@ def tiny(tmp_path_factory):
     pieces, vocabulary = str(folder / "pieces.model"), folder / "vocab.json"
 
     def save(family, marks=(), **languages):
+        transformers.set_seed(0)
         tokens = ["<s>", "<pad>", "</s>", "<unk>", "▁", *"abcdefgh", *marks]
         vocabulary.write_text(json.dumps({token: number for number, token in enumerate(tokens)}))
         tokenizer = {
@@ -148,7 +149,7 @@ def marks_seen(folder, src, tgt):
     )
     translator.translate(["a bad cab"])
     assert "/" not in translator.name
-    return translator._tokenizer.convert_ids_to_tokens([int(read[0][0, 0]), int(written[1][0, -1])])
+    return translator._tokenizer.convert_ids_to_tokens([int(read[0][0, 0]), int(written[:2][-1][0, -1])])
 
 
 def test_each_family_is_told_the_languages_in_its_own_way(tiny):
