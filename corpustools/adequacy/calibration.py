@@ -1,80 +1,102 @@
 """From measures to probabilities, without labels.
 
-The corpus is taken as a mixture of good pairs and some kinds of noise. Made-up negatives show what each kind looks like.
-EM then alternates between telling each kind from the good pairs, by logistic regression, and estimating its share.
+The corpus is taken as a mixture of good pairs and some kinds of noise, and made-up negatives show what each kind looks
+like. EM alternates between telling each kind from the good pairs, by logistic regression, and estimating its share.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from corpustools.adequacy.features import Numbers
 
-P = dict(rounds=20, ridge=1.0, ward=0.0, clean=10.0, start=0.02, pw=0.1)
-_SURE = 30.0  # log odds
+Mask = NDArray[np.bool_]
+
+SURE = 25.0  # no log odds go further
+_ROUNDS = 16
+_RIDGE = 3.0
+_LONGEST_STEP = 2.0
+# Shares are estimated as if so many more pairs had been seen, nearly all good: a small corpus is presumed clean.
+_PRIOR_PAIRS, _PRIOR_NOISE = 10.0, 0.2
 
 
 @dataclass(frozen=True)
 class Examples:
-    """Negatives of one kind. One that was made from a doubtful pair counts only as much as its parent is good."""
+    """The negatives of one kind."""
 
     features: Numbers
-    parents: np.ndarray  # rows of the real pairs, or -1
+    # Noise that the regression once takes for good is never found again. So it suspects at least this share.
+    suspected_share: float
+    # The real pairs that they were made from, for a kind that damages only good pairs.
+    parents: NDArray[np.integer] | None = None
 
 
 @dataclass(frozen=True)
 class Calibration:
+    """A linear model for each kind of noise."""
+
     weights: Numbers  # [kind, 1 + feature]
-    shares: Numbers  # of each kind of noise
+    shares: Numbers  # [kind]
 
     def log_ratios(self, features: Numbers) -> Numbers:
         """[pair, kind]: the log of how much likelier the pair is as that noise than as a translation."""
         # Not a matrix product, whose rounding would depend on how many rows come together.
         ratios: Numbers = np.einsum("pf,kf->pk", _with_constant(features), self.weights)
-        return ratios.clip(-_SURE, _SURE)
+        return ratios.clip(-SURE, SURE)
 
 
-def calibrate(real: Numbers, known_good: np.ndarray, kinds: Sequence[Examples], prior: Numbers | None = None, ridge=None) -> Calibration:
+def calibrate(real: Numbers, known_good: Mask, kinds: Sequence[Examples]) -> Calibration:
+    """Fit the mixture to the features of the real pairs."""
     real = _with_constant(real)
     made = [_with_constant(kind.features) for kind in kinds]
-    prior = np.zeros((len(kinds), real.shape[1])) if prior is None else prior
-    weights = prior.copy()
-    ridge = np.r_[1e-2, np.full(real.shape[1] - 1, P["ridge"])] if ridge is None else ridge
-    shares = np.full(len(kinds), P["start"] / len(kinds))
-    blame = np.zeros((len(real), len(kinds)))
-    for step in range(P["rounds"]):
-        good = 1 - blame.sum(axis=1)
-        for k, kind in enumerate(kinds):
-            trust = np.where(kind.parents < 0, 1.0, good[kind.parents])
-            own = P["ward"] * blame[:, k]
-            offset = np.log((trust.sum() + own.sum() + 1) / (good.sum() + 1))
-            for _ in range(5 if step == 0 else 1):
-                p, q = sigmoid(real @ weights[k] + offset), sigmoid(made[k] @ weights[k] + offset)
-                gradient = real.T @ (own * (1 - p) - good * p) + made[k].T @ (trust * (1 - q)) - ridge * (weights[k] - prior[k])
-                curvature = (real.T * ((good + own) * p * (1 - p))) @ real + (made[k].T * (trust * q * (1 - q))) @ made[k]
-                weights[k] += np.linalg.solve(curvature + np.diag(ridge), gradient)
-        ratios = (real @ weights.T).clip(-_SURE, _SURE)
-        shares = estimate_shares(ratios[~known_good], shares, 3)
-        blame = posterior(ratios, shares) * ~known_good[:, None]
+    weights = np.zeros((len(kinds), real.shape[1]))
+    shares = suspected = np.array([kind.suspected_share for kind in kinds])
+    good = np.ones(len(real))
+    for round_ in range(_ROUNDS):
+        for own, negatives, kind in zip(weights, made, kinds, strict=True):
+            trust = np.ones(len(negatives)) if kind.parents is None else good[kind.parents]
+            for _ in range(1 if round_ else 4):
+                own += _newton_step(own, real, good, negatives, trust)
+        log_ratios = (real @ weights.T).clip(-SURE, SURE)
+        shares = estimate_shares(log_ratios[~known_good], shares, rounds=3)
+        good = np.where(known_good, 1, 1 - posterior(log_ratios, np.maximum(shares, suspected)).sum(axis=1))
     return Calibration(weights, shares)
 
 
-def estimate_shares(log_ratios: Numbers, shares: Numbers, rounds: int = 30) -> Numbers:
+def estimate_shares(log_ratios: Numbers, shares: Numbers, rounds: int) -> Numbers:
+    """The share of each kind of noise that best explains these pairs, by EM from a first guess."""
     for _ in range(rounds):
-        shares = (posterior(log_ratios, shares).sum(axis=0) + P["pw"]) / (len(log_ratios) + P["clean"])
+        shares = (posterior(log_ratios, shares).sum(axis=0) + _PRIOR_NOISE) / (len(log_ratios) + _PRIOR_PAIRS)
     return shares
 
 
 def posterior(log_ratios: Numbers, shares: Numbers) -> Numbers:
     """[pair, kind]: the probability that the pair is that noise."""
-    odds = np.exp(log_ratios) * (shares / (1 - shares.sum(axis=-1, keepdims=True)))
-    blame: Numbers = odds / (1 + odds.sum(axis=1, keepdims=True))
+    odds = np.exp(log_ratios) * shares
+    blame: Numbers = odds / (max(1 - shares.sum(), 0.01) + odds.sum(axis=1, keepdims=True))
     return blame
 
 
-def sigmoid(log_odds: Numbers) -> Numbers:
-    return 1 / (1 + np.exp(-log_odds.clip(-_SURE, _SURE)))
+def separation(real: Numbers, unrelated: Numbers) -> float:
+    """How far a score sets real pairs above unrelated ones: 0 not at all, 1 wholly. Noise lowers it by its share."""
+    ranked = np.sort(unrelated)
+    below = np.searchsorted(ranked, real, "left") + np.searchsorted(ranked, real, "right")
+    return float(below.mean() / len(ranked) - 1) if len(ranked) and len(real) else 0.0
+
+
+def _newton_step(weights: Numbers, good: Numbers, good_trust: Numbers, bad: Numbers, bad_trust: Numbers) -> Numbers:
+    """One step of a logistic regression whose output is a likelihood ratio, whatever the sizes of the two classes."""
+    ridge = np.r_[0.01, np.full(len(weights) - 1, _RIDGE)]
+    gradient, curvature = -ridge * weights, np.diag(ridge)
+    balance = np.log((bad_trust.sum() + 1) / (good_trust.sum() + 1))
+    for features, trust, label in ((good, good_trust, 0), (bad, bad_trust, 1)):
+        predicted = 1 / (1 + np.exp(-(features @ weights + balance).clip(-SURE, SURE)))
+        gradient += features.T @ (trust * (label - predicted))
+        curvature += (features.T * (trust * predicted * (1 - predicted))) @ features
+    step: Numbers = np.linalg.solve(curvature, gradient)
+    return step / max(1.0, float(np.abs(step).max()) / _LONGEST_STEP)
 
 
 def _with_constant(features: Numbers) -> Numbers:

@@ -1,8 +1,10 @@
 """Sentence encoders: LaBSE in CTranslate2 on a CPU, and sentence-transformers for GPUs and other models."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -66,10 +68,9 @@ class QuantizedLabse(Encoder):
         return ctranslate2.Encoder(folder, compute_type="int8", inter_threads=self._cores, intra_threads=1)
 
     def _encode(self, texts: list[str]) -> Vectors:
-        from concurrent.futures import ThreadPoolExecutor
-
+        labse.model_folder()  # fetched in this thread, so that Ctrl-C stops the download
         with ThreadPoolExecutor(self._cores) as pool:
-            model = pool.submit(lambda: self._model)
+            model = pool.submit(lambda: self._model)  # loads while the tokenizer does
             tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(texts)]
 
             def encode(rows: list[int]) -> Vectors:
@@ -87,7 +88,8 @@ class SentenceTransformer(Encoder):
         require_extra("encoders", "sentence_transformers", "--encoder or --device")
         self._source, self._device, self._cores = model, device, cores
         self._precision = "float32" if device == "cpu" else "float16"
-        self.name = f"{model} {self._precision}"
+        changed = max((file.stat().st_mtime_ns for file in Path(model).rglob("*")), default="")  # if it is a folder
+        self.name = f"{model} {self._precision} {changed}"
 
     def knows(self, language: Language) -> bool:
         """A model of the user's own choice is taken at their word, and calibration gives it the weight it earns."""

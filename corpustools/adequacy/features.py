@@ -31,7 +31,9 @@ def form_features(pairs: pl.DataFrame, usual_ratio: float) -> Numbers:
     size = np.log((source.lengths + target.lengths / usual_ratio + 10) / 200)
     columns = [surplus, np.abs(surplus), np.minimum(surplus**2, 16) / 4, size, np.minimum(size, -1) + 1]
 
-    source_open, target_open = (~pairs[side].str.tail(6).str.contains(_CLOSED).to_numpy() for side in ("source", "target"))
+    source_open, target_open = (
+        ~pairs[side].str.tail(6).str.contains(_CLOSED).to_numpy() for side in ("source", "target")
+    )
     columns += [2 * (source_open > target_open), 2 * (target_open > source_open), source_open & target_open]
 
     for marks in _MARKS:
@@ -54,5 +56,7 @@ def usual_ratio_of(source: NDArray[np.integer], target: NDArray[np.integer]) -> 
 def _unshared_numbers(pairs: pl.DataFrame) -> Numbers:
     """How many numbers each side has that the other lacks, at the least: 0 where one side spells them out."""
     source, target = (pl.col(side).str.extract_all("[0-9]+") for side in ("source", "target"))
-    least = pl.min_horizontal(source.list.set_difference(target).list.len(), target.list.set_difference(source).list.len())
+    least = pl.min_horizontal(
+        source.list.set_difference(target).list.len(), target.list.set_difference(source).list.len()
+    )
     return np.sqrt(pairs.select(least.clip(upper_bound=4)).to_series().to_numpy())

@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import langcodes
 import numpy as np
 import platformdirs
 
@@ -17,37 +18,20 @@ MAX_TOKENS = 256
 _LAYERS, _HEADS = 12, 12
 _WORDS = "embeddings.word_embeddings.weight"
 _FILES = ("tokenizer.json", "2_Dense/model.safetensors", "model.safetensors")
-_LANGUAGES = """af am ar as az be bg bn bo bs ca ceb co cs cy da de el en eo es et eu fa fi fil fr fy ga gd gl gu ha haw
-he hi hmn hr ht hu hy id ig is it ja jv ka kk km kn ko ku ky la lb lo lt lv mg mi mk ml mn mr ms mt my nb ne nl no ny or
-pa pl pt ro ru rw si sk sl sm sn so sq sr st su sv sw ta te tg th tk tl tr tt ug uk ur uz vi wo xh yi yo zh zu""".split()
-# The standard forms that FLORES and NLLB name apart from their macrolanguage.
-_STANDARD_FORMS = [
-    "als",
-    "arb",
-    "azj",
-    "cmn",
-    "ekk",
-    "khk",
-    "kmr",
-    "lvs",
-    "npi",
-    "ory",
-    "pes",
-    "plt",
-    "swh",
-    "uzn",
-    "ydd",
-    "zsm",
-]
+_LANGUAGES = """
+    af am ar as az be bg bn bo bs ca ceb co cs cy da de el en eo es et eu fa fi fil fr fy ga gd gl gu ha haw he hi hmn
+    hr ht hu hy id ig is it ja jv ka kk km kn ko ku ky la lb lo lt lv mg mi mk ml mn mr ms mt my nb ne nl no ny or pa pl
+    pt ro ru rw si sk sl sm sn so sq sr st su sv sw ta te tg th tk tl tr tt ug uk ur uz vi wo xh yi yo zh zu
+"""
+# The standard forms of some of those, which FLORES and NLLB name by codes of their own.
+_STANDARD_FORMS = "als arb azj cmn ekk khk kmr lvs npi ory pes plt swh uzn ydd zsm"
 
 
 def was_trained_on(language: Language) -> bool:
     """Whether the language, in its usual script, is among the 109 that LaBSE learned."""
-    import langcodes
-
     usual = langcodes.Language.make(language.code).maximize().script
     is_usual = language.script in (None, usual) or language.macrolanguage in ("zh", "sr")
-    return is_usual and language.code in (*_LANGUAGES, *_STANDARD_FORMS)
+    return is_usual and language.code in (_LANGUAGES + _STANDARD_FORMS).split()
 
 
 def model_folder() -> Path:

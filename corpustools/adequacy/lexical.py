@@ -100,5 +100,7 @@ def _evidence(lexicon: Lexicon, source: Sentences, target: Sentences, left: Offs
     evidence = np.empty((len(left), 2, 2), np.float32)
     for start in range(0, len(left), _CHUNK):
         part = slice(start, start + _CHUNK)
-        evidence[part] = lexicon.evidence(take(source, left[part].astype(np.int64)), take(target, right[part].astype(np.int64)))
+        evidence[part] = lexicon.evidence(
+            take(source, left[part].astype(np.int64)), take(target, right[part].astype(np.int64))
+        )
     return evidence

@@ -59,10 +59,14 @@ class Lexicon:
     @classmethod
     def train(cls, source: Sentences, target: Sentences, weights: Floats, vocabulary_size: int) -> "Lexicon":
         trust = [np.repeat(weights, np.diff(side.offsets)) for side in (source, target)]
-        counts = [np.bincount(side.ids, own, vocabulary_size) for side, own in zip((source, target), trust, strict=True)]
+        counts = [
+            np.bincount(side.ids, own, vocabulary_size) for side, own in zip((source, target), trust, strict=True)
+        ]
         totals = max(float(counts[0].sum()), _LEAST_TOKENS), max(float(counts[1].sum()), _LEAST_TOKENS)
         rarities = [(1 / (count + _SMOOTHING)).astype(np.float32) for count in counts]
-        table = Table(np.zeros(vocabulary_size + 1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.float32), *rarities)
+        table = Table(
+            np.zeros(vocabulary_size + 1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.float32), *rarities
+        )
 
         sides = _lay_out(source, target, totals)
         occurrences = _occurrences(source.ids, vocabulary_size)
@@ -165,7 +169,11 @@ def _recount(
     most_links = 0
     for row in source.rows:
         most_links += target.offsets[row + 1] - target.offsets[row]
-    ends, partners, found = np.zeros(size + 1, np.int64), np.empty(most_links, np.uint32), np.empty(most_links, np.float32)
+    ends, partners, found = (
+        np.zeros(size + 1, np.int64),
+        np.empty(most_links, np.uint32),
+        np.empty(most_links, np.float32),
+    )
     links = 0
     for word in range(size):
         for link in range(table.starts[word], table.starts[word + 1]):

@@ -7,9 +7,16 @@ from corpustools.text.scan import UNSPACED
 
 UNRELATED, PARTIAL = 0, 1
 # The kinds of damage, and the fault that each is an example of.
-FAULTS = {"unrelated": UNRELATED, "source_cut": PARTIAL, "target_cut": PARTIAL, "source_extra": PARTIAL, "target_extra": PARTIAL}
+FAULTS = {
+    "unrelated": UNRELATED,
+    "source_cut": PARTIAL,
+    "target_cut": PARTIAL,
+    "source_extra": PARTIAL,
+    "target_extra": PARTIAL,
+}
 
 _LEAST_CUT = 8  # characters; anything shorter has no part to lose
+_LENGTH_RATIO = (pl.col("target").str.len_chars() + 10) / (pl.col("source").str.len_chars() + 10)
 
 
 def make_negatives(pairs: pl.DataFrame, unrelated: int, partial: int) -> pl.DataFrame:
@@ -28,10 +35,15 @@ def make_negatives(pairs: pl.DataFrame, unrelated: int, partial: int) -> pl.Data
         *((f"{side}_cut", side, _cut(pl.col(side)), partial) for side in following),
         *((f"{side}_extra", side, _extended(pl.col(side), extra), partial) for side, extra in following.items()),
     ]
+    # The length check has removed the real noise that lengths alone give away, so such negatives would mislead.
+    least, most = pairs.select(least=_LENGTH_RATIO.min(), most=_LENGTH_RATIO.max()).row(0)
+    usual = pairs.select(_LENGTH_RATIO.median()).item()
+    as_real = min(least, usual / 1.6), max(most, usual * 1.6)
     parts = (
         pairs.with_columns(damaged=text)
         .filter(pl.col("damaged") != pl.col(side))
         .with_columns(pl.col("damaged").alias(side), kind=pl.lit(kind))
+        .filter(_LENGTH_RATIO.is_between(*as_real))
         .sort("order")
         .head(most)
         for kind, side, text, most in damage

@@ -1,85 +1,113 @@
-"""The first look at every pair: lexical models and form, calibrated on a sample of the corpus."""
+"""The first look at every pair: lexical models and form, learned from and calibrated on a sample of the corpus."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from corpustools.adequacy.calibration import Calibration, Examples, calibrate, posterior
+from corpustools.adequacy.calibration import Calibration, Examples, calibrate, posterior, separation
 from corpustools.adequacy.features import Numbers, form_features, usual_ratio_of, word_features
 from corpustools.adequacy.lexical import FoldedModel
+from corpustools.adequacy.lexicon import Floats
 from corpustools.adequacy.negatives import FAULTS, PARTIAL, UNRELATED, make_negatives
 from corpustools.adequacy.tokens import Cut, sketches, stems, trigrams
+from corpustools.ledger import SIDES
 from corpustools.pipeline.executors import Executor
 from corpustools.text.scan import Offsets
 
-P = dict(rich=12e6, K=5, again=0.02, extra=0)
-_WORDS = [(stems, stems)]
-_WORDS_AND_PARTS = [(stems, stems), (stems, trigrams), (trigrams, stems)]
+Views = list[tuple[Cut, Cut]]
 
-
-@dataclass(frozen=True)
-class Measures:
-    models: list[FoldedModel]
-    usual_ratio: float
-
-    def words(self, pairs: pl.DataFrame) -> Numbers:
-        folds = pairs["fold"].to_numpy()
-        return word_features([model.evidence(pairs, folds) for model in self.models])
+_WORDS: Views = [(stems, stems)]
+_WORDS_AND_PARTS: Views = [*_WORDS, (stems, trigrams), (trigrams, stems)]
+# Work is counted in cells: source words times target words, summed over the sample. A small corpus needs every fold
+# and view that it can get, and can afford them.
+_FOLDS_UP_TO = {5: 6e6, 3: 2e7, 2: np.inf}
+_PARTS_UP_TO = 1e7
+_CALIBRATION_PAIRS, _UNRELATED_PAIRS, _PARTIAL_PAIRS = 6000, 5000, 800
+_ENOUGH_PAIRS = 500  # with fewer of the corpus's own, trusted pairs join the calibration
+_HARMLESS_NOISE = 0.03
+_SUSPECTED = {UNRELATED: 0.1, PARTIAL: 0.01}
+_FAULT_OF_KIND = np.array(list(FAULTS.values()))
 
 
 @dataclass(frozen=True)
 class Scorer:
-    measures: Measures
+    """Scores any pair by models that saw neither its sentences nor, mostly, near-copies of them."""
+
+    models: list[FoldedModel]
+    usual_ratio: float
     calibration: Calibration
-    folds: int
+    separation: float  # of the sample from its own sentences mismatched, by words and lengths
 
-    def log_ratios(self, pairs: pl.DataFrame) -> Numbers:
-        """[pair, fault]"""
-        if "fold" not in pairs:
-            pairs = with_folds(pairs, self.folds)
-        features = np.column_stack([self.measures.words(pairs), form_features(pairs, self.measures.usual_ratio)])
-        return self.by_fault(self.calibration.log_ratios(features))
+    @property
+    def shares(self) -> Numbers:
+        """[fault]: the noise in the sample."""
+        return np.bincount(_FAULT_OF_KIND, self.calibration.shares)
 
-    def by_fault(self, log_ratios):
-        faults = np.array(list(FAULTS.values()))
-        shares = self.calibration.shares
-        return np.column_stack([np.log((np.exp(log_ratios[:, faults == f]) * shares[faults == f]).sum(axis=1) / shares[faults == f].sum()) for f in (UNRELATED, PARTIAL)]).astype(np.float32)
+    def log_ratios(self, pairs: pl.DataFrame) -> Floats:
+        """[pair, fault]: the log of how much likelier the pair is with that fault than as a translation."""
+        folds = _fold_of(pairs, len(self.models[0].lexicons))
+        words = word_features([model.evidence(pairs, folds) for model in self.models])
+        by_kind = self.calibration.log_ratios(np.column_stack([words, form_features(pairs, self.usual_ratio)]))
+        weighted = np.exp(by_kind) * self.calibration.shares
+        by_fault = np.column_stack([weighted[:, fault == _FAULT_OF_KIND].sum(axis=1) for fault in (UNRELATED, PARTIAL)])
+        ratios: Floats = np.log(by_fault / self.shares).astype(np.float32)
+        return ratios
 
 
-def with_folds(pairs: pl.DataFrame, folds: int) -> pl.DataFrame:
-    return pairs.with_columns(fold=(sketches(pairs["source"]) % folds).astype(np.int64))
+def fit_scorer(sample: pl.DataFrame, trusted: pl.DataFrame, rejected: pl.DataFrame, executor: Executor) -> Scorer:
+    """Learn from a sample in file order, whose column `approved` and whose `rejected` pairs are people's verdicts."""
+    lessons = _Lessons(sample, trusted, rejected, executor)
+    scorer = lessons.fit(_WORDS, np.ones(lessons.pairs.height))
+    if lessons.cells > _PARTS_UP_TO and scorer.shares.sum() < _HARMLESS_NOISE:
+        return scorer
+    # Once more, now without the noise.
+    trust = 1 - posterior(scorer.log_ratios(lessons.pairs), scorer.shares).sum(axis=1)
+    views = _WORDS if lessons.cells > _PARTS_UP_TO else _WORDS_AND_PARTS
+    return lessons.fit(views, np.where(lessons.pairs["approved"], 1, trust))
 
 
-def fit_scorer(sample: pl.DataFrame, executor: Executor) -> Scorer:
-    """`sample` has `source`, `target` and `known_good`, in file order."""
-    lengths = [sample[side].str.len_chars().to_numpy().astype(np.int64) for side in ("source", "target")]
-    ratio = usual_ratio_of(*lengths)
-    cells = int(np.diff(stems(sample["source"]).offsets) @ np.diff(stems(sample["target"]).offsets))
-    folds = P["K"] if cells < 6e6 else 3 if cells < 2e7 else 2
-    sample = with_folds(sample, folds)
-    fold, targets = sample["fold"].to_numpy(), sketches(sample["target"])
-    unseen = [~np.isin(targets, targets[fold == k]) for k in range(folds)]
-    known = sample["known_good"].to_numpy()
+class _Lessons:
+    """The pairs to learn from, their folds, and the real and made-up pairs to calibrate on."""
 
-    chosen = np.flatnonzero(np.arange(sample.height) // 64 % -(-sample.height // 8000) == 0)
-    real = sample[chosen]
-    negatives = make_negatives(real, 6000, 1000)
-    both = pl.concat([real.select("source", "target", "fold"), negatives.select("source", "target", "fold")])
-    form = form_features(both, ratio)
-    kinds, parents = negatives["kind"].to_numpy(), negatives["parent"].to_numpy().astype(np.int64)
+    def __init__(self, sample: pl.DataFrame, trusted: pl.DataFrame, rejected: pl.DataFrame, executor: Executor) -> None:
+        self._executor = executor
+        pairs = pl.concat([sample.select(*SIDES, "approved"), trusted.select(SIDES).with_columns(approved=True)])
+        self.cells = int(np.diff(stems(pairs["source"]).offsets) @ np.diff(stems(pairs["target"]).offsets))
+        count = next(count for count, cells in _FOLDS_UP_TO.items() if self.cells <= cells)
+        folds, targets = _fold_of(pairs, count), sketches(pairs["target"])
+        self.pairs = pairs.with_columns(fold=folds)
+        self._unseen = [~np.isin(targets, targets[folds == fold]) for fold in range(count)]
 
-    def fit(views, trust):
-        measures = Measures([FoldedModel.train(cuts, sample, [trust * own for own in unseen], executor) for cuts in views], ratio)
-        features = np.column_stack([measures.words(both), form])
-        made = features[real.height :]
-        examples = [Examples(made[kinds == kind], parents[kinds == kind] if fault == PARTIAL else np.full((kinds == kind).sum(), -1)) for kind, fault in FAULTS.items()]
-        return Scorer(measures, calibrate(features[: real.height], known[chosen], examples), folds)
+        # Runs of rows, not single rows, so that the negatives can pair neighbours.
+        own = self.pairs.head(sample.height).filter(
+            (pl.int_range(pl.len()) // 64 % -(-sample.height // _CALIBRATION_PAIRS) == 0) | pl.col("approved")
+        )
+        self._own = own.height
+        self._real = pl.concat([own, self.pairs.slice(sample.height, max(_ENOUGH_PAIRS - own.height, 0))])
+        by_people = rejected.select(SIDES).with_columns(fold=_fold_of(rejected, count), kind=pl.lit("unrelated"))
+        made_up = make_negatives(self._real, _UNRELATED_PAIRS, _PARTIAL_PAIRS)
+        self._negatives = pl.concat([made_up, by_people], how="diagonal")
+        self._shown = pl.concat(part.select(*SIDES, "fold") for part in (self._real, self._negatives))
+        self._usual_ratio = usual_ratio_of(*(self._real[side].str.len_chars().to_numpy() for side in SIDES))
+        self._form = form_features(self._shown, self._usual_ratio)
 
-    scorer = fit(_WORDS, np.ones(sample.height))
-    views = _WORDS_AND_PARTS if cells < P["rich"] else _WORDS
-    for _ in range(P["extra"] + (len(views) > 1 or scorer.calibration.shares.sum() > P["again"])):
-        shares = scorer.calibration.shares
-        trust = 1 - posterior(scorer.log_ratios(sample), np.array([shares[0], shares[1:].sum()])).sum(axis=1)
-        scorer = fit(views, np.where(known, 1, trust))
-    return scorer
+    def fit(self, views: Views, trust: Numbers) -> Scorer:
+        weights = [trust * unseen for unseen in self._unseen]
+        models = [FoldedModel.train(cuts, self.pairs, weights, self._executor) for cuts in views]
+        words = word_features([model.evidence(self._shown, self._shown["fold"].to_numpy()) for model in models])
+        real, made = np.split(np.column_stack([words, self._form]), [self._real.height])
+        kinds, parents = self._negatives["kind"].to_numpy(), self._negatives["parent"].fill_null(0).to_numpy()
+        examples = [
+            Examples(made[kinds == kind], _SUSPECTED[fault], parents[kinds == kind] if fault == PARTIAL else None)
+            for kind, fault in FAULTS.items()
+        ]
+        calibration = calibrate(real, self._real["approved"].to_numpy(), examples)
+        # Nothing is fitted in this score, so it cannot find a difference where there is none.
+        plain = words.mean(axis=1) - np.abs(self._form[:, 0]) / 2
+        apart = separation(plain[: self._own], plain[self._real.height :][kinds == "unrelated"])
+        return Scorer(models, self._usual_ratio, calibration, apart)
+
+
+def _fold_of(pairs: pl.DataFrame, folds: int) -> Offsets:
+    return (sketches(pairs["source"]) % folds).astype(np.int64)

@@ -1,0 +1,85 @@
+"""Which of a corpus's bad stretches are shifted, found by trying their sources with the targets around them."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from corpustools.adequacy.negatives import UNRELATED
+from corpustools.adequacy.scorer import Scorer
+from corpustools.adequacy.shifts import NEAR_OFFSETS, offset_by_lengths, offsets_found
+from corpustools.ledger import SIDES
+from corpustools.pipeline.corpus import Corpus
+from corpustools.text.scan import Offsets
+
+Shift = tuple[int, int, list[int]]  # the first id, the last id, and the offsets, commonest first
+
+_PROBES = 60
+_BATCH = 50  # stretches probed at once
+_LONGEST_GAP = 100  # rows that happen to be aligned, between two parts of one shift
+
+
+def find_shifts(corpus: Corpus, scorer: Scorer, stretches: Offsets) -> list[dict[str, Any]]:
+    """The shifted ones among [stretch, (first id, last id)]."""
+    shifts: list[Shift] = []
+    for start in range(0, len(stretches), _BATCH):
+        for first, last, offsets in _probe(corpus, scorer, stretches[start : start + _BATCH].tolist()):
+            before, end, earlier = shifts[-1] if shifts else (0, 0, [])
+            if shifts and first - end <= min(_LONGEST_GAP, max(end - before, last - first)):
+                both = earlier + offsets if end - before > last - first else offsets + earlier
+                shifts[-1] = before, last, list(dict.fromkeys(both))
+            else:
+                shifts.append((first, last, offsets))
+    return describe_shifts(corpus, shifts)
+
+
+def describe_shifts(corpus: Corpus, shifts: list[Shift]) -> list[dict[str, Any]]:
+    """Shifts as summary.json has them: by file and line, one for each file that a shift touches."""
+    if not shifts:
+        return []
+    starts = pl.concat(corpus.map("Locating shifts", _file_starts, columns=["origin"]))
+    starts = starts.filter(pl.col("origin").ne_missing(pl.col("origin").shift()))["id"].to_numpy()
+    parts = []
+    for first, last, offsets in shifts:
+        edges = [first, *starts[(first < starts) & (starts <= last)].tolist(), last + 1]
+        parts += [(start, end - 1, offsets) for start, end in pairwise(edges)]
+    ends = corpus.rows([id_ for part in parts for id_ in part[:2]], ["origin", "line"])
+    place = {row["id"]: row for row in ends.iter_rows(named=True)}
+    return [
+        {
+            "origin": place[first]["origin"],
+            "first_line": place[first]["line"],
+            "last_line": place[last]["line"],
+            "first_id": first,
+            "last_id": last,
+            "offset": offsets[0],
+            "offsets": offsets,
+        }
+        for first, last, offsets in parts
+    ]
+
+
+def _file_starts(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.select("id", "origin").filter(pl.col("origin").ne_missing(pl.col("origin").shift()))
+
+
+def _probe(corpus: Corpus, scorer: Scorer, stretches: list[list[int]]) -> Iterator[Shift]:
+    trials = []
+    for first, last in stretches:
+        far = offset_by_lengths(*(corpus.index[f"_{side}_length"][first - 1 : last].to_numpy() for side in SIDES))
+        offsets = np.array([*NEAR_OFFSETS, far] if far and far not in NEAR_OFFSETS else NEAR_OFFSETS)
+        probes = np.unique(np.linspace(first, last, _PROBES).astype(np.int64))
+        trials.append((offsets, np.repeat(probes, len(offsets)), (probes[:, None] + offsets).ravel()))
+    sources, targets = (np.concatenate([trial[side] for trial in trials]) for side in (1, 2))
+    inside = (targets >= 1) & (targets <= corpus.index.height)
+    rows = corpus.rows(np.concatenate([sources, targets[inside]]), SIDES)
+    wanted = zip(SIDES, (sources[inside], targets[inside]), strict=True)
+    pairs = pl.DataFrame(rows[side].fill_null("").gather(np.searchsorted(rows["id"], ids)) for side, ids in wanted)
+    log_ratios = np.full(len(sources), np.inf)
+    log_ratios[inside] = scorer.log_ratios(pairs)[:, UNRELATED]
+    parts = np.split(log_ratios, np.cumsum([len(trial[1]) for trial in trials])[:-1])
+    for (first, last), (offsets, *_), part in zip(stretches, trials, parts, strict=True):
+        if found := offsets_found(part.reshape(-1, len(offsets)), offsets):
+            yield first, last, found
