@@ -47,6 +47,8 @@ def _notes(summary: Summary) -> Iterator[str]:
     if 1 < len(summary["inputs"]) <= _MOST_INPUTS:
         yield _listed("Kept from each input", {entry["origin"]: entry["kept"] for entry in summary["inputs"]})
     yield _listed("Dialects", summary["dialects"])
+    if "shifted" in summary["reasons"] and not summary["settings"]["realign"]:
+        yield "clean --realign pairs shifted lines again, in place of rejecting them."
     yield from findings.people(summary)
     yield from findings.limits(summary)
 

@@ -10,7 +10,7 @@ import polars as pl
 
 from corpustools.ledger import KEPT
 from corpustools.outputs.contacts import CONTACTS, count_contacts
-from corpustools.outputs.examples import Examples, add_examples, choose_examples
+from corpustools.outputs.examples import SCORED_TOO_LOW, Examples, add_examples, choose_examples
 from corpustools.outputs.vocabulary import Vocabulary
 from corpustools.packs import Pack
 from corpustools.settings import Settings
@@ -23,6 +23,7 @@ Tally = Counter[tuple[Any, ...]]
 SCORE_BINS = 20
 LONGEST_LENGTH = 5000  # longer sides are counted as this long
 _MOST_STRETCHES = 128
+_MIXED = 0.25  # names alone give a smaller share of foreign words
 
 
 @dataclass
@@ -90,14 +91,13 @@ def _count_rows(result: Digest, rows: pl.DataFrame) -> None:
     count("outcomes", True, "origin", "reason", "split")
     count("repaired", repaired, KEPT)
     count("overlap", pl.col("origin") != pl.col("_duplicate_origin"), "origin", "_duplicate_origin")
-    count("scores", has("adequacy"), score_bin, KEPT)
+    count("scores", has("adequacy") & (KEPT | SCORED_TOO_LOW), score_bin, KEPT)
     count("dialects", has("dialect"), "origin", "dialect", KEPT)
     count("source_languages", has("source_language"), "source_language")
     count("target_languages", has("target_language"), "target_language")
-    count("mixed", KEPT & (pl.col("foreign_share") > 0), "split")
-    count("realigned", KEPT & (pl.col("target_line") != pl.col("line")), "split")
+    count("mixed", KEPT & (pl.col("foreign_share") >= _MIXED), "split")
     count("reviews", has("review") & ~has("duplicate_of"), "review", "split")
-    count("drafts", KEPT & has("drafted_by"), "drafted_by", "review")
+    count("drafts", KEPT & (pl.col("drafted_by") != ""), "drafted_by", "review")
     result.tallies["contacts"].update({(kind,): int(rows[f"_{kind}"].sum()) for kind in CONTACTS})
     result.tallies["repairs"] = _tally(rows.select("repairs").filter(repaired).explode("repairs"), True, "repairs")
 

@@ -11,6 +11,7 @@ from corpustools.outputs.contacts import CONTACTS
 Row = dict[str, Any]
 Examples = dict[tuple[str, str], list[Row]]  # by topic: ("reason", "too_long"), ("repair", "tags"), ...
 
+SCORED_TOO_LOW = pl.col("reason").is_in(["shifted", "not_translation", "partial_translation", "not_among_best"])
 PER_TOPIC = 5
 _EASY_TO_READ = 700  # bytes in both sides
 _LONGEST = 2000
@@ -52,13 +53,12 @@ def _topics(rows: pl.LazyFrame) -> list[pl.LazyFrame]:
         return rows.filter(where).select("_row", kind=pl.lit(kind), name=name, rank=rank).drop_nulls()
 
     is_long, repairs, score = size > _EASY_TO_READ, pl.col("repairs").list.len(), pl.col("adequacy") * 10_000
-    scored_too_low = pl.col("reason").is_in(["not_translation", "partial_translation"])
     kept_by_score = KEPT & pl.col("adequacy").is_not_null() & pl.col("review").is_null()
     return [
         topic("reason", pl.col("reason"), ~KEPT, is_long),
         topic("repair", pl.col("repairs"), repairs > 0, is_long + (repairs > 1)).explode("name"),
         topic("dialect", pl.col("dialect"), KEPT & pl.col("dialect").is_not_null(), is_long),
         topic("cutoff", pl.lit("above"), kept_by_score, score),
-        topic("cutoff", pl.lit("below"), scored_too_low, -score),
+        topic("cutoff", pl.lit("below"), SCORED_TOO_LOW, -score),
         *(topic("contact", pl.lit(kind), pl.col(f"_{kind}") > 0, is_long) for kind in CONTACTS),
     ]

@@ -26,8 +26,8 @@ def headline(summary: Summary, verb: str = "Kept") -> str:
 
 def alarms(summary: Summary) -> list[str]:
     """Faults of whole files or stretches, which weigh more than any count of bad rows."""
-    adequacy = summary["adequacy"] or {}
-    return [*summary["notes"], *adequacy.get("notes", []), *_leaks(summary), *_shifts(summary), *_worst_input(summary)]
+    diagnosis = summary["adequacy"]["notes"] if _is_all_noise(summary) else []
+    return [*summary["notes"], *diagnosis, *_leaks(summary), *_shifts(summary), *_worst_input(summary)]
 
 
 def limits(summary: Summary) -> Iterator[str]:
@@ -35,8 +35,8 @@ def limits(summary: Summary) -> Iterator[str]:
     adequacy, skipped, contacts = summary["adequacy"], summary["settings"]["skip"], summary["contacts"]
     if not adequacy and "target" in summary["tags"]:
         yield "Adequacy was not scored, so pairs whose sides do not say the same thing may remain."
-    if adequacy and adequacy["unscored"]:
-        yield f"No adequacy score could be given to {counted(adequacy['unscored'], 'pair')}."
+    if adequacy and not _is_all_noise(summary):
+        yield from adequacy["notes"]
     for tag in summary["unchecked_languages"]:
         yield f"The language model does not know {language_name(tag)}, so that side's language went unchecked."
     if skipped:
@@ -51,7 +51,7 @@ def limits(summary: Summary) -> Iterator[str]:
 
 def people(summary: Summary) -> Iterator[str]:
     """What reviewers and models did. Reviewers are not named."""
-    statistics = summary.get("review_statistics") or {}
+    statistics = summary["review_statistics"] or {}
     if reviews := summary["reviews"]:
         reviewers = len(statistics.get("reviewers", ()))
         who = counted(reviewers, "person", "people") if reviewers else "People"
@@ -105,8 +105,24 @@ def describe_dialect(summary: Summary, tag: str) -> str:
 
 
 def describe_shift(shift: dict[str, Any]) -> str:
+    """`offsets` say how far down the translations stand, the commonest first."""
+    usual, *others = shift["offsets"]
+    distance = f"{counted(abs(usual), 'line')} {'below' if usual > 0 else 'above'}"
+    elsewhere = f", and in places up to {max(map(abs, shift['offsets'])):,} away" if others else ""
     lines = f"lines {shift['first_line']:,}–{shift['last_line']:,}"
-    return f"{shift['origin']}, {lines}: the sides have slipped by {counted(abs(shift['offset']), 'line')}."
+    return f"{shift['origin']}, {lines}: translations stand {distance} their sources{elsewhere}."
+
+
+def longest_first(shifts: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return sorted(shifts, key=_rows_in, reverse=True)
+
+
+def _rows_in(shift: dict[str, Any]) -> int:
+    return int(shift["last_id"] - shift["first_id"] + 1)
+
+
+def _is_all_noise(summary: Summary) -> bool:
+    return bool(summary["adequacy"]) and summary["adequacy"]["noise_share"] == 1
 
 
 def _leaks(summary: Summary) -> Iterator[str]:
@@ -117,11 +133,12 @@ def _leaks(summary: Summary) -> Iterator[str]:
 
 
 def _shifts(summary: Summary) -> Iterator[str]:
-    shifts = (summary["adequacy"] or {}).get("shifts", [])
-    longest_first = sorted(shifts, key=lambda shift: shift["first_line"] - shift["last_line"])
-    yield from map(describe_shift, longest_first[:_MOST_SHIFTS])
-    if rest := longest_first[_MOST_SHIFTS:]:
-        yield f"The sides have also slipped in {counted(len(rest), 'shorter stretch', 'shorter stretches')}."
+    """A slip of a few rows in a large corpus is no alarm."""
+    shifts = longest_first((summary["adequacy"] or {}).get("shifts", []))
+    long = [shift for shift in shifts if _rows_in(shift) >= min(_ENOUGH_ROWS, summary["read"] / 100)]
+    yield from (f"Shifted stretch in {describe_shift(shift)}" for shift in long[:_MOST_SHIFTS])
+    if long[_MOST_SHIFTS:]:
+        yield f"There are {len(shifts):,} shifted stretches in all."
 
 
 def _worst_input(summary: Summary) -> Iterator[str]:

@@ -7,6 +7,7 @@ from markupsafe import Markup, escape
 
 _LONGEST = 400
 _CONTEXT = 70
+_CODE = Markup('<bdi class="unseen">U+{:04X}</bdi>')
 # Joiners are spelling, and show in the letters around them.
 _UNSEEN = regex.compile(r"([[\p{Cc}\p{Cf}\p{Co}\p{Zl}\p{Zp}]--[\u200C\u200D]])", regex.VERSION1)
 _UNSEEN_IN_A_CHANGE = regex.compile(r"([[\p{C}\p{Z}\p{Variation_Selector}]--[ ]])", regex.VERSION1)
@@ -28,15 +29,19 @@ def changes(before: str | None, after: str | None) -> tuple[Markup, Markup]:
             same = _spelled_out(_cut(gone, _CONTEXT, _CONTEXT), _UNSEEN)
             was, now = was + same, now + same
         else:
-            was, now = was + _marked("del", gone), now + _marked("ins", come)
+            was, now = was + _marked("del", gone, come), now + _marked("ins", come, gone)
     return was, now
 
 
-def _marked(tag: str, text: str) -> Markup:
+def _marked(tag: str, text: str, other: str) -> Markup:
+    """Where one letter took the place of another, the two often look alike, so their codes follow."""
     if not text:
         return Markup()
-    text = text if text.strip(" ") else "␣" * len(text)
-    return Markup("<{0}>{1}</{0}>").format(tag, _spelled_out(_cut(text, _CONTEXT, _CONTEXT), _UNSEEN_IN_A_CHANGE))
+    own = set(text) - set(other)
+    is_swap = len(text) == len(other) and len(own) == 1 and text.isalpha()
+    code = _CODE.format(ord(own.pop())) if is_swap else ""
+    text = _cut(text if text.strip(" ") else "␣" * len(text), _CONTEXT, _CONTEXT)
+    return Markup("<{0}>{1}</{0}>{2}").format(tag, _spelled_out(text, _UNSEEN_IN_A_CHANGE), code)
 
 
 def _cut(text: str, head: int, tail: int) -> str:
@@ -48,7 +53,6 @@ def _cut(text: str, head: int, tail: int) -> str:
 
 
 def _spelled_out(text: str, unseen: "regex.Pattern[str]") -> Markup:
-    label = Markup('<bdi class="unseen">U+{:04X}</bdi>')
     return Markup().join(
-        label.format(ord(part)) if at % 2 else escape(part) for at, part in enumerate(unseen.split(text))
+        _CODE.format(ord(part)) if at % 2 else escape(part) for at, part in enumerate(unseen.split(text))
     )

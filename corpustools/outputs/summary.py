@@ -35,7 +35,6 @@ def summarize(digest: Digest, facts: dict[str, Any]) -> Summary:
         "rejected": rejected,
         "repaired": tallies["repaired"].total(),
         "repaired_and_kept": tallies["repaired"][True,],
-        "realigned": tallies["realigned"].total(),
         "reasons": reasons,
         "repairs": _by_first(tallies["repairs"]),
         "splits": {split: splits.get(split, 0) for split in SPLITS},

@@ -44,6 +44,20 @@ def ledger(out):
 
 
 @pytest.fixture(scope="session")
+def adequacy():
+    """Findings, with a shifted stretch, for a ledger of 1,000 rows."""
+    shift = {
+        "origin": "made.tsv",
+        "first_line": 501,
+        "last_line": 750,
+        "first_id": 501,
+        "last_id": 750,
+        "offsets": [-2],
+    }
+    return {"mode": "lexical", "cutoff": 0.4, "noise_share": 0.25, "embedded": 0, "notes": [], "shifts": [shift]}
+
+
+@pytest.fixture(scope="session")
 def views(summary):
     """The summary and the digest of ledger rows that a test makes up, with the facts that it gives."""
 

@@ -8,9 +8,6 @@ from corpustools.outputs.characters import odd_characters
 from corpustools.outputs.highlight import changes
 from corpustools.outputs.report import render_report
 
-SHIFT = {"origin": "made.tsv", "first_line": 501, "last_line": 750, "offset": -2}
-ADEQUACY = {"mode": "lexical", "cutoff": 0.4, "noise_share": 0.25, "embedded": 0, "unscored": 0, "shifts": [SHIFT]}
-
 
 @pytest.fixture(scope="module")
 def browser():
@@ -62,14 +59,14 @@ def test_the_page_shows_the_ledgers_counts_and_rows(show, out, summary):
     assert "second.tsv repeats 20 rows of first.tsv" in page.inner_text(":target")
 
 
-def test_a_shifted_stretch_and_the_cut_off_stand_out(show, views):
+def test_a_shifted_stretch_and_the_cut_off_stand_out(show, views, adequacy):
     scores = [0.1 if 500 <= row < 750 else 0.95 for row in range(998)] + [0.39, 0.41]
     reasons = ["shifted" if score == 0.1 else "not_translation" if score < 0.4 else None for score in scores]
     rows = {"source": [f"row {row}" for row in range(1000)], "target": "x", "adequacy": scores, "reason": reasons}
-    page = show(render_report(*views(rows, adequacy=ADEQUACY)))
+    page = show(render_report(*views(rows, adequacy=adequacy)))
     shifted = drawn(page, "chart-stretches")["Shifted"]
     assert set(shifted[63:93]) == {100} and set(shifted[:62] + shifted[94:]) == {0}
-    assert "lines 501–750" in page.inner_text(".alarm")
+    assert "lines 501–750: translations stand 2 lines above" in page.inner_text(".alarm")
     assert sum(bar["y"] for bar in drawn(page, "chart-scores")["Rejected"]) == 251
     nearest = page.locator("#adequacy li:first-child .text:first-child").all_inner_texts()
     assert nearest == ["row 999", "row 998"]
@@ -111,6 +108,11 @@ def test_a_change_is_shown_even_at_the_end_of_a_long_text():
     assert len(before) < 300
     assert before.endswith('<del>caf&amp;eacute;<bdi class="unseen">U+200B</bdi></del>')
     assert after.endswith("word <ins>café</ins>")
+
+
+def test_a_look_alike_is_told_from_its_letter():
+    before, after = changes("Me pε", "Me pɛ")
+    assert "U+03B5" in before and "U+025B" in after
 
 
 def test_odd_characters_are_those_that_do_not_belong():

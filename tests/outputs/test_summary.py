@@ -80,7 +80,7 @@ def test_dialects_reviews_and_drafts(views):
     assert summary["drafts"] == {"m": {"rows": 2, "unreviewed": 1}}
 
 
-def test_nothing_depends_on_the_shard_size(views, good_pairs):
+def test_nothing_depends_on_the_shard_size(views, good_pairs, adequacy):
     draw = random.Random(1).choice
     rows = [
         {
@@ -93,7 +93,6 @@ def test_nothing_depends_on_the_shard_size(views, good_pairs):
         }
         for number, (source, target) in enumerate(good_pairs[:300] * 2)
     ]
-    adequacy = {"mode": "lexical", "cutoff": 0.5, "noise_share": 0.1, "embedded": 0, "unscored": 0}
     whole, sharded = (views(rows, size, adequacy=adequacy) for size in (600, 37))
     assert json.dumps(whole[0]) == json.dumps(sharded[0])
     assert render_report(*whole) == render_report(*sharded)

@@ -41,11 +41,12 @@ def test_a_bad_gate_is_refused(gate, message):
         parse_gates([gate])
 
 
-def test_the_verdict_puts_the_worst_first(summary, capsys):
-    shifts = [{"origin": "[red]a\x1b[2J.tsv", "first_line": 10, "last_line": 90, "offset": 1}]
-    print_verdict(summary | {"leakage": LEAKAGE, "adequacy": {"shifts": shifts, "unscored": 0}})
+def test_the_verdict_puts_the_worst_first(summary, adequacy, capsys):
+    print_verdict(summary | {"leakage": LEAKAGE, "adequacy": adequacy, "notes": ["[red]a\x1b[2J.tsv is swapped."]})
     text = capsys.readouterr().out
-    order = [text.index(words) for words in ("of 325 rows", "splits leak", "lines 10–90", "duplicate", "untranslated")]
+    order = [
+        text.index(words) for words in ("of 325 rows", "splits leak", "lines 501–750", "duplicate", "untranslated")
+    ]
     assert order == sorted(order)
     assert r"[red]a\x1b[2J.tsv" in text
 

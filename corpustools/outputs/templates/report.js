@@ -43,7 +43,7 @@ const configs = {
   stretches({ starts, stages }) {
     const several = starts.some(({ origin }) => origin !== starts[0].origin);
     const line = (start) => start.line.toLocaleString("en");
-    const shorten = (name) => (name.length > 16 ? `…${name.slice(-15)}` : name);
+    const shorten = (name) => (name.length > 20 ? `${name.slice(0, 9)}…${name.slice(-6)}` : name);
     return {
       data: {
         labels: starts.map((start) => (several ? [line(start), shorten(start.origin)] : line(start))),
