@@ -64,7 +64,7 @@ def test_the_hub_library_opens_both_variants_with_their_metadata(samples, tmp_pa
     assert all(list(default[split]["id"]) == list(normalized[split]["id"]) for split in ("train", "validation", "test"))
     first = min((row for split in default.values() for row in split), key=lambda row: row["id"])
     assert first["translation"] == {"en": "Opening of the sitting", "fr": "Ouverture de la séance"}
-    assert "ep-sample" in first.values()
+    assert "ep-30-01-01" in first.values()
 
 
 def test_a_hub_dataset_is_an_input(ledger_of, good_pairs):
