@@ -1,4 +1,4 @@
-"""Measure identification: python benchmarks/langid.py DATA {languages,dialects,verification} [--lid-model FILE]"""
+"""Measure identification: python benchmarks/langid.py DATA MEASURE [--lid-model FILE]"""
 
 import argparse
 from collections.abc import Iterator
@@ -27,19 +27,31 @@ def as_macrolanguages(tags: pl.Series) -> pl.Series:
 
 
 def languages(data: Path, model: Path | None) -> None:
-    """Mean accuracy over the labels that the model covers, on Tatoeba and on text from the web."""
+    """Accuracy on short everyday sentences, and on text from the web."""
+    print_accuracy("Tatoeba", pl.read_parquet(data / "langid/test.parquet"), model)
+    print_accuracy("web", pl.concat(web_sentences(data)), model)
+
+
+def held_out(data: Path, model: Path | None) -> None:
+    """Accuracy on two collections of the training text, for a model built with `--hold-out ntrex injongo`."""
+    if model is None:
+        raise SystemExit("The shipped model learned from these lines. Give --lid-model one that did not.")
+    lines = pl.read_parquet(data / "langid/train.parquet").filter(pl.int_range(pl.len()).over("label") % 4 == 0)
+    for collection in ("ntrex", "injongo"):
+        print_accuracy(collection, lines.filter(collection=collection), model)
+
+
+def print_accuracy(name: str, lines: pl.DataFrame, model: Path | None) -> None:
+    """The mean over the labels that the model covers, compared as macrolanguages."""
     covered = {macrolanguage(code) for code in load_identifier(model).labels.codes}
-    test = pl.read_parquet(data / "langid/test.parquet")
-    for name, lines in (("Tatoeba", test), ("web", pl.concat(web_sentences(data)))):
-        lines = lines.with_columns(
-            truth=as_macrolanguages(lines["label"]), found=as_macrolanguages(identify(lines["text"], model)["language"])
-        )
-        known = lines.filter(pl.col("truth").is_in(covered))
-        scores = known.group_by("label").agg(right=(pl.col("found") == pl.col("truth")).mean()).sort("right", "label")
-        print(f"{name}: {scores['right'].mean():.1%} over {len(scores)} labels, {len(known):,} lines")
-        print("  lowest:", ", ".join(f"{label} {right:.1%}" for label, right in scores.head(12).iter_rows()))
-        if len(unknown := lines.filter(~pl.col("truth").is_in(covered))):
-            print(f"  'und' for {(unknown['found'] == 'und').mean():.1%} of lines in languages that it lacks")
+    found = identify(lines["text"], model)["language"]
+    lines = lines.with_columns(truth=as_macrolanguages(lines["label"]), found=as_macrolanguages(found))
+    known = lines.filter(pl.col("truth").is_in(covered))
+    scores = known.group_by("label").agg(right=(pl.col("found") == pl.col("truth")).mean()).sort("right", "label")
+    print(f"{name}: {scores['right'].mean():.1%} over {len(scores)} labels, {len(known):,} lines")
+    print("  lowest:", ", ".join(f"{label} {right:.1%}" for label, right in scores.head(12).iter_rows()))
+    if len(unknown := lines.filter(~pl.col("truth").is_in(covered))):
+        print(f"  'und' for {(unknown['found'] == 'und').mean():.1%} of lines in languages that it lacks")
 
 
 def web_sentences(data: Path) -> Iterator[pl.DataFrame]:
@@ -68,7 +80,7 @@ def dialects(data: Path, model: Path | None) -> None:
     for name, rows in (groups | {"both Twi": test.filter(pl.col("dialect") != "fat")}).items():
         print(
             f"{name:12}",
-            "  ".join(f"{key} {value:.1%}" for key, value in rows.select(**shares).row(0, named=True).items()),
+            "  ".join(f"{key} {value:.2%}" for key, value in rows.select(**shares).row(0, named=True).items()),
         )
 
 
@@ -119,7 +131,7 @@ def read_lines(path: Path) -> pl.Series:
 
 
 def main() -> None:
-    measures = {measure.__name__: measure for measure in (languages, dialects, verification)}
+    measures = {measure.__name__: measure for measure in (languages, held_out, dialects, verification)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("measure", choices=measures)

@@ -3,37 +3,41 @@
 import argparse
 from pathlib import Path
 
-import numpy as np
 import polars as pl
-from lid_text import as_fante, mix, pruned, read_bibles, without_marks, words_of
+from lid_text import as_fante, at_most, mix, read_bibles, repaired, without_marks, words_of
 
+from corpustools.langid.dialects import Dialects
 from corpustools.langid.ftz import write_ftz
 from corpustools.langid.labels import UNDETERMINED
-from corpustools.langid.model import Model, quantize
+from corpustools.langid.markers import learn_markers
+from corpustools.langid.model import Model
 
 MODEL_PATH = Path(__file__).parents[1] / "rules" / "tw.dialects.ftz"
-GRAMS = 40_000
 UNMARKED_SHARE = 0.03
-REAL_FANTE_WEIGHT = 60  # which makes its 60 lines a sixth as much as the respelled Bible
+REAL_FANTE_WEIGHT = 60  # which makes its 60 lines about a sixth of the respelled Bible
 UNCHANGED_SHARE = 0.15  # the respelling rules have many exceptions
+MODERN_WORDS = 30_000
+SURE_MARGIN = 5
 
 
-def read_words(data: Path) -> dict[str, pl.DataFrame]:
-    """The counted words of each dialect, and of English, whose words are no evidence for any."""
+def build(data: Path) -> Model:
+    """Learn from the Bibles, and again with the modern lines that this labels surely, to wear off their house style."""
     lines = pl.read_parquet(data / "langid/train.parquet")
-    words = read_bibles(data)
-    akuapem, fante = words["tw-akuapem"], words_of(lines.filter(label="aka_fante")["text"], "fat")
-    words["fat"] = mix((as_fante(akuapem), 1 - UNCHANGED_SHARE), (akuapem, UNCHANGED_SHARE), (fante, REAL_FANTE_WEIGHT))
-    words = {tag: mix((own, 1), (without_marks(own), UNMARKED_SHARE)) for tag, own in words.items()}
+    bibles = read_bibles(data)
+    is_twi = pl.col("label").is_in(["aka_Latn", "twi_Latn", "twi"]) & (pl.col("collection") != "afrisenti")
+    modern = repaired(lines.filter(is_twi)["text"], "tw")
+    tags = Dialects(learn(bibles, lines), SURE_MARGIN).label(modern)["dialect"]
+    more = {tag: at_most(words_of(modern.filter(tags == tag), "tw"), MODERN_WORDS) for tag in bibles}
+    return learn({tag: mix((bibles[tag], 1), more[tag]) for tag in bibles}, lines)
+
+
+def learn(twi: dict[str, pl.DataFrame], lines: pl.DataFrame) -> Model:
+    """From the words of Twi's dialects, with Fante, and with English, whose words are no evidence for any."""
+    akuapem, real = twi["tw-akuapem"], words_of(lines.filter(label="aka_fante")["text"], "fat")
+    fante = mix((as_fante(akuapem), 1 - UNCHANGED_SHARE), (akuapem, UNCHANGED_SHARE), (real, REAL_FANTE_WEIGHT))
+    words = {tag: mix((own, 1), (without_marks(own), UNMARKED_SHARE)) for tag, own in (twi | {"fat": fante}).items()}
     english = words_of(lines.filter(pl.col("label").is_in(["eng", "eng_Latn"]))["text"], "en")
-    return words | {UNDETERMINED: english}
-
-
-def build(words: dict[str, pl.DataFrame]) -> Model:
-    """A model in which only n-grams with the very same weights share a row."""
-    hashes, weights, _ = pruned(list(words.values()), GRAMS, [0.1 if tag == UNDETERMINED else 1 for tag in words])
-    shared, rows = np.unique(quantize(weights.toarray()), axis=0, return_inverse=True)
-    return Model(tuple(words), np.ones(len(words), np.int64), hashes, rows.astype(np.int32), shared)
+    return learn_markers(words | {UNDETERMINED: english})
 
 
 def main() -> None:
@@ -41,9 +45,9 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("-o", "--output", type=Path, default=MODEL_PATH)
     arguments = parser.parse_args()
-    model = build(read_words(arguments.data))
+    model = build(arguments.data)
     write_ftz(model, arguments.output, latin=len(model.labels))
-    print(f"{arguments.output}: {arguments.output.stat().st_size:,} bytes")
+    print(f"{arguments.output}: {len(model.hashes):,} n-grams, {arguments.output.stat().st_size:,} bytes")
 
 
 if __name__ == "__main__":

@@ -2,12 +2,15 @@
 
 import argparse
 from collections import defaultdict
+from itertools import accumulate
 from pathlib import Path
+from random import Random
 
 import langcodes
 import numpy as np
 import polars as pl
-from lid_text import as_fante, at_most, mix, pruned, read_bibles, without_marks, words_of
+from lid_estimate import pruned
+from lid_text import as_fante, at_most, mix, read_bibles, without_marks, words_of
 from scipy import sparse
 
 from corpustools.langid.builtin import MODEL_PATH
@@ -63,7 +66,20 @@ def read_words(data: Path, held_out: list[str]) -> dict[str, pl.DataFrame]:
     for code, name in (("bm", "train.bam"), ("fr", "train.fr")):
         texts = pl.Series((data / "real/bayelemabaga" / name).read_text("utf-8").splitlines())
         parts[f"{code}-Latn"].append(at_most(words_of(texts, code), BORROWED_WORDS))
+    parts["und-Latn"].append((gibberish(), 1))
     return {label: in_own_script(mix(*own), label) for label, own in parts.items()}
+
+
+def gibberish() -> pl.DataFrame:
+    """Random letters and runs along a keyboard, so that no language has to answer for them."""
+    random = Random(0)
+    keys = "qwertyuiopasdfghjklzxcvbnm"
+    words = ["".join(random.choices(keys, k=random.randint(4, 14))) for _ in range(30_000)]
+    for _ in range(10_000):
+        steps = random.choices([1, 1, 1, -1, 0, 2], k=random.randint(4, 10))
+        words.append("".join(keys[place % len(keys)] for place in accumulate(steps, initial=random.randrange(26))))
+    words += [key * length for key in keys for length in range(5, 15)]
+    return pl.DataFrame({"word": words, "count": 1.0})
 
 
 def in_own_script(words: pl.DataFrame, label: str) -> pl.DataFrame:
@@ -111,6 +127,8 @@ def cluster(points: np.ndarray, masses: np.ndarray, is_seed: np.ndarray) -> tupl
 def writers_of(label: str) -> int:
     """How many people write the language, by CLDR's estimate, within bounds."""
     code = label.split("-")[0]
+    if code == "und":
+        return 10**7
     writers = langcodes.Language.get("ak" if code == "tw" else code).writing_population()
     return int(np.clip(writers, 10**5, 10**9))
 

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-import numpy as np
 import polars as pl
-from scipy import sparse
 
-from corpustools.langid.estimate import Grams, count_words, estimate
+from corpustools.langid.words import count_words
 from corpustools.languages import parse_language
 from corpustools.packs import load_pack
 from corpustools.settings import Settings
@@ -20,7 +18,7 @@ PLAIN_LETTERS = dict(zip("ɛɔŋɖɗɓƙƴƒʋɣəǝɩʊıłđø", "eonddbkyfvge
 FANTE_WORDS = {
     "sɛ": "dɛ", "wɔn": "hɔn", "yɛn": "hɛn", "mo": "hom", "so": "do", "saa": "dɛm", "nea": "dza", "sɛnea": "mbrɛ",
     "nyinaa": "nyina", "eyi": "iyi", "efisɛ": "osiandɛ", "onipa": "nyimpa", "nnipa": "nyimpa", "asase": "asaase",
-    "ɔbarima": "banyin", "mmarima": "mbanyin", "anaasɛ": "anaadɛ", "ɔno": "ɔno", "nneɛma": "ndzɛmba",
+    "ɔbarima": "banyin", "mmarima": "mbanyin", "anaasɛ": "anaadɛ", "nneɛma": "ndzɛmba",
 }  # fmt: skip
 FANTE_SOUNDS = [
     (r"^(w?)a([^aeiouɛɔ]+[iu])", "${1}e$2"),  # adwuma, edwuma
@@ -35,9 +33,14 @@ FANTE_SOUNDS = [
 ]
 
 
+def repaired(texts: pl.Series, code: str) -> pl.Series:
+    """The texts as `clean` hands them to the models."""
+    return repair(texts, load_pack(parse_language(code)), Settings())["text"]
+
+
 def words_of(texts: pl.Series, code: str) -> pl.DataFrame:
-    """Each `word` and its `count`, after the repairs that `clean` makes."""
-    return count_words(repair(texts, load_pack(parse_language(code)), Settings())["text"])
+    """Each `word` of the repaired texts, and its `count`."""
+    return count_words(repaired(texts, code))
 
 
 def mix(*parts: tuple[pl.DataFrame, float]) -> pl.DataFrame:
@@ -69,23 +72,3 @@ def read_bibles(data: Path) -> dict[str, pl.DataFrame]:
     """The words of the Akuapem and the Asante Bible, by tag."""
     verses = pl.read_parquet(data / "dialect/train.parquet")
     return {tag: words_of(verses.filter(dialect=tag)["text"], "tw") for tag in ("tw-akuapem", "tw-asante")}
-
-
-def pruned(
-    words: list[pl.DataFrame], size: int, needs: list[float]
-) -> tuple[np.ndarray, sparse.csr_array, sparse.csr_array]:
-    """The hashes of the `size` n-grams that matter most, and their weights and frequencies under each label."""
-    hashes, weights, frequencies = tabulate([estimate(own) for own in words])
-    chosen = np.sort(hashes[np.argsort(-(frequencies * abs(weights)) @ needs, kind="stable")[:size]])
-    # Estimated again, so that shorter n-grams take over from those that were dropped.
-    hashes, weights, frequencies = tabulate([estimate(own, chosen) for own in words])
-    kept = np.searchsorted(hashes, chosen)
-    return chosen, weights[kept], frequencies[kept]
-
-
-def tabulate(grams: list[Grams]) -> tuple[np.ndarray, sparse.csr_array, sparse.csr_array]:
-    """All labels' hashes, with a row of weights and a row of frequencies for each."""
-    hashes, places = np.unique(np.concatenate([own.hashes for own in grams]), return_inverse=True)
-    cells = places, np.repeat(np.arange(len(grams)), [len(own.hashes) for own in grams])
-    weights = sparse.csr_array((np.concatenate([own.weights for own in grams]), cells), dtype=np.float32)
-    return hashes, weights, sparse.csr_array((np.concatenate([own.frequencies for own in grams]), cells))

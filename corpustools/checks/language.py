@@ -5,7 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
+from corpustools.checks.script import scripts_of
 from corpustools.langid.identifiers import load_identifier
+from corpustools.langid.labels import Labels
+from corpustools.languages import Language
 from corpustools.ledger import KEPT, SIDES
 from corpustools.settings import Settings
 from corpustools.sides import languages_of
@@ -24,17 +27,26 @@ def unchecked_languages(settings: Settings) -> list[str]:
 def verify_languages(rows: pl.DataFrame, scans: Mapping[str, Scan], settings: Settings) -> pl.DataFrame:
     """For each row: `wrong_language`, `swapped`, the language found on a wrong side, and `foreign_share`."""
     identifier = load_identifier(settings.lid_model)
-    own = {side: identifier.labels.of(language) for side, language in languages_of(settings).items()}
+    languages = languages_of(settings)
+    own = [identifier.labels.of(language) for language in languages.values()]
     paired = len(own) == len(SIDES)
-    other = [*reversed(own.values())] if paired else [np.isin(identifier.labels.codes, _MIXED_IN) & ~own["source"]]
-    sides = [
-        identifier.verify(rows[side], scans[side], labels, other_labels)
-        for (side, labels), other_labels in zip(own.items(), other, strict=True)
-    ]
-    found = {f"{side}_language": pl.when(KEPT).then(each["found"]) for side, each in zip(own, sides, strict=True)}
+    others = own[::-1] if paired else [np.isin(identifier.labels.codes, _MIXED_IN) & ~own[0]]
+
+    found = {f"{side}_language": pl.lit(None, pl.String) for side in SIDES}
+    checked = []
+    for (side, language), labels, other in zip(languages.items(), own, others, strict=True):
+        checked.append(identifier.verify(rows[side], scans[side], labels, other))
+        can_tell = ~_in_unseen_script(scans[side], language, identifier.labels)
+        found[f"{side}_language"] = pl.when(KEPT & can_tell).then(checked[-1]["found"])
     return rows.select(
         wrong_language=pl.any_horizontal(language.is_not_null() for language in found.values()),
-        swapped=KEPT & pl.all_horizontal(paired, *(each["reads_as_other"] for each in sides)),
-        **{"target_language": pl.lit(None, pl.String)} | found,
-        foreign_share=pl.when(KEPT).then(pl.max_horizontal(each["foreign_share"] for each in sides)).cast(pl.Float32),
+        swapped=KEPT & pl.all_horizontal(paired, *(side["reads_as_other"] for side in checked)),
+        **found,
+        foreign_share=pl.when(KEPT).then(pl.max_horizontal(side["foreign_share"] for side in checked)).cast(pl.Float32),
     )
+
+
+def _in_unseen_script(scan: Scan, language: Language, labels: Labels) -> pl.Expr:
+    """True for text in a script that the language uses, but that the model has not seen it in, as Cyrillic Uzbek."""
+    unseen = "".join(rf"\p{{scx={script}}}" for script in scripts_of(language) if not labels.knows(language, script))
+    return pl.lit(pl.Series(2 * scan.count(f"[{unseen}]") > scan.count(r"\p{L}")) if unseen else False)

@@ -1,20 +1,20 @@
 """`corpustools identify`."""
 
 import sys
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from corpustools.cli.options import with_settings
 
-
-@with_settings("lid_model", "rules", "encoding")
 def identify(
-    options: dict[str, Any],
     file: Annotated[str, typer.Argument(metavar="FILE", help="A text file, or - for stdin.")] = "-",
+    lid_model: Annotated[Path | None, typer.Option(metavar="FILE", help="Another fastText language model.")] = None,
+    rules: Annotated[Path | None, typer.Option(metavar="DIR", help="A folder of more language packs.")] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The text encoding, such as cp1252.")] = None,
 ) -> None:
     """Print each line's language: a BCP 47 tag, a tab and the confidence. The tag is 'und' if it cannot tell."""
     from corpustools.langid import identify_file
 
-    for found in identify_file(file, **options):
+    for found in identify_file(file, lid_model, rules, encoding):
         sys.stdout.write(found.write_csv(include_header=False, separator="\t", float_precision=3))

@@ -8,7 +8,7 @@ import polars as pl
 
 from corpustools.langid.dialects import load_dialects
 from corpustools.langid.identifiers import load_identifier
-from corpustools.langid.labels import UNDETERMINED, family_of
+from corpustools.langid.labels import UNDETERMINED
 from corpustools.languages import find_language, parse_language
 from corpustools.packs import load_pack
 from corpustools.readers import read_lines
@@ -25,7 +25,7 @@ _LONGEST = 5000  # characters that are read of a text
 def identify(
     texts: Iterable[str | None] | str, lid_model: File | None = None, rules: File | None = None
 ) -> pl.DataFrame:
-    """For each text, its `language` as a BCP 47 tag, and the `confidence` in that language, from 0 to 1.
+    """For each text, its `language` as a BCP 47 tag, and the `confidence` that it is in that or a close relative.
 
     The tag names a dialect where the language's pack has dialects, and is `und` where the text does not tell.
     `lid_model` is a fastText model to use in place of the built-in one, and `rules` a folder of more packs.
@@ -58,5 +58,5 @@ def _identify(texts: pl.Series, settings: Settings) -> pl.DataFrame:
         language = find_language(code)
         if language and (dialects := load_dialects(load_pack(language, settings.rules))):
             rows = (guesses["language"] == code).arg_true()
-            tags.scatter(rows, dialects.label(texts.gather(rows), family_of(code))["dialect"])
+            tags.scatter(rows, dialects.label(texts.gather(rows))["dialect"])
     return guesses.with_columns(tags)

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from corpustools.langid.ftz import read_ftz
 from corpustools.langid.labels import UNDETERMINED, Labels, Mask
 from corpustools.langid.model import NAT
 from corpustools.langid.words import Bytes, Tokens, Weights, tokenize
-from corpustools.text.scan import Scan
+from corpustools.text.scan import Offsets, Scan
 
 MODEL_PATH = Path(__file__).with_name("languages.ftz")
 
@@ -23,8 +24,9 @@ _UNKNOWN_PRIOR = 5  # what a language that the model lacks costs more than the m
 
 _VERIFYING: Weights = (1, 0.5, 0, 0.5, 0)  # names and addresses are no evidence against a line
 _LEAST_WORDS = 2
+_LONGEST_ABBREVIATION = 3
 # Another language is clear if the expected one costs more than it by this factor, then so much a word and a line.
-_FACTOR, _WORD_MARGIN, _LINE_MARGIN = 1.25, 1, 9
+_FACTOR, _WORD_MARGIN, _LINE_MARGIN = 1.25, 0.75, 8
 _SWAP_MARGIN = 4
 _FOREIGN_MARGIN = 3
 
@@ -32,22 +34,23 @@ _FOREIGN_MARGIN = 3
 class BuiltinIdentifier:
     """Reads the shipped fastText file itself: fastText would hash every word anew, and hold the GIL meanwhile."""
 
-    def __init__(self, path: Path = MODEL_PATH) -> None:
+    def __init__(self, path: Path) -> None:
         self._model = read_ftz(path)
         self.labels = Labels(self._model.labels)
         self._prior_costs = _PRIOR_POWER * np.log(self._model.counts.max() / self._model.counts, dtype=np.float32)
 
     def guess(self, texts: pl.Series) -> pl.DataFrame:
-        """The likeliest `language` of each text, and its probability as `confidence`."""
+        """See `Identifier.guess`."""
         tokens = tokenize(Scan(texts))
         costs = tokens.totals(self._model.costs(tokens.vocabulary), _GUESSING) / NAT + self._prior_costs
         words = tokens.totals(np.ones((len(tokens.vocabulary), 1), np.uint8), _GUESSING)
         costs = np.hstack([costs, words * _UNKNOWN_COST + _UNKNOWN_PRIOR])
         odds = np.exp((costs.min(axis=1, keepdims=True) - costs) / _TEMPERATURE)
-        codes = np.append(self.labels.codes, UNDETERMINED)
         best = costs.argmin(axis=1)
-        confidence = odds.sum(axis=1, where=(codes[:, None] == codes)[best]) / odds.sum(axis=1)
-        return pl.DataFrame({"language": pl.Series(codes).gather(best), "confidence": confidence})
+        families = np.append(self.labels.families, UNDETERMINED)
+        confidence = odds.sum(axis=1, where=(families[:, None] == families)[best]) / odds.sum(axis=1)
+        languages = pl.Series([*self.labels.codes.tolist(), UNDETERMINED]).gather(best)
+        return pl.DataFrame({"language": languages, "confidence": confidence})
 
     def verify(self, texts: pl.Series, scan: Scan, own: Mask, other: Mask) -> pl.DataFrame:
         """See `Identifier.verify`."""
@@ -55,25 +58,25 @@ class BuiltinIdentifier:
         costs = self._model.costs(tokens.vocabulary)
         as_own, as_other = _least(costs, own), _least(costs, other)
         is_foreign = as_own >= as_other.astype(np.int16) + _FOREIGN_MARGIN * NAT
-        measures = np.column_stack([as_own, as_other, is_foreign, np.ones_like(as_own)])
-        own_cost, other_cost, foreign, words = tokens.totals(measures, _VERIFYING).T
+        is_long = tokens.vocabulary.lengths > _LONGEST_ABBREVIATION
+        measures = np.column_stack([as_own, as_other, is_foreign, is_long, np.ones_like(is_long)])
+        own_cost, other_cost, foreign, long_words, words = tokens.totals(measures, _VERIFYING).T
         own_cost, other_cost = own_cost / NAT, other_cost / NAT
 
         # No language costs less than nothing, so only rows that cost more than the margin need a look at them all.
         margin = _WORD_MARGIN * words + _LINE_MARGIN
         best, best_cost = self._best(tokens, costs, np.flatnonzero(own_cost > margin))
-        clear = np.where(words >= _LEAST_WORDS, _FACTOR * best_cost + margin, np.inf)
-        found = pl.DataFrame(
-            {
-                "found": pl.Series(self.labels.codes).gather(best),
-                "is_clear": (own_cost > clear) & own.any(),
-                "reads_as_other": (own_cost - other_cost > _SWAP_MARGIN) & ~((other_cost > clear) & other.any()),
-                "foreign_share": foreign / np.where((words > 0) & own.any() & other.any(), words, np.nan),
-            }
+        # The label for gibberish also fits a table of abbreviations.
+        is_abbreviated = (self.labels.codes == UNDETERMINED)[best] & (2 * long_words < words)
+        limit = np.where((words < _LEAST_WORDS) | is_abbreviated, np.inf, _FACTOR * best_cost + margin)
+        is_measured = (words > 0) & own.any() & other.any()
+        return pl.select(
+            found=pl.when(pl.Series((own_cost > limit) & own.any())).then(pl.Series(self.labels.codes).gather(best)),
+            reads_as_other=(own_cost - other_cost > _SWAP_MARGIN) & ~((other_cost > limit) & other.any()),
+            foreign_share=pl.when(pl.Series(is_measured)).then(pl.Series(foreign) / pl.Series(words)),
         )
-        return found.select(pl.when("is_clear").then("found"), "reads_as_other", pl.col("foreign_share").fill_nan(None))
 
-    def _best(self, tokens: Tokens, costs: Bytes, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _best(self, tokens: Tokens, costs: Bytes, rows: Offsets) -> tuple[Offsets, NDArray[np.float64]]:
         """The cheapest label of each row, and its cost, which is infinite but for `rows`."""
         totals = tokens.totals(costs, _VERIFYING, rows) / NAT + self._prior_costs
         best, cost = np.zeros(len(tokens), np.int64), np.full(len(tokens), np.inf)

@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from corpustools.errors import InputError
-from corpustools.langid.estimate import count_words, fit
 from corpustools.langid.ftz import read_ftz
 from corpustools.langid.labels import UNDETERMINED
+from corpustools.langid.markers import learn_markers
 from corpustools.langid.model import NAT, Model
-from corpustools.langid.words import Bytes, Tokens, Weights, tokenize
+from corpustools.langid.words import Bytes, Tokens, Weights, count_words, tokenize
 from corpustools.languages import find_language
 from corpustools.packs import Pack
 from corpustools.readers import read_lines
@@ -21,8 +21,8 @@ from corpustools.text.scan import Offsets, Scan
 
 _SHAPES: Weights = (1, 1, 0.4, 0.5, 0)
 # In nats. A word may be somewhat more common in one dialect's text by chance or by style, which is no evidence.
-_STYLE = 1.5
-_DIALECT_MARGIN = 1
+_STYLE = 1
+_DIALECT_MARGIN = 2.5
 _LANGUAGE_MARGIN = 3  # for a label with another language's code, as Fante has beside Twi's dialects
 _MOST_WORDS = 5
 _HEADER = r"(?i)^(dialect|tag|label|language)$"
@@ -34,16 +34,17 @@ _loaded: dict[str, "Dialects"] = {}  # by the pack's digest
 class Dialects:
     """A model whose labels are BCP 47 tags. Words that fit a label `und` best are foreign, and are passed over."""
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
+    def __init__(self, model: Model, margin: float = _DIALECT_MARGIN) -> None:
+        self._model, self._margin = model, margin
         self._is_dialect = np.array(model.labels) != UNDETERMINED
         self.tags = tuple(label for label in model.labels if label != UNDETERMINED)
         self._codes = np.array([tag.split("-")[0] for tag in self.tags])
 
-    def label(self, texts: pl.Series, code: str) -> pl.DataFrame:
-        """The `dialect` of texts that should be in the language `code`, and the `dialect_words` that decided it.
+    def label(self, texts: pl.Series, code: str | None = None) -> pl.DataFrame:
+        """The `dialect` of each text, and the `dialect_words` that decided it.
 
-        A text that fits several of a language's dialects gets the bare code of the language.
+        Texts are taken to be in the language `code`, or else the first label's, unless another's label is clear.
+        One that fits several of a language's dialects gets that language's bare code.
         """
         tokens = tokenize(Scan(texts))
         evidence = self._evidence(tokens)
@@ -57,7 +58,8 @@ class Dialects:
         rivals = np.where(is_sibling | ~has_siblings[:, None], costs, np.inf)
         rivals[rows, best] = np.inf
         rival = rivals.argmin(axis=1)
-        fits_both = has_siblings & (costs[rows, rival] - costs[rows, best] < _DIALECT_MARGIN)
+        lead = costs[rows, rival] - costs[rows, best]
+        fits_both = has_siblings & ((lead < self._margin) | (costs[rows, best] > costs.min(axis=1) + _STYLE))
 
         names = pl.Series("dialect", [*self.tags, *self._codes.tolist()])
         words = _deciding_words(tokens, evidence, best, np.where(fits_both, best, rival))
@@ -108,11 +110,11 @@ def _learn(path: Path, pack: Pack) -> Model:
     for line, given in rows.unique("tag", keep="first", maintain_order=True).select("line", "tag").iter_rows():
         language = find_language(given)
         if language is None and given != UNDETERMINED:
-            raise InputError(f"{path}, line {line}: {given!r} is not a language tag. {way_out}")
+            raise InputError(f"{path}, line {line}: {given!r} is not a tag; try one like bm-x-segou. {way_out}")
         tags[given] = language.tag if language else given
     rows = rows.with_columns(pl.col("tag").replace(tags), repair(rows["text"], pack, Settings())["text"])
     words = {tag: count_words(own["text"]) for (tag,), own in rows.group_by("tag", maintain_order=True)}
     words = {tag: own for tag, own in words.items() if len(own)}
     if len(words.keys() - {UNDETERMINED}) < 2:
         raise InputError(f"{path} needs text in two dialects or more. {way_out}")
-    return fit(words)
+    return learn_markers(words)

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from corpustools.errors import InputError
-from corpustools.langid.ftz import LABEL_PREFIX, MAGIC
+from corpustools.langid.ftz import LABEL_PREFIX, is_whole_classifier
 from corpustools.langid.labels import UNDETERMINED, Labels, Mask
 from corpustools.text.scan import UNSPACED, Scan
 
@@ -25,25 +25,20 @@ class ExternalIdentifier:
 
     def __init__(self, path: Path) -> None:
         way_out = "Give a supervised fastText model (.bin or .ftz) whose labels are language codes."
-        try:
-            with path.open("rb") as file:
-                if file.read(len(MAGIC)) != MAGIC:
-                    raise ValueError("it is not a fastText model")
-            self._model = fasttext.load_model(str(path))
-            self._model.predict([""])
-        except (OSError, ValueError, RuntimeError, MemoryError) as error:
-            raise InputError(f"--lid-model {path} cannot be used: {error}. {way_out}") from error
+        if not is_whole_classifier(path):
+            raise InputError(f"--lid-model {path} is cut short, or is not a fastText classifier. {way_out}")
+        self._model = fasttext.load_model(str(path))
         self._places = {label: place for place, label in enumerate(self._model.labels)}
         self.labels = Labels([_tag_of(label) for label in self._places])
         if (self.labels.codes == UNDETERMINED).mean() > 0.5:
             raise InputError(f"--lid-model {path} has labels such as {self._model.labels[0]}. {way_out}")
 
     def guess(self, texts: pl.Series) -> pl.DataFrame:
-        """The likeliest `language` of each text, and its probability as `confidence`."""
+        """See `Identifier.guess`."""
         places, chances = self._predict(texts)
-        return pl.DataFrame(
-            {"language": pl.Series(self.labels.codes).gather(places[:, 0]), "confidence": chances[:, 0]}
-        )
+        families = self.labels.families[places]
+        confidence = chances.sum(axis=1, where=families == families[:, :1]).clip(max=1)
+        return pl.DataFrame({"language": pl.Series(self.labels.codes).gather(places[:, 0]), "confidence": confidence})
 
     def verify(self, texts: pl.Series, scan: Scan, own: Mask, other: Mask) -> pl.DataFrame:
         """See `Identifier.verify`. These models judge whole lines, so they measure no foreign share."""
@@ -66,7 +61,7 @@ class ExternalIdentifier:
         for row, (labels, probabilities) in enumerate(zip(*predicted, strict=True)):
             places[row, : len(labels)] = [self._places[label] for label in labels]
             chances[row, : len(labels)] = probabilities
-        return places, chances.clip(max=1)
+        return places, chances
 
 
 def _tag_of(label: str) -> str:

@@ -14,7 +14,7 @@ from corpustools.langid.model import LEAST_WEIGHT, LONGEST_GRAM, NAT, Model
 from corpustools.langid.words import BUCKETS
 
 LABEL_PREFIX = "__label__"
-MAGIC = struct.pack("<i", 793712314)
+_MAGIC = struct.pack("<i", 793712314)
 
 _VERSION, _SOFTMAX, _SUPERVISED = 12, 3, 3
 # magic, version; dim, ws, epoch, minCount, neg, wordNgrams, loss, model, bucket, minn, maxn, lrUpdateRate, t;
@@ -25,26 +25,50 @@ _MATRIX = struct.Struct("<??2qi")  # is quantized, has norms, rows, columns, byt
 _SHARPNESS = 30  # fastText averages over n-grams where we add, so its logits are scaled back up
 
 
+def is_whole_classifier(path: Path) -> bool:
+    """Whether a file starts and ends as any fastText classifier does. fastText crashes on one that is cut short."""
+    size = path.stat().st_size
+    if size < _HEADER.size:
+        return False
+    with path.open("rb") as file:
+        magic, _, dimension, *_, labels, _, _ = _HEADER.unpack(file.read(_HEADER.size))
+        # It ends with the output matrix, the codebook of a quantized one, or the codebook of that one's norms.
+        endings = {
+            struct.pack("<2q", labels, dimension): 4 * labels * dimension,
+            struct.pack("<i", dimension): 12 + 1024 * dimension,
+            struct.pack("<4i", 1, 1, 1, 1): 1024,
+        }
+        for start, following in endings.items():
+            file.seek(np.clip(size - following - len(start), 0, size))
+            if file.read(len(start)) == start:
+                return bool(magic == _MAGIC and labels)
+    return False
+
+
+def has_our_layout(path: Path) -> bool:
+    """Whether `write_ftz` began the file. fastText itself could not train with so many buckets."""
+    with path.open("rb") as file:
+        header = file.read(_HEADER.size)
+    return len(header) == _HEADER.size and BUCKETS in _HEADER.unpack(header)
+
+
 def read_ftz(path: Path) -> Model:
     """A model that `write_ftz` wrote."""
+    if not (has_our_layout(path) and is_whole_classifier(path)):
+        raise InputError(f"{path} is cut short, or is not a model that corpustools built. Copy or build it again.")
     data = path.read_bytes()
-    try:
-        *_, buckets, _, _, _, _, entries, _, _, _, size = _HEADER.unpack_from(data)
-        if buckets != BUCKETS:
-            raise ValueError("another layout")
-        at, labels, counts = _HEADER.size, [], []
-        for _ in range(entries):
-            end = data.index(0, at)
-            count, is_label = _ENTRY.unpack_from(data, end)
-            if is_label:
-                labels.append(data[at:end].decode().removeprefix(LABEL_PREFIX))
-                counts.append(count)
-            at = end + _ENTRY.size
-        hashes, rows = np.frombuffer(data, "<i4", 2 * size, at).reshape(-1, 2).T.copy()
-        _, _, height, _, length = _MATRIX.unpack_from(data, at + 8 * size)
-        codes = np.frombuffer(data, np.int8, length, at + 8 * size + _MATRIX.size).reshape(height, -1)[1:]
-    except (struct.error, ValueError) as error:
-        raise InputError(f"{path} is cut short, or is not a model that corpustools built. Build it again.") from error
+    *_, entries, _, _, _, size = _HEADER.unpack_from(data)
+    at, labels, counts = _HEADER.size, [], []
+    for _ in range(entries):
+        end = data.index(0, at)
+        count, is_label = _ENTRY.unpack_from(data, end)
+        if is_label:
+            labels.append(data[at:end].decode().removeprefix(LABEL_PREFIX))
+            counts.append(count)
+        at = end + _ENTRY.size
+    hashes, rows = np.frombuffer(data, "<i4", 2 * size, at).reshape(-1, 2).T.copy()
+    _, _, height, _, length = _MATRIX.unpack_from(data, at + 8 * size)
+    codes = np.frombuffer(data, np.int8, length, at + 8 * size + _MATRIX.size).reshape(height, -1)[1:]
     values = (codes & 0x7F) + LEAST_WEIGHT
     others = len(labels) - codes.shape[1]
     weights = np.hstack([values * (codes >= 0), values[:, :others] * (codes[:, :others] < 0)])
@@ -62,7 +86,7 @@ def write_ftz(model: Model, path: Path, latin: int) -> None:
 
     arguments = (dimension, 5, 1, 1, 5, 1, _SOFTMAX, _SUPERVISED, BUCKETS, 1, LONGEST_GRAM, 100, 1e-4)
     parts = [
-        _HEADER.pack(MAGIC, _VERSION, *arguments, labels + 1, 1, labels, model.counts.sum(), len(model.hashes)),
+        _HEADER.pack(_MAGIC, _VERSION, *arguments, labels + 1, 1, labels, model.counts.sum(), len(model.hashes)),
         b"</s>" + _ENTRY.pack(1, False),
         *(
             f"{LABEL_PREFIX}{label}".encode() + _ENTRY.pack(count, True)

@@ -7,7 +7,9 @@ from typing import Protocol
 
 import polars as pl
 
-from corpustools.langid.builtin import BuiltinIdentifier
+from corpustools.errors import InputError
+from corpustools.langid.builtin import MODEL_PATH, BuiltinIdentifier
+from corpustools.langid.ftz import has_our_layout
 from corpustools.langid.labels import Labels, Mask
 from corpustools.text.scan import Scan
 
@@ -18,7 +20,7 @@ class Identifier(Protocol):
     labels: Labels
 
     def guess(self, texts: pl.Series) -> pl.DataFrame:
-        """The likeliest `language` of each text, and its probability as `confidence`."""
+        """The likeliest `language` of each text, and as `confidence` the probability of it and its close kin."""
 
     def verify(self, texts: pl.Series, scan: Scan, own: Mask, other: Mask) -> pl.DataFrame:
         """Check texts against the labels of their `own` language and of the `other` side's. Either may have none.
@@ -30,14 +32,17 @@ class Identifier(Protocol):
 
 def load_identifier(path: Path | None) -> Identifier:
     """The model in a file, or else the one in the package. It is loaded once."""
+    path = path or MODEL_PATH
+    if not path.is_file():
+        raise InputError(f"--lid-model {path}: there is no such file. Give a fastText model (.bin or .ftz).")
     with _loading:
-        return _load(path, path.stat().st_mtime_ns if path and path.exists() else 0)
+        return _load(path, path.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=2)
-def _load(path: Path | None, _version: int) -> Identifier:
-    if path is None:
-        return BuiltinIdentifier()
+def _load(path: Path, _version: int) -> Identifier:
+    if has_our_layout(path):
+        return BuiltinIdentifier(path)
     from corpustools.langid.external import ExternalIdentifier
 
     return ExternalIdentifier(path)

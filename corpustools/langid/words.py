@@ -21,8 +21,10 @@ BUCKETS = 2**31 - 1
 NO_GRAM = -1
 OPEN, CLOSE = ord("<"), ord(">")
 
-# How a word is written, which says how much it tells of the language around it.
-PLAIN, OPENING, NAME, CAPITALS, CODE = range(5)  # word, Word (first in its row), Word, WORD, @word or a.word
+# How a word is written, which says how much it tells of the language around it:
+# word; Word, first in its row; Word; WORD; and @word, a.word or a word said again.
+PLAIN, OPENING, NAME, CAPITALS, FILLER = range(5)
+_LEARNING: Weights = (1, 1, 0.5, 0.5, 0)
 
 _GAP, _SPACE, _JOINER, _LOWER, _CAPITAL, _UNSPACED = range(6)
 _KINDS = {
@@ -52,6 +54,11 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    @property
+    def lengths(self) -> Offsets:
+        """Each word's number of letters."""
+        return np.diff(self.offsets) - 2
+
     def slice(self, start: int, length: int) -> "Vocabulary":
         """Up to `length` words, from the one at `start`."""
         offsets = self.offsets[start : start + length + 1]
@@ -64,6 +71,13 @@ class Vocabulary:
     def grams(self, longest: int) -> Indices:
         """At [p, n], the hash of the n + 1 characters that end at position p; NO_GRAM where the word has fewer."""
         return _grams(self.codes, longest)
+
+    def features(self, longest: int) -> tuple[Offsets, Indices]:
+        """Each n-gram that fastText would look up, which a lone bracket is not: its word, and its hash."""
+        grams = self.grams(longest)
+        grams[np.isin(self.codes, [OPEN, CLOSE]), 0] = NO_GRAM
+        places, orders = np.nonzero(grams != NO_GRAM)
+        return np.repeat(np.arange(len(self)), np.diff(self.offsets))[places], grams[places, orders]
 
 
 @dataclass(frozen=True)
@@ -95,6 +109,13 @@ def tokenize(scan: Scan) -> Tokens:
     slots = np.zeros(min(_MOST_SLOTS, 2 << len(scan.codes).bit_length()), np.int32)
     codes, word_offsets, ids, shapes, offsets = _tokenize(scan.codes, scan.offsets, kinds, lower, slots)
     return Tokens(Vocabulary(codes, word_offsets), ids, shapes, offsets)
+
+
+def count_words(texts: pl.Series) -> pl.DataFrame:
+    """Each `word` and its `count`, to learn from. Names count less."""
+    tokens = tokenize(Scan(texts))
+    counts = np.bincount(tokens.ids, np.array(_LEARNING)[tokens.shapes], len(tokens.vocabulary))
+    return pl.DataFrame({"word": tokens.vocabulary.spellings(), "count": counts.astype(float)}).filter(counts > 0)
 
 
 @kernel
@@ -136,8 +157,8 @@ def _tokenize(
                 if 2 * words < len(slots):
                     slots[slot] = words
 
-            if joined and codes[start] < 0x80:
-                shapes[tokens] = CODE
+            if (joined and codes[start] < 0x80) or (tokens > offsets[row] and ids[tokens] == ids[tokens - 1]):
+                shapes[tokens] = FILLER
             elif kind != _CAPITAL:
                 shapes[tokens] = PLAIN
             elif at - start > 1 and kinds[codes[at - 1]] == _CAPITAL:
@@ -171,7 +192,7 @@ def _grams(codes: Codes, longest: int) -> Indices:
     for at in range(len(codes)):
         code = np.int64(codes[at])
         length = 1 if code == OPEN else min(length + 1, longest)
-        following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000)
+        following = int(code >= 0x80) + (code >= 0x800) + (code >= 0x10000)
         for n in range(length - 1, -1, -1):
             state = np.int64(states[n - 1]) if n else 2166136261
             for byte in range(following, -1, -1):

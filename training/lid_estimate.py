@@ -4,20 +4,15 @@ They spell out an interpolated character language model of its words. Such a mod
 how much likelier its last character is than the shorter n-gram predicts, and the price of backing off from it.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
+from scipy import sparse
 
-from corpustools.langid.model import LONGEST_GRAM, Model, quantize
-from corpustools.langid.words import CLOSE, NO_GRAM, OPEN, Indices, Vocabulary, Weights, tokenize
-from corpustools.text.scan import Scan
-
-Floats = NDArray[np.float64]
-
-_SHAPES: Weights = (1, 1, 0.5, 0.5, 0)
+from corpustools.langid.markers import Floats
+from corpustools.langid.model import LONGEST_GRAM
+from corpustools.langid.words import CLOSE, NO_GRAM, OPEN, Indices, Vocabulary
 
 _DISCOUNT = 0.9  # taken from each count, for what was not seen
 _STRENGTH = 4  # imagined sightings of something new after each context
@@ -34,26 +29,6 @@ class Grams:
     hashes: Indices
     weights: Floats  # in nats
     frequencies: Floats  # for each word of running text
-
-
-def count_words(texts: pl.Series) -> pl.DataFrame:
-    """Each `word` and its `count`, in which names count less."""
-    tokens = tokenize(Scan(texts))
-    counts = np.bincount(tokens.ids, np.array(_SHAPES)[tokens.shapes], len(tokens.vocabulary))
-    words = pl.DataFrame(
-        {"word": tokens.vocabulary.spellings(), "count": counts}, {"word": pl.String, "count": pl.Float64}
-    )
-    return words.filter(pl.col("count") > 0)
-
-
-def fit(words: Mapping[str, pl.DataFrame]) -> Model:
-    """A model with every n-gram of each label's counted words."""
-    grams = [estimate(own) for own in words.values()]
-    hashes = np.unique(np.concatenate([own.hashes for own in grams]))
-    weights = np.zeros((len(hashes), len(grams)), np.int8)
-    for label, own in enumerate(grams):
-        weights[np.searchsorted(hashes, own.hashes), label] = quantize(own.weights)
-    return Model(tuple(words), np.ones(len(grams), np.int64), hashes, np.arange(len(hashes), dtype=np.int32), weights)
 
 
 def estimate(words: pl.DataFrame, allowed: Indices | None = None) -> Grams:
@@ -99,3 +74,23 @@ def estimate(words: pl.DataFrame, allowed: Indices | None = None) -> Grams:
         weights.append(gains)
         frequencies.append(sightings / counts.sum())
     return Grams(np.concatenate(hashes), np.concatenate(weights), np.concatenate(frequencies))
+
+
+def pruned(
+    words: list[pl.DataFrame], size: int, needs: list[float]
+) -> tuple[np.ndarray, sparse.csr_array, sparse.csr_array]:
+    """The hashes of the `size` n-grams that matter most, and their weights and frequencies under each label."""
+    hashes, weights, frequencies = tabulate([estimate(own) for own in words])
+    chosen = np.sort(hashes[np.argsort(-(frequencies * abs(weights)) @ needs, kind="stable")[:size]])
+    # Estimated again, so that shorter n-grams take over from those that were dropped.
+    hashes, weights, frequencies = tabulate([estimate(own, chosen) for own in words])
+    kept = np.searchsorted(hashes, chosen)
+    return chosen, weights[kept], frequencies[kept]
+
+
+def tabulate(grams: list[Grams]) -> tuple[np.ndarray, sparse.csr_array, sparse.csr_array]:
+    """All labels' hashes, with a row of weights and a row of frequencies for each."""
+    hashes, places = np.unique(np.concatenate([own.hashes for own in grams]), return_inverse=True)
+    cells = places, np.repeat(np.arange(len(grams)), [len(own.hashes) for own in grams])
+    weights = sparse.csr_array((np.concatenate([own.weights for own in grams]), cells), dtype=np.float32)
+    return hashes, weights, sparse.csr_array((np.concatenate([own.frequencies for own in grams]), cells))

@@ -1,0 +1,116 @@
+import fasttext
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpustools.checks.language import unchecked_languages
+from corpustools.errors import InputError
+from corpustools.langid import identify
+from corpustools.langid.builtin import MODEL_PATH
+from corpustools.langid.ftz import read_ftz, write_ftz
+from corpustools.langid.model import LONGEST_GRAM, Model
+from corpustools.langid.words import CAPITALS, FILLER, NAME, OPENING, PLAIN, Vocabulary, tokenize
+from corpustools.settings import Settings
+from corpustools.text.scan import Scan
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return read_ftz(MODEL_PATH), fasttext.load_model(str(MODEL_PATH))
+
+
+@pytest.fixture(scope="module")
+def train(tmp_path_factory, good_pairs):
+    """A model that fastText itself trained, on English and French under the given labels."""
+
+    def run(*labels, **options):
+        folder = tmp_path_factory.mktemp("model")
+        lines = [
+            f"__label__{label} {text}\n" for pair in good_pairs[:300] for label, text in zip(labels, pair, strict=True)
+        ]
+        (folder / "train.txt").write_text("".join(lines), "utf-8")
+        model = fasttext.train_supervised(
+            str(folder / "train.txt"), dim=8, lr=1, epoch=20, thread=1, verbose=0, **options
+        )
+        model.save_model(str(folder / "model.bin"))
+        return folder / "model.bin"
+
+    return run
+
+
+def test_the_shipped_model_is_small_and_broad(shipped):
+    codes = {label.split("-")[0] for label in shipped[0].labels}
+    assert MODEL_PATH.stat().st_size <= 10_000_000
+    assert len(codes) >= 200
+    assert {"tw", "fat", "ee", "gaa", "bm", "wo", "am", "ti"} <= codes
+
+
+@pytest.mark.parametrize("word", ["children", "ɔkyerɛkyerɛfo", "привет", "ትምህርት", "学生", "𠮷の"])
+def test_fasttext_reads_the_same_weights(shipped, word):
+    ours, theirs = shipped
+    _, grams = Vocabulary.of(pl.Series([word])).features(LONGEST_GRAM)
+    rows = ours.rows[np.searchsorted(ours.hashes, grams[np.isin(grams, ours.hashes)])]
+    vector = theirs.get_word_vector(word)
+    by_label = np.concatenate([vector[::2], vector[1::2]])[: len(ours.labels)]
+    total = ours.weights[rows].sum(axis=0)
+    np.testing.assert_allclose(by_label / by_label.max(), total / total.max(), atol=1e-4)
+    cheapest = ours.labels[ours.costs(Vocabulary.of(pl.Series([word]))).argmin()]
+    assert theirs.predict(word)[0] == (f"__label__{cheapest}",)
+
+
+def test_a_model_survives_saving(tmp_path):
+    weights = np.array([[95, -32, 0], [0, 0, -7]], np.int8)
+    model = Model(("en", "fr", "am"), np.array([3, 2, 1]), np.array([5, 9, 70]), np.array([1, 0, 1]), weights)
+    write_ftz(model, tmp_path / "model.ftz", latin=2)
+    np.testing.assert_equal(vars(read_ftz(tmp_path / "model.ftz")), vars(model))
+
+
+def test_words_and_their_shapes():
+    tokens = tokenize(Scan(pl.Series(["Kofi nʼade, UN Ama ama @kofi", None, "用iPhone看"])))
+    words = tokens.vocabulary.spellings().gather(tokens.ids).to_list()
+    assert words == ["kofi", "n", "ade", "un", "ama", "ama", "kofi", "用", "iphone", "看"]
+    assert tokens.shapes[:7].tolist() == [OPENING, PLAIN, PLAIN, CAPITALS, NAME, FILLER, FILLER]
+    assert tokens.offsets.tolist() == [0, 7, 7, 10]
+
+
+@given(st.lists(st.text("abɛሀ ,", max_size=30)))
+def test_words_are_the_runs_of_letters(texts):
+    tokens = tokenize(Scan(pl.Series(texts, dtype=pl.String)))
+    assert tokens.vocabulary.spellings().gather(tokens.ids).to_list() == " ".join(texts).replace(",", " ").split()
+
+
+@pytest.mark.parametrize(("labels", "loss"), [(("eng_Latn", "fra_Latn"), "softmax"), (("en", "fr"), "hs")])
+def test_a_users_model_checks_a_corpus(train, ledger_of, good_pairs, labels, loss):
+    model = train(*labels, loss=loss)
+    pairs = [good_pairs[0][::-1], (good_pairs[1][0], good_pairs[2][0]), *good_pairs[3:30]]
+    ledger = ledger_of(pairs, lid_model=model)
+    assert ledger.select("source", "reason").row(0) == (good_pairs[0][0], None)
+    assert ledger.select("reason", "target_language").row(1) == ("wrong_language", "en")
+    assert ledger["reason"].null_count() == len(pairs) - 1
+    assert unchecked_languages(Settings(src="en", tgt="tw", lid_model=model)) == ["tw"]
+
+
+def test_a_users_model_replaces_the_built_in_one(train, good_pairs):
+    found = identify([*good_pairs[0], "", "1\n2"], lid_model=train("deu_Latn", "spa_Latn"))
+    assert found["language"].to_list() == ["de", "es", "und", "und"]
+
+
+def test_a_model_of_something_else_is_refused(train):
+    with pytest.raises(InputError, match="labels such as __label__"):
+        identify("Hello", lid_model=train("positive_review", "negative_review"))
+
+
+@pytest.mark.parametrize("size", [0, 50, 200, 1000, -1])
+def test_a_model_that_is_cut_short_is_refused(train, tmp_path, size):
+    for whole in (MODEL_PATH, train("en", "fr")):
+        path = tmp_path / whole.name
+        path.write_bytes(whole.read_bytes()[:size])
+        with pytest.raises(InputError, match="cut short"):
+            identify("Hello", lid_model=path)
+
+
+def test_a_missing_model_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"none\.bin"):
+        unchecked_languages(Settings(src="en", lid_model=tmp_path / "none.bin"))
