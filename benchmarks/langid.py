@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 from langcodes.data_dicts import MACROLANGUAGES
 
+from corpustools.checks.dialect import label_dialects
 from corpustools.checks.language import verify_languages
 from corpustools.langid import identify
 from corpustools.langid.identifiers import load_identifier
@@ -66,7 +67,7 @@ def web_sentences(data: Path) -> Iterator[pl.DataFrame]:
 
 
 def dialects(data: Path, model: Path | None) -> None:
-    """What `identify` makes of other translations than the one that the model learned from."""
+    """What `identify` and `clean` make of other translations than the one that the model learned from."""
     test = pl.read_parquet(data / "dialect/test.parquet")
     test = test.with_columns(found=identify(test["text"], model)["language"])
     right = pl.col("found") == pl.col("dialect")
@@ -82,6 +83,11 @@ def dialects(data: Path, model: Path | None) -> None:
             f"{name:12}",
             "  ".join(f"{key} {value:.2%}" for key, value in rows.select(**shares).row(0, named=True).items()),
         )
+    for asked in test["dialect"].unique(maintain_order=True):
+        rows = test.select("dialect", source="text", reason=None)
+        rows = rows.with_columns(label_dialects(rows, Settings(src=asked))["wrong_dialect"])
+        rejected = rows.group_by("dialect", maintain_order=True).agg(pl.col("wrong_dialect").mean())
+        print(f"asking for {asked} rejects", ", ".join(f"{share:.1%} of {tag}" for tag, share in rejected.iter_rows()))
 
 
 def verification(data: Path, model: Path | None) -> None:

@@ -48,6 +48,7 @@ LIMITS = {
     "untranslated": 3,  # the most words of a name, which may be the same on both sides
     "wrong_script": 0.15,  # the least share of a side's letters that are in its language's script
     "repetition": 3,  # times in a row that a phrase is said
+    "wrong_dialect": 5,  # nats of evidence against the dialect asked for
     "length_mismatch": 2.5,  # times longer than the corpus's ratio predicts
     "boilerplate": 3,  # pages of one site that hold a line
     "duplicate_article": 0.6,  # the share of an article that stood in one earlier article

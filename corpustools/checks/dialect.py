@@ -18,6 +18,7 @@ def dialects_of(pack: Pack) -> tuple[str, ...]:
 def label_dialects(rows: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     """For each kept row: `dialect`, the `dialect_words` that decided it, and `wrong_dialect`.
 
+    Rejecting takes more evidence than labelling: a regular marker or several words, not one unusual word.
     Where both sides have dialects, either can be wrong, and the label is the target's.
     """
     labels = pl.DataFrame(schema={"dialect": pl.String, "dialect_words": pl.List(pl.String)}).clear(rows.height)
@@ -26,9 +27,7 @@ def label_dialects(rows: pl.DataFrame, settings: Settings) -> pl.DataFrame:
         if dialects := load_dialects(pack):
             language = pack.language
             texts = rows.select(pl.when(KEPT).then(side)).to_series()
-            labels = dialects.label(texts, language.code).select(
-                pl.when(texts.is_not_null()).then(pl.all()).name.keep()
-            )
-            if language.tag in dialects.tags:
-                wrong |= ~labels["dialect"].is_in([language.tag, language.code]).fill_null(True)
-    return labels.with_columns(wrong_dialect=wrong)
+            labels = dialects.label(texts, language).select(pl.when(texts.is_not_null()).then(pl.all()).name.keep())
+            is_other = ~labels["dialect"].is_in([language.tag, language.code])
+            wrong |= (is_other & (labels["against"] >= settings.limit_of("wrong_dialect"))).fill_null(False)
+    return labels.select("dialect", "dialect_words", wrong_dialect=wrong)

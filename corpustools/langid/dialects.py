@@ -12,7 +12,7 @@ from corpustools.langid.labels import UNDETERMINED
 from corpustools.langid.markers import learn_markers
 from corpustools.langid.model import NAT, Model
 from corpustools.langid.words import Bytes, Tokens, Weights, count_words, tokenize
-from corpustools.languages import find_language
+from corpustools.languages import Language, find_language
 from corpustools.packs import Pack
 from corpustools.readers import read_lines
 from corpustools.settings import Settings
@@ -24,6 +24,7 @@ _SHAPES: Weights = (1, 1, 0.4, 0.5, 0)
 _STYLE = 1
 _DIALECT_MARGIN = 2.5
 _LANGUAGE_MARGIN = 3  # for a label with another language's code, as Fante has beside Twi's dialects
+_MARKER = 2  # the least evidence of a word that counts against the expected dialect
 _MOST_WORDS = 5
 _HEADER = r"(?i)^(dialect|tag|label|language)$"
 
@@ -40,10 +41,10 @@ class Dialects:
         self.tags = tuple(label for label in model.labels if label != UNDETERMINED)
         self._codes = np.array([tag.split("-")[0] for tag in self.tags])
 
-    def label(self, texts: pl.Series, code: str | None = None) -> pl.DataFrame:
-        """The `dialect` of each text, and the `dialect_words` that decided it.
+    def label(self, texts: pl.Series, expected: Language | None = None) -> pl.DataFrame:
+        """Each text's `dialect`, the `dialect_words` that decided it, and the evidence `against` the expected one.
 
-        Texts are taken to be in the language `code`, or else the first label's, unless another's label is clear.
+        Texts are taken to be in the expected language, or else the first label's, unless another's label is clear.
         One that fits several of a language's dialects gets that language's bare code.
         """
         tokens = tokenize(Scan(texts))
@@ -51,8 +52,9 @@ class Dialects:
         costs = tokens.totals(evidence, _SHAPES) / NAT
         rows = np.arange(len(costs))
 
-        is_home = self._codes == (code if code in self._codes else self._codes[0])
-        best = np.where(is_home, costs, costs + _LANGUAGE_MARGIN).argmin(axis=1)
+        home = expected.code if expected and expected.code in self._codes else self._codes[0]
+        handicaps = np.where(self._codes == home, 0, _LANGUAGE_MARGIN)
+        best = (costs + handicaps).argmin(axis=1)
         is_sibling = self._codes[best, None] == self._codes
         has_siblings = is_sibling.sum(axis=1) > 1
         rivals = np.where(is_sibling | ~has_siblings[:, None], costs, np.inf)
@@ -61,9 +63,14 @@ class Dialects:
         lead = costs[rows, rival] - costs[rows, best]
         fits_both = has_siblings & ((lead < self._margin) | (costs[rows, best] > costs.min(axis=1) + _STYLE))
 
+        against = np.zeros(len(rows))
+        if expected and expected.tag in self.tags:
+            marked = tokens.totals(evidence * (evidence >= _MARKER * NAT), _SHAPES) / NAT + handicaps
+            against = marked[:, self.tags.index(expected.tag)] - marked[rows, best]
+
         names = pl.Series("dialect", [*self.tags, *self._codes.tolist()])
         words = _deciding_words(tokens, evidence, best, np.where(fits_both, best, rival))
-        return pl.DataFrame([names.gather(best + fits_both * len(self.tags)), words])
+        return pl.DataFrame([names.gather(best + fits_both * len(self.tags)), words, pl.Series("against", against)])
 
     def _evidence(self, tokens: Tokens) -> Bytes:
         """How much each word speaks against each dialect."""

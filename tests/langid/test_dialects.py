@@ -58,6 +58,17 @@ def test_fante_keeps_what_could_be_fante():
     assert label(AKAN.values(), src="fat")["wrong_dialect"].to_list()[1:] == [True, False, False]
 
 
+@pytest.mark.parametrize("text", ["Me maame reba.", "Ɔreba seesei.", "Ɔyɛ ɔbaa pa.", "Kwabena reba.", "Ɛyɛ me dɛ."])
+def test_one_unusual_word_rejects_nothing(text):
+    assert not label([text], src="tw-akuapem")["wrong_dialect"].item()
+
+
+@pytest.mark.parametrize("text", ["Ɔfiri ha.", "Ma me nsuo.", "Yɛ deɛ wopɛ.", "Akuafoɔ no reba."])
+def test_one_regular_marker_rejects(text):
+    assert label([text], src="tw-akuapem")["wrong_dialect"].item()
+    assert not label([text], src="tw-akuapem", limit=("wrong_dialect=20",))["wrong_dialect"].item()
+
+
 def test_deciding_words():
     akuapem, asante, both, fante = map(set, label(AKAN.values(), src="tw")["dialect_words"])
     assert {"kurow", "nsu"} <= akuapem
@@ -80,10 +91,10 @@ def test_a_language_without_dialects():
 
 def test_dialects_from_labelled_text(tmp_path):
     rules = rules_with(tmp_path, PORTUGUESE)
-    texts = ["Eu não perdi o ônibus de manhã.", "Eu não perdi o comboio de manhã.", "Eu não perdi o meu livro."]
+    texts = ["Eu não perdi o ônibus de manhã.", "Eu não perdi o comboio nem o autocarro.", "Eu não perdi o meu livro."]
     assert label(texts, src="pt-BR", rules=rules).rows() == [
         ("pt-BR", ["ônibus"], False),
-        ("pt-PT", ["comboio"], True),
+        ("pt-PT", ["autocarro", "comboio"], True),
         ("pt", [], False),
     ]
     assert identify(texts, rules=rules)["language"].to_list() == ["pt-BR", "pt-PT", "pt"]
@@ -96,7 +107,8 @@ def test_a_longer_text_of_one_dialect_does_not_favour_it(tmp_path):
 
 def test_dialects_with_private_tags(tmp_path):
     rules = rules_with(tmp_path, PORTUGUESE.replace("pt-BR", "pt-x-rio").replace("pt_PT", "pt-x-porto"))
-    assert label(["Perdi o comboio."], src="pt-x-rio", rules=rules).row(0) == ("pt-x-porto", ["comboio"], True)
+    found = label(["Perdi o comboio e o autocarro."], src="pt-x-rio", rules=rules)
+    assert found.select("dialect", "wrong_dialect").row(0) == ("pt-x-porto", True)
 
 
 @pytest.mark.parametrize(
