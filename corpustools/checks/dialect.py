@@ -18,7 +18,7 @@ def dialects_of(pack: Pack) -> tuple[str, ...]:
 def label_dialects(rows: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     """For each kept row: `dialect`, the `dialect_words` that decided it, and `wrong_dialect`.
 
-    Rejecting takes more evidence than labelling: a regular marker or several words, not one unusual word.
+    Against a dialect that the user named, one unusual word is too little: such a row counts as fitting both.
     Where both sides have dialects, either can be wrong, and the label is the target's.
     """
     labels = pl.DataFrame(schema={"dialect": pl.String, "dialect_words": pl.List(pl.String)}).clear(rows.height)
@@ -28,6 +28,10 @@ def label_dialects(rows: pl.DataFrame, settings: Settings) -> pl.DataFrame:
             language = pack.language
             texts = rows.select(pl.when(KEPT).then(side)).to_series()
             labels = dialects.label(texts, language).select(pl.when(texts.is_not_null()).then(pl.all()).name.keep())
-            is_other = ~labels["dialect"].is_in([language.tag, language.code])
-            wrong |= (is_other & (labels["against"] >= settings.limit_of("wrong_dialect"))).fill_null(False)
+            is_other = ~labels["dialect"].is_in([language.tag, language.code]) & (language.tag in dialects.tags)
+            is_clear = labels["against"] >= settings.limit_of("wrong_dialect")
+            wrong |= (is_other & is_clear).fill_null(False)
+            labels = labels.with_columns(
+                dialect=pl.when(is_other & ~is_clear).then(pl.lit(language.code)).otherwise("dialect")
+            )
     return labels.select("dialect", "dialect_words", wrong_dialect=wrong)

@@ -161,3 +161,9 @@ def test_changed_input_or_settings_reuse_nothing_stale(ledger_of, good_pairs, tm
     assert ledger_of(good_pairs[rows], tmp_path, shard_rows=20, **options).equals(
         ledger_of(good_pairs[rows], **options)
     )
+
+
+def test_a_dataset_in_one_dialect_holds_no_row_labelled_as_another(ledger_of, samples):
+    ledger = ledger_of(samples / "news.en-tw.csv", tgt="tw-akuapem")
+    assert set(ledger.filter(pl.col("reason").is_null())["dialect"]) == {"tw", "tw-akuapem"}
+    assert set(ledger.filter(reason="wrong_dialect")["dialect"]) == {"tw-asante"}
