@@ -1,45 +1,29 @@
 """From documents' sentences to beads."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 
 import numpy as np
 import polars as pl
 
 from corpustools.adequacy.encoders import Encoder, load_encoder
+from corpustools.alignment.beads import Bead, Documents
+from corpustools.alignment.reorder import reorder
 from corpustools.alignment.search import search
 from corpustools.alignment.sentences import Sentences
 from corpustools.errors import InputError
-from corpustools.ledger import SIDES
 from corpustools.pipeline.side_inputs import read_trusted
 from corpustools.progress import log
 from corpustools.settings import Settings
 from corpustools.sides import languages_of, packs_of
 from corpustools.text.repair import repair
 
-Documents = tuple[Sequence[str], Sequence[str]]  # the sentences of a source and of its translation
-
-BATCH = 100_000  # sentences of both sides that are aligned, and learned from, together
-_FEW = 2_000  # up to so many sentences teach a lexical model too little, so the encoder sees them all
-_SURE = 0.98
-
-
-@dataclass(frozen=True)
-class Bead:
-    """Sentences, numbered from 0, that translate each other. A sentence without a partner has an empty other side."""
-
-    source: tuple[int, ...]
-    target: tuple[int, ...]
-    confidence: float  # the probability that exactly these sentences belong together
-
-    @property
-    def paired(self) -> bool:
-        return bool(self.source and self.target)
+BATCH = 50_000  # sentences of both sides that are aligned, and learned from, together
+_SURE = 0.99
 
 
 def align_documents(source: Sequence[str], target: Sequence[str], settings: Settings) -> list[Bead]:
-    """Beads in document order, which hold every sentence once."""
+    """Beads in the source's order, which hold every sentence once."""
     require_target(settings)
     return align_all([repaired((source, target), settings)], settings, read_trusted(settings))[0]
 
@@ -60,15 +44,15 @@ def repaired(documents: Documents, settings: Settings) -> Documents:
 def align_all(documents: Sequence[Documents], settings: Settings, trusted: pl.DataFrame) -> list[list[Bead]]:
     """The beads of each pair of repaired documents. What is learned from one pair helps the others."""
     encoder = _encoder_for(settings)
-    sizes = np.array([len(source) + len(target) for source, target in documents])
-    found: list[list[Bead]] = []
-    for batch in np.array_split(np.arange(len(documents)), min(sizes.sum() // BATCH + 1, len(documents))):
-        chosen = [documents[number] for number in batch]
-        if encoder and settings.adequacy == "auto" and sizes[batch].sum() > _FEW:
-            found += _reconsider(chosen, _align(chosen, trusted, None), trusted, encoder)
+    starts = accumulate((len(source) + len(target) for source, target in documents), initial=0)
+    found = []
+    for _, members in groupby(zip(documents, starts, strict=False), lambda member: member[1] // BATCH):
+        batch = [pair for pair, _ in members]
+        if encoder and settings.adequacy == "auto":
+            found += _reconsider(batch, _align(batch, trusted, None), trusted, encoder)
         else:
-            found += _align(chosen, trusted, encoder)
-    return found
+            found += _align(batch, trusted, encoder)
+    return [reorder(beads, pair, encoder) for beads, pair in zip(found, documents, strict=True)] if encoder else found
 
 
 def _encoder_for(settings: Settings) -> Encoder | None:
@@ -86,13 +70,11 @@ def _align(documents: Sequence[Documents], trusted: pl.DataFrame, encoder: Encod
     found: list[list[Bead]] = [[] for _ in documents]
     if source.height and target.height:
         beads, confidences = search(Sentences(source), Sentences(target), trusted, encoder)
-        source_numbers, target_numbers = source["number"].to_list(), target["number"].to_list()
-        owners = np.where(
-            beads.a > 0, source["document"].to_numpy()[beads.i - 1], target["document"].to_numpy()[beads.j - 1]
-        )
-        columns = (column.tolist() for column in (owners, beads.i, beads.a, beads.j, beads.b, confidences))
-        for owner, i, a, j, b, confidence in zip(*columns, strict=True):
-            found[owner].append(Bead(tuple(source_numbers[i - a : i]), tuple(target_numbers[j - b : j]), confidence))
+        rows, columns = source["number"].to_list(), target["number"].to_list()
+        before = source["document"].to_numpy()[beads.i - 1], target["document"].to_numpy()[beads.j - 1]
+        table = np.column_stack([np.where(beads.a > 0, *before), beads.i, beads.a, beads.j, beads.b])
+        for (owner, i, a, j, b), confidence in zip(table.tolist(), confidences.tolist(), strict=True):
+            found[owner].append(Bead(tuple(rows[i - a : i]), tuple(columns[j - b : j]), confidence))
     return [list(_with_the_rest(beads, *map(len, pair))) for beads, pair in zip(found, documents, strict=True)]
 
 
@@ -104,14 +86,15 @@ def _numbered(documents: Sequence[Sequence[str]]) -> pl.DataFrame:
 
 def _with_the_rest(beads: list[Bead], sources: int, targets: int) -> Iterator[Bead]:
     """The beads, and among them one for each sentence that they leave out."""
-    used = {i for bead in beads for i in bead.source}, {j for bead in beads for j in bead.target}
-    source, target = (sorted(set(range(count)) - side, reverse=True) for count, side in zip((sources, targets), used))
-    for bead in [*beads, Bead((sources,), (targets,), 1)]:
+    source = sorted(set(range(sources)) - {i for bead in beads for i in bead.source}, reverse=True)
+    target = sorted(set(range(targets)) - {j for bead in beads for j in bead.target}, reverse=True)
+    end = Bead((sources,), (targets,), 1)
+    for bead in [*beads, end]:
         while source and bead.source and source[-1] < bead.source[0]:
-            yield Bead((source.pop(),), (), 1)
+            yield Bead((source.pop(),), (), 1.0)
         while target and bead.target and target[-1] < bead.target[0]:
-            yield Bead((), (target.pop(),), 1)
-        if bead.source != (sources,):
+            yield Bead((), (target.pop(),), 1.0)
+        if bead is not end:
             yield bead
 
 
@@ -119,33 +102,26 @@ def _reconsider(
     documents: Sequence[Documents], found: list[list[Bead]], trusted: pl.DataFrame, encoder: Encoder
 ) -> list[list[Bead]]:
     """Align again, with the encoder, only the stretches that a lexical model left in doubt."""
-    runs = [
-        (owner, sure, list(beads))
-        for owner, all_beads in enumerate(found)
-        for sure, beads in groupby(all_beads, lambda bead: bead.paired and bead.confidence > _SURE)
-    ]
-    known, stretches, numbers = [], [], []
-    for owner, sure, beads in runs:
-        source, target = documents[owner]
-        if sure:
-            known += [(joined(source, bead.source), joined(target, bead.target)) for bead in beads]
-        else:
-            rows, columns = sorted(i for it in beads for i in it.source), sorted(j for it in beads for j in it.target)
+    runs = [[(sure, list(run)) for sure, run in groupby(beads, _is_sure)] for beads in found]
+    known, stretches = [], []
+    for (source, target), own in zip(documents, runs, strict=True):
+        known += [bead.texts((source, target)) for sure, run in own if sure for bead in run]
+        for rows, columns in (_sentences_of(run) for sure, run in own if not sure):
             stretches.append(([source[i] for i in rows], [target[j] for j in columns]))
-            numbers.append((rows, columns))
-    trusted = pl.concat([trusted, pl.DataFrame(known, dict.fromkeys(SIDES, pl.String), orient="row")])
-    mended = zip(_align(stretches, trusted, encoder), numbers, strict=True)
-    result: list[list[Bead]] = [[] for _ in documents]
-    for owner, sure, beads in runs:
-        if not sure:
-            local, (rows, columns) = next(mended)
-            beads = [
-                Bead(tuple(rows[i] for i in it.source), tuple(columns[j] for j in it.target), it.confidence)
-                for it in local
-            ]
-        result[owner] += beads
-    return result
+    trusted = pl.concat([trusted, pl.DataFrame(known, trusted.schema, orient="row")])
+    mended = iter(_align(stretches, trusted, encoder))
+    return [[bead for sure, run in own for bead in (run if sure else _in_place_of(run, next(mended)))] for own in runs]
 
 
-def joined(sentences: Sequence[str], numbers: Sequence[int]) -> str:
-    return " ".join(sentences[number] for number in numbers)
+def _is_sure(bead: Bead) -> bool:
+    return bead.paired and bead.confidence > _SURE
+
+
+def _sentences_of(beads: list[Bead]) -> tuple[list[int], list[int]]:
+    return sorted(i for bead in beads for i in bead.source), sorted(j for bead in beads for j in bead.target)
+
+
+def _in_place_of(old: list[Bead], new: list[Bead]) -> list[Bead]:
+    """The new beads of a stretch, with its sentences numbered as in the whole document."""
+    rows, columns = _sentences_of(old)
+    return [Bead(tuple(rows[i] for i in it.source), tuple(columns[j] for j in it.target), it.confidence) for it in new]

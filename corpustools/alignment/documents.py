@@ -7,7 +7,8 @@ from typing import Any, Literal, get_args
 
 import polars as pl
 
-from corpustools.alignment.aligner import Bead, Documents, align_all, joined, repaired, require_target
+from corpustools.alignment.aligner import align_all, repaired, require_target
+from corpustools.alignment.beads import Bead, Documents
 from corpustools.configure import configure
 from corpustools.errors import InputError
 from corpustools.pipeline.side_inputs import read_trusted
@@ -20,6 +21,8 @@ from corpustools.sides import packs_of
 
 Split = Literal["sentences", "lines"]
 
+MOST_SENTENCES = 200_000
+_LEAST_MATCH = 0.3  # likely pairs for each sentence of the shorter document
 _SCHEMA = {
     "source": pl.String(),
     "target": pl.String(),
@@ -40,8 +43,8 @@ def align(
     the source `document`'s name, and the numbers from 0 of its `source_sentences` and `target_sentences`.
     """
     rows = [
-        (joined(first, bead.source), joined(second, bead.target), bead.confidence, name, bead.source, bead.target)
-        for name, (first, second), beads in align_files(Path(source), Path(target), split, configure(**options))
+        (*bead.texts(documents), bead.confidence, name, bead.source, bead.target)
+        for name, documents, beads in align_files(Path(source), Path(target), split, configure(**options))
         for bead in beads
     ]
     return pl.DataFrame(rows, _SCHEMA, orient="row")
@@ -56,13 +59,24 @@ def align_files(
     require_target(settings)
     documents = _read(source, target, settings, split)
     found = align_all(list(documents.values()), settings, read_trusted(settings))
+    for name, beads in zip(documents, found, strict=True):
+        _warn_if_unrelated(name, documents[name], beads)
     return list(zip(documents, documents.values(), found, strict=True))
+
+
+def _warn_if_unrelated(name: str, documents: Documents, beads: list[Bead]) -> None:
+    fewest = min(sum(map(bool, sentences)) for sentences in documents)
+    if sum(bead.confidence for bead in beads if bead.paired) < _LEAST_MATCH * fewest:
+        log.warning("%s: few of its sentences found a likely partner. Check that the two are translations.", name)
 
 
 def _read(source: Path, target: Path, settings: Settings, split: Split) -> dict[str, Documents]:
     def read_pair(*paths: Path) -> Documents:
         packs = packs_of(settings).values()
         first, second = (read_document(path, pack, settings, split) for path, pack in zip(paths, packs, strict=True))
+        for path, sentences in zip(paths, (first, second), strict=True):
+            if len(sentences) > MOST_SENTENCES:
+                raise InputError(f"{path} has over {MOST_SENTENCES:,} sentences. Cut it into parts, in two folders.")
         return repaired((first, second), settings)
 
     if not source.is_dir() and not target.is_dir():
@@ -95,7 +109,8 @@ def _pair_files(source: Path, target: Path, settings: Settings) -> list[tuple[Pa
             raise InputError(f"{folder} is not a folder. Give two documents or two folders.")
     left = [_files_in(source), _files_in(target)]
     if source.samefile(target):
-        left = [{it for it in left[0] if side_in_path(it.as_posix(), settings) == side} for side in packs_of(settings)]
+        targets = {it for it in left[0] if side_in_path(it.as_posix(), settings) == "target"}
+        left = [left[0] - targets, targets]
     same = left[0] & left[1]
     alike: dict[tuple[str, ...], tuple[list[Path], list[Path]]] = defaultdict(lambda: ([], []))
     for side, paths in enumerate(left):

@@ -20,7 +20,8 @@ def _usual_shapes() -> Floats:
     a, b = np.indices((LONGEST + 1, LONGEST + 1))
     shares: Floats = np.where(a * b > 0, 0.11 ** (a + b - 2.0) * np.where(np.minimum(a, b) > 1, 3.5, 1), 0)
     shares[0, 1] = shares[1, 0] = 0.022
-    return shares / shares.sum()
+    shares /= shares.sum()
+    return shares
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def _comparisons(source: Sentences, target: Sentences, beads: Lattice) -> Iterat
 
 def _looks(side: Sentences) -> Integers:
     """Headings, captions and debris are short, and lack a final mark."""
-    return np.digitize(side.lengths, [4, 12, 30]) * 2 + (side.endings == MARKS - 1)
+    return np.digitize(side.lengths, [4, 12, 30]) + np.where(side.endings == MARKS - 1, 4, 0)
 
 
 def _loner_odds(side: Sentences, spans: Spans, weights: Floats) -> Floats:

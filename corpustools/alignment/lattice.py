@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corpustools.jit import kernel
 
-Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
+Integers = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Evidence = Iterator[tuple[str, Floats]]  # named measures of each bead; those of one name add up
 # The corners of consecutive beads, from (0, 0): how many source and how many target sentences lie before each.
@@ -22,6 +22,7 @@ SHAPES = np.array(
 )
 # Log-probabilities that an untranslated passage starts, and that it goes on for another sentence.
 OPEN, EXTEND = -7.0, -0.5
+_REPLACED = -5.5  # the score of two unrelated sentences that stand in each other's place
 
 _RADIUS = 3
 
@@ -29,8 +30,8 @@ _RADIUS = 3
 class Spans(NamedTuple):
     """Runs of sentences: `size` of them, before number `end`."""
 
-    end: NDArray[np.integer]
-    size: NDArray[np.integer]
+    end: Integers
+    size: Integers
 
     @property
     def but_last(self) -> "Spans":
@@ -44,7 +45,7 @@ class Spans(NamedTuple):
     def total(self, values: Floats | Integers | Flags) -> Floats:
         """The sum over each run of a value that its sentences have."""
         sums = np.concatenate([[0.0], np.cumsum(values)])
-        return sums[self.end] - sums[self.end - self.size]
+        return np.asarray(sums[self.end] - sums[self.end - self.size])
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,12 @@ class Lattice:
     """Beads, in the order of their ends. Bead k holds the `a[k]` source sentences before number `i[k]`, and the `b[k]`
     target sentences before number `j[k]`. It leads from node `start[k]` to node `end[k]`."""
 
-    i: NDArray[np.int32]
-    j: NDArray[np.int32]
-    a: NDArray[np.int8]
-    b: NDArray[np.int8]
-    start: NDArray[np.int32]
-    end: NDArray[np.int32]
+    i: Integers
+    j: Integers
+    a: Integers
+    b: Integers
+    start: Integers
+    end: Integers
 
     @classmethod
     def around(cls, path: Path) -> "Lattice":
@@ -89,9 +90,11 @@ class Lattice:
 
     def probabilities(self, scores: Floats) -> Floats:
         """Each bead's probability over all paths. A sentence left alone counts as one bead wherever it stands."""
-        found = _forward_backward(self.start, self.end, self.a, self.b, scores)
+        either = np.where((self.a == 1) & (self.b == 1), np.logaddexp(scores, _REPLACED), scores)
+        passed = _forward_backward(self.start, self.end, self.a, self.b, either)
+        found = passed * np.exp(scores - either)
         for position, alone in ((self.i, self.b == 0), (self.j, self.a == 0)):
-            found[alone] = np.bincount(position[alone], found[alone])[position[alone]]
+            found[alone] = np.bincount(position, np.where(alone, found, passed - found))[position[alone]]
         return found.clip(0, 1)
 
     def best(self, gains: Floats) -> Integers:
@@ -102,9 +105,7 @@ class Lattice:
 @kernel
 def _beads_in_band(
     low: Integers, high: Integers, shapes: Integers
-) -> tuple[
-    NDArray[np.int32], NDArray[np.int32], NDArray[np.int8], NDArray[np.int8], NDArray[np.int32], NDArray[np.int32]
-]:
+) -> tuple[Integers, Integers, Integers, Integers, Integers, Integers]:
     nodes = np.cumsum(high - low + 1)
     origin = nodes - 1 - high  # the node of (i, j) is origin[i] + j
     wide = np.empty((4, nodes[-1] * len(shapes)), np.int32)
@@ -128,9 +129,7 @@ def _add(x: float, y: float) -> float:
 
 
 @kernel
-def _forward_backward(
-    start: NDArray[np.int32], end: NDArray[np.int32], a: NDArray[np.int8], b: NDArray[np.int8], scores: Floats
-) -> Floats:
+def _forward_backward(start: Integers, end: Integers, a: Integers, b: Integers, scores: Floats) -> Floats:
     """A node has three states: any, inside an untranslated source passage, and inside a target one."""
     forward, backward = np.full((end[-1] + 1, 3), -np.inf), np.full((end[-1] + 1, 3), -np.inf)
     forward[0, 0] = backward[-1, 0] = 0
@@ -157,7 +156,7 @@ def _forward_backward(
 
 
 @kernel
-def _best(start: NDArray[np.int32], end: NDArray[np.int32], gains: Floats) -> Integers:
+def _best(start: Integers, end: Integers, gains: Floats) -> Integers:
     total, last = np.full(end[-1] + 1, -np.inf), np.zeros(end[-1] + 1, np.int64)
     total[0] = 0
     for k in range(len(gains)):

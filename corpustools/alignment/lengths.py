@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 
 from corpustools.alignment.lattice import LONGEST, Floats, Integers, Spans
-from corpustools.alignment.sentences import Sentences
+from corpustools.alignment.sentences import Sentences, lengths_of
 
 _SLACK = 4  # characters added to every length, so that those of very short lines say little
 _USUAL_NOISE, _USUAL_SPREAD = 0.13, 0.7  # of log lengths: between translations, and between sentences
 _PRIOR = 8  # beads' worth of trust in the usual values
+_FEW = 30  # sentences, whose lengths may tell little of the languages' ratio
 _CLASSES, _CLASS_WIDTH = 160, 0.05
 
 
@@ -21,16 +23,20 @@ class LengthModel:
     noise: float = _USUAL_NOISE
 
     @classmethod
-    def guesses(cls, source: Sentences, target: Sentences) -> list["LengthModel"]:
+    def guesses(cls, source: Sentences, target: Sentences, trusted: pl.DataFrame) -> list["LengthModel"]:
         """Untranslated passages bend the ratio of the totals, and merged sentences that of the means."""
+        if len(trusted) > _PRIOR:
+            return [cls(source, target, lengths_of(trusted["target"]).sum() / lengths_of(trusted["source"]).sum())]
         totals, means = target.lengths.sum() / source.lengths.sum(), target.lengths.mean() / source.lengths.mean()
         count = 1 + min(round(abs(np.log(totals / means)) / 0.15), 3)
-        return [cls(source, target, ratio) for ratio in np.geomspace(totals, means, count)]
+        even = [1.0] if len(source) < _FEW else []
+        return [cls(source, target, ratio) for ratio in (*np.geomspace(totals, means, count), *even)]
 
     def sizes(self, source: Spans, target: Spans) -> Floats:
         """The root of each bead's length, in hundreds of characters."""
         x, y = self._logs(source, target)
-        return np.sqrt((np.exp(x) + np.exp(y)) / 200)
+        sizes: Floats = np.sqrt((np.exp(x) + np.exp(y)) / 200)
+        return sizes
 
     def score(self, source: Spans, target: Spans) -> Floats:
         """The log-likelihood ratio of each bead's two lengths: a translation's, against unrelated text's."""
@@ -78,7 +84,8 @@ def _every(sentences: Sentences, size: int) -> Spans:
 
 def _looseness(x: Floats, y: Floats) -> Floats:
     """Short texts differ more in proportion. It is 1 at 100 characters."""
-    return np.sqrt(0.5 + 50 * np.exp(-(x + y) / 2))
+    variance: Floats = 0.5 + 50 * np.exp(-(x + y) / 2)
+    return np.sqrt(variance)
 
 
 def _log_student(value: Floats, scale: Floats) -> Floats:

@@ -75,13 +75,13 @@ def _settled(gains: Floats) -> Integers:
     totals = np.concatenate([[0], np.cumsum(gains)])
     good = totals[_WINDOW:] - totals[:-_WINDOW] > _SETTLED
     changes = np.flatnonzero(np.diff(good[:-_WINDOW] & good[_WINDOW:], prepend=False, append=False))
-    return changes.reshape(-1, 2) + np.array([_WINDOW, _WINDOW - 1])
+    return np.column_stack([changes[::2] + _WINDOW, changes[1::2] + _WINDOW - 1])
 
 
 def sketch(vectors: NDArray[np.float32]) -> Sketches:
     """Of one length, and in bytes, whose products are fast and exact."""
     scale = 127 / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)
-    return (vectors * scale).round().astype(np.int8)
+    return np.asarray((vectors * scale).round(), np.int8)
 
 
 def _calibrate(source: Sketches, target: Sketches) -> Floats:

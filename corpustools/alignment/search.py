@@ -111,7 +111,8 @@ def search(
     with track("Aligning", 3) as advance:
         words = WordModel.of(source, target, trusted)
         sketches = (meaning or words).sketches
-        lengths = max(LengthModel.guesses(source, target), key=lambda guess: Router.of(guess, *sketches).gain(corners))
+        guesses = LengthModel.guesses(source, target, trusted)
+        lengths = max(guesses, key=lambda guess: Router.of(guess, *sketches).gain(corners))
         models = _Models(FormModel(lengths), words, meaning)
         outcome = models.judge_near(models.route(corners))
         advance(1)

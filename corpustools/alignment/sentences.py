@@ -23,7 +23,7 @@ class Sentences:
         texts = rows["text"]
         self.texts: list[str] = texts.to_list()
         self.document: Integers = rows["document"].to_numpy()
-        self.lengths: Integers = texts.str.replace_all(r"\s", "").str.len_chars().cast(pl.Int64).to_numpy()
+        self.lengths = lengths_of(texts)
         self.endings = _kinds(texts, [f"{mark}{_CLOSERS}$" for mark in _ENDINGS])
         self.openings = _kinds(texts, [f"^{mark}" for mark in _OPENINGS])
         self.unfinished: Flags = texts.str.contains(_UNFINISHED).to_numpy()
@@ -35,6 +35,11 @@ class Sentences:
     def joined(self, spans: Spans) -> pl.Series:
         runs = zip(spans.end.tolist(), spans.size.tolist(), strict=True)
         return pl.Series([" ".join(self.texts[end - size : end]) for end, size in runs], dtype=pl.String)
+
+
+def lengths_of(texts: pl.Series) -> Integers:
+    """In characters other than spaces, which tokenized text has more of."""
+    return texts.str.replace_all(r"\s", "").str.len_chars().cast(pl.Int64).to_numpy()
 
 
 def _kinds(texts: pl.Series, patterns: Sequence[str]) -> Integers:

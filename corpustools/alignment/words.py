@@ -8,14 +8,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from corpustools.adequacy.lexical import LexicalModel
-from corpustools.alignment.lattice import LONGEST, Floats, Integers, Lattice
+from corpustools.alignment.lattice import LONGEST, Flags, Floats, Integers, Lattice
 from corpustools.alignment.route import Sketches, sketch
 from corpustools.alignment.sentences import Sentences
 from corpustools.text.scan import Words
 
 _FOLDS, _BLOCK = 6, 16  # the folds take turns, a block of sentences each
 _LIKELY = 0.5
-_MOST_BEADS = 40_000  # to learn from
+_MOST_PAIRS = 40_000  # of each kind, to learn from
 _DIMENSIONS = 512
 
 
@@ -30,11 +30,12 @@ class WordModel:
 
     @classmethod
     def of(cls, source: Sentences, target: Sentences, trusted: pl.DataFrame) -> "WordModel":
+        trusted = trusted.gather_every(len(trusted) // _MOST_PAIRS + 1)
         return cls(source, target, trusted, [LexicalModel.train(trusted["source"], trusted["target"])])
 
     def refit(self, beads: Lattice, confidence: Floats) -> "WordModel":
         chosen = np.flatnonzero(beads.paired & (confidence > _LIKELY))
-        chosen = chosen[:: len(chosen) // _MOST_BEADS + 1]
+        chosen = chosen[:: len(chosen) // _MOST_PAIRS + 1]
         beads = beads[chosen]
         source = pl.concat([self.source.joined(beads.spans[0]), self.trusted["source"]])
         target = pl.concat([self.target.joined(beads.spans[1]), self.trusted["target"]])
@@ -68,11 +69,11 @@ class WordModel:
         return [sketch(_bags(words, np.isin(words.hashes, shared))) for words in (source, target)]
 
 
-def _fold(ends: NDArray[np.int32]) -> Integers:
-    return (ends.astype(np.int64) - 1) // _BLOCK % _FOLDS
+def _fold(ends: Integers) -> Integers:
+    return (ends - 1) // _BLOCK % _FOLDS
 
 
-def _bags(words: Words, useful: NDArray[np.bool_]) -> NDArray[np.float32]:
+def _bags(words: Words, useful: Flags) -> NDArray[np.float32]:
     count = len(words.offsets) - 1
     rows, hashes = np.repeat(np.arange(count), np.diff(words.offsets))[useful], words.hashes[useful]
     _, which, frequencies = np.unique(hashes, return_inverse=True, return_counts=True)

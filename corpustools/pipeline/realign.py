@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from corpustools.alignment.aligner import BATCH, Bead, align_all, joined
+from corpustools.alignment.aligner import BATCH, align_all
+from corpustools.alignment.beads import Bead
 from corpustools.ledger import KEPT, SIDES
 from corpustools.pipeline.corpus import Corpus
 from corpustools.settings import Settings
@@ -65,8 +66,7 @@ def _changes(rows: pl.DataFrame, beads: Sequence[Bead]) -> Iterator[Change]:
             if bead.paired:
                 yield (
                     ids[first],
-                    joined(sources, bead.source),
-                    joined(targets, bead.target),
+                    *bead.texts((sources, targets)),
                     lines[bead.target[0]],
                     None,
                 )
