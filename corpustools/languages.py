@@ -20,7 +20,7 @@ class Language:
     @property
     def name(self) -> str:
         """The English name."""
-        name = langcodes.Language.make(self.code).language_name()
+        name = "Fante" if self.code == "fat" else langcodes.Language.make(self.code).language_name()
         return f"{self.variant.title()} {name}" if self.variant else name
 
     @property
@@ -34,6 +34,8 @@ class Language:
 def parse_language(text: str) -> Language:
     """The language for a code or a name: `tw`, `twi`, `twi_Latn`, `tw-akuapem`, `Twi`, `Akuapem Twi`."""
     language = find_language(text)
+    if language is None and (tag := _tag_named(text, "und")):  # a name in any language: "Dioula", "Kikongo"
+        language = find_language(tag)
     if language is None:
         raise InputError(
             f"Unknown language {text!r}. Give an ISO 639 code or an English name, such as 'tw', 'amh' or 'Bambara'. "
@@ -63,17 +65,19 @@ def _by_code(text: str) -> langcodes.Language | None:
 
 def _by_name(text: str) -> langcodes.Language | None:
     words = text.casefold().replace("(", " ").replace(")", " ").replace("-", " ").split()
-    if tag := _NAMES.get(" ".join(sorted(words))):
-        return langcodes.Language.get(tag)
-    try:
-        found = langcodes.find(text, language="en") if len(text) > 2 else None
-    except LookupError:
-        return None
-    # `find` settles for a name that the text merely starts with.
-    return found if found and (len(words) == 1 or found.display_name().casefold() == text.casefold()) else None
+    tag = _NAMES.get(" ".join(sorted(words))) or _tag_named(text, "en")
+    return langcodes.Language.get(tag) if tag else None
 
 
-# Names, their words sorted, that langcodes gives to a macrolanguage or that are too short to look up safely.
+def _tag_named(name: str, spoken_in: str) -> str | None:
+    from language_data import names
+
+    tag: str | None = names.name_to_code("language", name, spoken_in) if len(name) > 2 else None
+    # That settles for a name that the text merely starts with, and would take Dagaare for Daga.
+    return tag if tag and names.normalize_name(name) in names.TRIES[f"{spoken_in}/name_to_language"] else None
+
+
+# Names, their words sorted, that langcodes lacks or gives to a macrolanguage, or that are too short to look up safely.
 _NAMES = {
     "akuapem": "tw-akuapem",
     "akuapem twi": "tw-akuapem",
@@ -81,6 +85,7 @@ _NAMES = {
     "asante twi": "tw-asante",
     "ashanti": "tw-asante",
     "ashanti twi": "tw-asante",
+    "dagaare": "dga",
     "fante": "fat",
     "fanti": "fat",
     "ga": "gaa",

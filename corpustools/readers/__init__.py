@@ -14,10 +14,12 @@ import polars as pl
 
 from corpustools.errors import InputError
 from corpustools.packs import Pack
+from corpustools.progress import log
 from corpustools.readers import frames
 from corpustools.readers.articles import split_articles
 from corpustools.readers.decoding import BAD_BYTES, line_series, text_blocks
 from corpustools.readers.documents import document_text, unwrap
+from corpustools.readers.formats import UnreadableError
 from corpustools.readers.inputs import Finder, with_origins
 from corpustools.readers.names import SPLIT_NAMES, split_in_path
 from corpustools.readers.pairing import ONE_SIDED, Group, group_files
@@ -58,11 +60,7 @@ def read(inputs: Sequence[Input], settings: Settings) -> Iterator[pl.DataFrame]:
     """A row for each record, in batches: the columns of `ledger.RECORD`, then the input's metadata as text."""
     with _finder(settings) as finder:
         readings = _readings(inputs, finder, settings)
-        # A lone test.tsv is just a corpus.
-        has_splits = len({split for _, split, _ in readings if split}) > 1
-        parts = (
-            part for name, split, rows in readings for part in _labelled(rows, name, split if has_splits else None)
-        )
+        parts = (part for name, split, rows in readings for part in _labelled(rows, name, split))
         is_empty = True
         for batch in batches(split_articles(parts, settings), settings):
             is_empty = False
@@ -122,8 +120,21 @@ def _readings(inputs: Sequence[Input], finder: Finder, settings: Settings) -> li
     shared = shared_folders(sources)
     for group in group_files(with_origins(sources), settings):
         path, origin = group[0].path, " + ".join(source.origin for source in group)
-        readings[position[path]].append((origin, split_in_path(path[shared:]), _parts(group, settings)))
-    return list(chain.from_iterable(readings))
+        readings[position[path]].append((origin, split_in_path(path[shared:]), _parts_if_corpus(group, settings)))
+    found_splits = {split for _, split, _ in chain(*readings) if split}
+    # A lone test.tsv is just a corpus, but a small OUT has a train split and no other.
+    has_splits = len(found_splits) > 1 or {source.format for source in sources} == {"out"}
+    return [(origin, split if has_splits else None, rows) for origin, split, rows in chain(*readings)]
+
+
+def _parts_if_corpus(group: Group, settings: Settings) -> Iterator[Part]:
+    """A folder may also hold tables of other languages, or of contributors."""
+    try:
+        yield from _parts(group, settings)
+    except UnreadableError as error:
+        if not group[0].found:
+            raise
+        log.warning("Skipped: %s", error)
 
 
 def _parts(group: Group, settings: Settings) -> Iterator[Part]:

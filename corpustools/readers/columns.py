@@ -8,13 +8,16 @@ from corpustools.errors import InputError
 from corpustools.languages import Language
 from corpustools.ledger import metadata_name
 from corpustools.progress import log
-from corpustools.readers.header import METADATA_WORDS, Row, asked_for, is_text, known_language
+from corpustools.readers.formats import UnreadableError
+from corpustools.readers.header import METADATA_WORDS, TEXT_LABELS, Row, asked_for, is_category, is_text, known_language
 from corpustools.readers.names import FILLERS, ROLES, closeness, language_in, languages_mentioned, sides_of, words_of
 from corpustools.readers.records import ARTICLE_TEXT, UNNAMED, require_few_columns
 from corpustools.settings import Settings
 
 _ARTICLE_CHARACTERS = 1000
 _EUROPARL = ["file_id", "chapter_id", "speaker_id", "speaker_name", "language", "affiliation"]
+_PRIVATE_LABEL = re.compile(r"e-?mail|(tele)?phone($|[ _]?n)|whatsapp|\b(your|full|first|last)[ _]name", re.IGNORECASE)
+_PRIVATE_VALUE = re.compile(r"[^\s@/]+@[^\s@/]+\.\w+$|file://|[A-Za-z]:\\|\\\\\w|~/|/(home|Users|root|mnt|media|tmp)/")
 
 
 def name_columns(header: Row, sample: Sequence[Row], where: object, settings: Settings) -> list[str]:
@@ -33,15 +36,17 @@ def name_columns(header: Row, sample: Sequence[Row], where: object, settings: Se
         header[2:8] = _EUROPARL[: len(header) - 2]
     names: dict[str, None] = {}
     for index, label in enumerate(header):
-        name = roles.get(index) or (column_name(label) if label else f"{UNNAMED}{index + 1}")
+        name = roles.get(index) or column_name(label or f"{UNNAMED}{index + 1}", cells[index])
         while name in names:
             name += f"_{index + 1}"
         names[name] = None
     return list(names)
 
 
-def column_name(label: str) -> str:
-    """The name of a metadata column."""
+def column_name(label: str, values: Row = ()) -> str:
+    """The name of a metadata column. Those that start with `private_` stay in the ledger, and are not published."""
+    if _PRIVATE_LABEL.search(label) or 2 * sum(bool(_PRIVATE_VALUE.match(value)) for value in values) > len(values):
+        return f"private_{label.removeprefix('private_')}"
     if label.lower() in ("drafted_by", "split"):
         return "drafted_by" if label.lower() == "drafted_by" else metadata_name("split")
     return f"input_{label}" if label.startswith(("^", "*")) else metadata_name(label)  # patterns, to Polars
@@ -64,31 +69,49 @@ def _position(name: str, header: Row, where: object) -> int:
 def _choose(header: Row, cells: Sequence[Row], where: object, settings: Settings) -> list[int]:
     """Columns go by language, then by role. Those left over are taken in order, if they hold text."""
     sides = sides_of(settings)
+    candidates = [i for i, label in enumerate(header) if not _is_provenance(label, header, settings)]
+    texts = [i for i in candidates if is_text(cells[i]) and not set(words_of(header[i])) & METADATA_WORDS]
     chosen: dict[str, int] = {}
     for score in (_names_language, _mentions_language, _names_role):
         for side, language in sides.items():
-            scores = {i: score(name, side, language) for i, name in enumerate(header) if i not in chosen.values()}
+            scores = {i: score(header[i], side, language) for i in candidates if i not in chosen.values()}
             best = [i for i, value in scores.items() if value and value == max(scores.values())]
             best = [i for i in best if is_text(cells[i])] or best
             if side not in chosen and len(best) == 1:
                 chosen[side] = best[0]
-            elif side not in chosen and best and len(header) > len(sides):
-                raise _ambiguous(where, f"more than one column could hold the {language.name} text", header, settings)
+            elif side not in chosen and best and min(len(header), len(texts)) > len(sides):
+                cause = f"more than one column could hold the {language.name} text"
+                raise InputError(_way_out(where, cause, header, settings))
     missing = [side for side in sides if side not in chosen]
-    free = [i for i in range(len(header)) if i not in chosen.values()]
-    if len(free) > len(missing):
-        texts = [i for i in free if is_text(cells[i]) and not set(words_of(header[i])) & METADATA_WORDS]
+    free = [i for i in candidates if i not in chosen.values()]
+    texts = [i for i in texts if i in free]
+    if len(prose := [i for i in texts if not is_category(cells[i])]) >= len(missing):
+        texts = prose
+    if len(free) > len(missing) or (settings.tgt and {label.lower() for label in header} <= METADATA_WORDS):
         free = texts if len(texts) >= len(missing) or any(header) else free
     if not any(header) or not missing:
         free = free[: len(missing)]
-    unfit = (
-        _names_other_language(header[i], settings) or (header[i] and cells[i] and not is_text(cells[i])) for i in free
-    )
-    if len(free) != len(missing) or any(unfit):
-        names = " and ".join(sides[side].name for side in missing)
-        raise _ambiguous(where, f"no column is named for the {names} text", header, settings)
+    fit = [
+        i
+        for i in free
+        if not _names_other_language(header[i], settings) and (not header[i] or not cells[i] or is_text(cells[i]))
+    ]
+    if not len(free) == len(fit) == len(missing):
+        cause = f"no column is named for the {' and '.join(sides[side].name for side in missing)} text"
+        raise (UnreadableError if len(fit) < len(missing) else InputError)(_way_out(where, cause, header, settings))
     chosen |= zip(missing, free, strict=True)
     return [chosen[side] for side in sides]
+
+
+def _is_provenance(label: str, header: Row, settings: Settings) -> bool:
+    """Where other columns are named for all the text, and none is "target", "source" tells where it came from."""
+    labels = {name.lower() for name in header}
+    if label.lower() != "source" or labels & {"target", "tgt"} or not labels & {*TEXT_LABELS, "content", "article"}:
+        return False
+    target = sides_of(settings).get("target")
+    return not target or any(
+        _names_language(it, "target", target) or _names_role(it, "target", target) for it in header
+    )
 
 
 def _names_language(name: str, _side: str, language: Language) -> int:
@@ -121,11 +144,9 @@ def _holds_articles(cells: Row, where: object) -> bool:
     return True
 
 
-def _ambiguous(where: object, cause: str, header: Row, settings: Settings) -> InputError:
+def _way_out(where: object, cause: str, header: Row, settings: Settings) -> str:
     flag = "--columns SOURCE,TARGET" if settings.tgt else "--columns NAME, or --text-column NAME for whole articles"
-    return InputError(
-        f"{where}: {cause}. Its columns are: {_listed(header)}. Check --src and --tgt, or choose with {flag}."
-    )
+    return f"{where}: {cause}. Its columns are: {_listed(header)}. Check --src and --tgt, or choose with {flag}."
 
 
 def _listed(header: Row) -> str:

@@ -102,7 +102,8 @@ def find_delimiter(lines: Sequence[str], source: Source, settings: Settings) -> 
             scores[delimiter] = (has_header, not in_prose, share)
     if not scores and settings.tgt:
         raise InputError(
-            f"{source} has one column, so it holds no pairs. Give the other language's file too, "
+            f"{source} has one column, so it holds no pairs. Give the other language's file too"
+            f"{' and add --input-format text' * (source.suffix in ('csv', 'tsv'))}, "
             "name the separator with --delimiter, or leave out --tgt for text in one language."
         )
     return max(scores, key=scores.__getitem__, default=_NO_DELIMITER)

@@ -23,10 +23,13 @@ SAMPLE_ROWS = 200
 METADATA_WORDS = frozenset(
     """id ids no nr num number index row line key url link title headline date time timestamp horodateur category
     domain topic genre label score note notes comment comments author translator annotator speaker name email address
-    split doc document file status lang dialect license""".split()  # noqa: SIM905
+    split doc document file status lang dialect license idx count rows total phone""".split()  # noqa: SIM905
 )
+TEXT_LABELS = frozenset(("text", "texte", "sentence", "sentences", "phrase"))
+# These head columns too, but tell nothing about them.
+_OTHER_WORDS = frozenset("question answer instruction response from to front back unnamed".split())  # noqa: SIM905
 _MAX_TITLE_ROWS = 20
-_NOT_TEXT = re.compile(r"[\W\d_]*|https?://\S+|\S+@\S+|(?=\S*\d)[\w.:/#-]+")
+_NOT_TEXT = re.compile(r"[\W\d_]*|https?://\S+|\S+@\S+|(?=\S*\d)[\w.:/#-]+|(\d ?)?[A-Za-z]+\.? \d+:\d+")
 _STOPS = (".", "?", "!", "።", "。")
 
 
@@ -42,10 +45,11 @@ def find_header(rows: Sequence[Row], settings: Settings) -> int | None:
         above = [cells for cells in filled[:index] if len(cells) >= len(filled[index])]
         if len(above) > 3 or any(cell.endswith(_STOPS) for cells in above for cell in cells):
             continue
-        row, below = rows[index], rows[index + 1 : index + 11]
-        if _names_the_sides(row, below, settings) or (index == full[0] and _looks_like_header(row, below, settings)):
+        if _names_the_sides(rows[index], rows[index + 1 : index + 11], settings):
             return index
-    return min(full, default=0) if settings.header == "yes" else None
+    first = min(full, default=0)
+    is_header = settings.header == "yes" or _looks_like_header(rows[first], rows[first + 1 : first + 11], settings)
+    return first if is_header else None
 
 
 def asked_for(settings: Settings) -> list[str]:
@@ -63,11 +67,16 @@ def asked_for(settings: Settings) -> list[str]:
 
 
 def is_text(cells: Row) -> bool:
-    """False for a column of numbers, ids, dates, addresses or one recurring word."""
+    """False for a column of numbers, ids, verses, dates, addresses or one recurring word."""
     cells = cells[:30]
     if len(cells) > 1 and len(set(cells)) == 1 and cells[0].isascii() and cells[0].isalpha():
         return False
     return 2 * sum(not (cell.isascii() and _NOT_TEXT.fullmatch(cell[:300])) for cell in cells) > len(cells)
+
+
+def is_category(cells: Row) -> bool:
+    """Whether a column repeats a few labels, such as domains or speakers."""
+    return 3 * len(set(cells)) <= len(cells) and all(map(_is_phrase, cells))
 
 
 def known_language(label: str) -> Language | None:
@@ -103,11 +112,23 @@ def _looks_like_header(row: Row, below: Sequence[Row], settings: Settings) -> bo
         return False  # a glossary may well start with "English, Anglais"
     if any(side_of(language_in(cell), settings) for cell in labels):
         return True
+    if len(labels) == 2 and TEXT_LABELS & usual:
+        return _stands_out(labels, below)
     columns = [[it[index] for it in below if index < len(it) and it[index].strip()] for index in range(len(row))]
     return len(row) > len(sides_of(settings)) and any(
         cell.strip() in labels and is_text([cell]) and cells and not any(is_text([it]) for it in cells)
         for cell, cells in zip(row, columns, strict=True)
     )
+
+
+def _stands_out(labels: Row, below: Sequence[Row]) -> bool:
+    """Whether these are a few words, above rows of sentences."""
+    sentences = sum(any(cell.strip().endswith(_STOPS) for cell in row) for row in below)
+    return 2 * sentences > len(below) and all(map(_is_phrase, labels))
+
+
+def _is_phrase(cell: str) -> bool:
+    return len(cell.split()) <= 3 and not cell.endswith(_STOPS)
 
 
 def _labels(row: Row, below: Sequence[Row]) -> list[str]:
@@ -128,6 +149,6 @@ def _is_usual_label(cell: str) -> bool:
     words = words_of(cell)
     if cell.endswith(_STOPS) or not words:
         return cell.lower() in ("#", "no.")
-    if all(word in METADATA_WORDS or word in FILLERS or word in ROLES for word in words):
+    if all(word in METADATA_WORDS or word in FILLERS or word in ROLES or word in _OTHER_WORDS for word in words):
         return True
-    return bool(re.fullmatch(r"[a-z]+(_[a-z]+)+", cell)) and not language_in(cell)
+    return bool(re.fullmatch(r"[a-z]+(_[a-z]+)+|[A-Za-z]\d?", cell)) and not language_in(cell)

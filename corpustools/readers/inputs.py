@@ -111,12 +111,15 @@ class Finder:
 
 
 def with_origins(sources: Sequence[Source]) -> list[Source]:
-    """Name each file with as few folders as tell it from the others, and never with the home folder."""
-    home = f"{Path.home().as_posix()}/"
-    parts = {it.path: it.path.removeprefix(home).strip("/").split("/") for it in sources}
-    endings = Counter("/".join(path[start:]) for path in parts.values() for start in range(len(path)))
+    """Name each file with as few folders as tell it from the others, and never with the home or working folder."""
+    whole = {it.path: Path(os.path.abspath(it.path)).as_posix() for it in sources}  # noqa: PTH100, as links keep their names
+    here, home = (f"{folder.as_posix()}/" for folder in (Path.cwd(), Path.home()))
+    parts = {
+        given: tuple(path.removeprefix(here).removeprefix(home).strip("/").split("/")) for given, path in whole.items()
+    }
+    endings = Counter("/".join(path[start:]) for path in set(parts.values()) for start in range(len(path)))
 
-    def origin(path: list[str]) -> str:
+    def origin(path: Sequence[str]) -> str:
         file = next((at for at, part in enumerate(path) if _ARCHIVE.search(part)), len(path) - 1)
         candidates = ["/".join(path[start:]) for start in range(file, -1, -1)]
         name = next((ending for ending in candidates if endings[ending] == 1), candidates[-1])

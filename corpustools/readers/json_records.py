@@ -121,12 +121,14 @@ def _records_in(value: Any) -> list[Any]:
     """The records of an array, of {"data": [...]}, of an object of columns, or of an object keyed by id."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):  # pandas' "split" layout
+        return [value["columns"], *value["data"]]
     arrays = {key: item for key, item in value.items() if isinstance(item, list) and item}
     if nested := {key: item for key, item in arrays.items() if isinstance(item[0], dict)}:
         if len(nested) == 1:
             return next(iter(nested.values()))
         return [{"split": key, **it} if isinstance(it, dict) else it for key, item in nested.items() for it in item]
-    if len(arrays) == len(value) and len({len(item) for item in arrays.values()}) == 1:
+    if 2 * len(arrays) > len(value) and len({len(item) for item in arrays.values()}) == 1:
         return [dict(zip(arrays, row, strict=True)) for row in zip(*arrays.values(), strict=True)]
     if len(value) > 1 and all(isinstance(item, dict) for item in value.values()):
         if all(key.isdecimal() for key in next(iter(value.values()))):  # pandas' default: columns keyed by row

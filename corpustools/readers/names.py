@@ -17,12 +17,13 @@ SPLIT_NAMES = {
     **dict.fromkeys(("test", "testing", "devtest"), "test"),
 }
 ROLES = {
-    **dict.fromkeys(("source", "src", "original", "input"), "source"),
-    **dict.fromkeys(("target", "tgt", "trg", "ref", "reference", "output", "translation", "traduction"), "target"),
+    **dict.fromkeys(("source", "src", "original", "input", "inputs", "prompt", "quelle", "origen"), "source"),
+    **dict.fromkeys(("target", "targets", "tgt", "trg", "ref", "reference", "output", "completion"), "target"),
+    **dict.fromkeys(("translation", "traduction", "cible", "ziel", "destino"), "target"),
 }
 # Words that go with a language's name in a header, as in "1. English Sentence/Phrase".
 FILLERS = frozenset(
-    """text texts texte sentence sentences phrase phrases segment segments word words content body version
+    """text texts texte sentence sentences phrase phrases segment segments word words content body string version
     translation translations translated traduction language column col side in into the""".split()  # noqa: SIM905
 )
 _WORD = re.compile(r"[^\W\d_]+")
@@ -51,8 +52,8 @@ def language_in(label: str) -> Language | None:
 
 
 def languages_mentioned(label: str) -> list[Language]:
-    """The languages whose English names stand in a label such as "Write the sentence in Twi"."""
-    return [language for word in words_of(label)[:15] if len(word) > 2 and (language := find_language(word))]
+    """The languages whose names stand in a label such as "Write the sentence in Twi" or "Phrase en français"."""
+    return [language for word in words_of(label)[:15] if len(word) > 2 and (language := _find(word))]
 
 
 def closeness(found: Language | None, wanted: Language) -> int:
@@ -105,7 +106,8 @@ def split_in_path(path: str) -> str | None:
     """The split that a file's name gives, or else its folder's, if the folder is called nothing else."""
     *folders, name = path.split("/")
     words = words_of(name)[::-1] + [folder.lower() for folder in folders[:-3:-1]]
-    topics = ("training", "development", "testing")
+    is_bare = set(words_of(name.partition(".")[0])) <= {*SPLIT_NAMES, "set", "data"}
+    topics = () if is_bare else ("training", "development", "testing")  # as in "teacher-training.tsv"
     return next((SPLIT_NAMES[word] for word in words if word in SPLIT_NAMES and word not in topics), None)
 
 

@@ -1,7 +1,6 @@
 """Translation memories."""
 
 from collections.abc import Iterator
-from functools import cache
 
 from corpustools.errors import InputError
 from corpustools.readers.columns import column_name
@@ -18,7 +17,6 @@ _FORMATTING = ("bpt", "ept", "it", "ph", "ut")
 def read(source: Source, settings: Settings) -> Iterator[Record]:
     """A row for each unit, with its id, properties and note. A language that a unit lacks is an empty side."""
     seen: dict[tuple[str, ...], dict[str, str]] = {}
-    name_of = cache(column_name)
     for line, unit in elements(source, "tu", "tmx", settings):
         if isinstance(unit, str):
             yield malformed(line, unit)
@@ -32,7 +30,8 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
                 for segment in child.iterchildren("seg"):
                     texts.setdefault(child.get(_LANG) or child.get("lang", ""), _text(segment))
             elif child.tag in ("prop", "note"):
-                name, value = name_of(child.get("type") or child.tag), child.text or ""
+                value = child.text or ""
+                name = column_name(child.get("type") or child.tag, [value])
                 record[name] = f"{record[name]}; {value}" if name in record else value
         if (tags := tuple(texts)) not in seen:
             seen[tags] = pick_languages(tags, settings)

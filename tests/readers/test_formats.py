@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpustools.errors import InputError
-from corpustools.readers import decoding
+from corpustools.readers import decoding, spreadsheet
 
 PAIRS = [("It is cold.", "Il fait froid."), ("Tea & cake.", "Thé & gâteau.")]
 RECORDS = [{"fr": target, "en": source} for source, target in PAIRS]
@@ -54,6 +54,8 @@ FILES = {
     "columns.json": json.dumps(pl.DataFrame(RECORDS).to_dict(as_series=False), indent=1),
     "pandas.json": json.dumps({key: dict(enumerate(it[key] for it in RECORDS)) for key in ("fr", "en")}),
     "keyed.json": json.dumps(dict(zip("ab", RECORDS, strict=True))),
+    "named.json": json.dumps({"name": "Ours", "en": [it[0] for it in PAIRS], "fr": [it[1] for it in PAIRS]}),
+    "split.json": json.dumps({"columns": ["fr", "en"], "index": [0, 1], "data": [it[::-1] for it in PAIRS]}),
     "rows.json": json.dumps(PAIRS),
     "hub.parquet": parquet([{"id": 1, "translation": record} for record in RECORDS]),
     "form.xlsx": workbook(notes=[["Fill in the next sheet."]], answers=[["Our form"], [], ["EN", "FR"], *PAIRS]),
@@ -91,6 +93,25 @@ def test_sheets(read):
     assert read(files, sheet="test").height == 1
     with pytest.raises(InputError, match="several sheets: one, two. Choose one with --sheet"):  # noqa: RUF043
         read({"b.xlsx": workbook(one=PAIRS, two=PAIRS)})
+
+
+def test_sheets_without_the_corpus_are_skipped_and_a_table_may_go_on(pairs, caplog):
+    book = workbook(
+        first=[["English", "French"], *PAIRS],
+        second=PAIRS,
+        notes=[["Due", "May"], ["By", "Ama"]],
+        german=[["English", "German"], ["Good day.", "Guten Tag."]],
+        people=[["Name", "Address"], ["Ama Mensah", "Ring Road"]],
+    )
+    assert pairs({"a.xlsx": book}) == PAIRS * 2
+    assert [record.getMessage().split("'")[1] for record in caplog.records] == ["notes", "german", "people"]
+
+
+def test_a_workbook_is_bounded_by_its_unpacked_size(read, monkeypatch):
+    book = workbook(long=[["en", "fr"], ["a" * 30_000, "b" * 30_000]])
+    monkeypatch.setattr(spreadsheet, "MAX_WORKBOOK_BYTES", 2 * len(book))
+    with pytest.raises(InputError, match="over the limit"):
+        read({"a.xlsx": book})
 
 
 @pytest.mark.parametrize("block", [37, 1 << 20])
