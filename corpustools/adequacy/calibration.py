@@ -16,8 +16,10 @@ Mask = NDArray[np.bool_]
 
 SURE = 25.0  # no log odds go further
 _ROUNDS = 16
-_RIDGE = 3.0
+_RIDGE = 1.5
 _LONGEST_STEP = 2.0
+# Noise that the regression once takes for good is never found again. So while it learns, the odds of noise are raised.
+_SUSPICION, _MOST_SUSPECTED = 2.0, 0.9
 # Shares are estimated as if so many more pairs had been seen, nearly all good: a small corpus is presumed clean.
 _PRIOR_PAIRS, _PRIOR_NOISE = 10.0, 0.2
 
@@ -27,8 +29,7 @@ class Examples:
     """The negatives of one kind."""
 
     features: Numbers
-    # Noise that the regression once takes for good is never found again. So it suspects at least this share.
-    suspected_share: float
+    suspected_share: float  # at the least, while learning
     # The real pairs that they were made from, for a kind that damages only good pairs.
     parents: NDArray[np.integer] | None = None
 
@@ -61,7 +62,9 @@ def calibrate(real: Numbers, known_good: Mask, kinds: Sequence[Examples]) -> Cal
                 own += _newton_step(own, real, good, negatives, trust)
         log_ratios = (real @ weights.T).clip(-SURE, SURE)
         shares = estimate_shares(log_ratios[~known_good], shares, rounds=3)
-        good = np.where(known_good, 1, 1 - posterior(log_ratios, np.maximum(shares, suspected)).sum(axis=1))
+        raised = np.maximum(_SUSPICION * shares / (1 + (_SUSPICION - 1) * shares.sum()), suspected)
+        raised *= min(1, _MOST_SUSPECTED / raised.sum())
+        good = np.where(known_good, 1, 1 - posterior(log_ratios, raised).sum(axis=1))
     return Calibration(weights, shares)
 
 
@@ -84,6 +87,11 @@ def separation(real: Numbers, unrelated: Numbers) -> float:
     ranked = np.sort(unrelated)
     below = np.searchsorted(ranked, real, "left") + np.searchsorted(ranked, real, "right")
     return float(below.mean() / len(ranked) - 1) if len(ranked) and len(real) else 0.0
+
+
+def most_noise(real: Numbers, unrelated: Numbers) -> float:
+    """A generous guess at the share of unrelated pairs, from how many real ones score as low as most of those do."""
+    return float(min(1.3 * (real < np.quantile(unrelated, 0.7)).mean() / 0.7, 0.8)) if len(unrelated) else 0.0
 
 
 def _newton_step(weights: Numbers, good: Numbers, good_trust: Numbers, bad: Numbers, bad_trust: Numbers) -> Numbers:

@@ -45,7 +45,7 @@ def model_folder() -> Path:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             if not folder.exists():  # another process may have made it while this one waited
-                _convert(*_download(), Path(scratch, "model")).rename(folder)
+                _convert(Path(scratch, "model"), *_download()).rename(folder)
     except Exception as error:  # the Hub's client, the network, the disk and safetensors each raise their own kinds
         raise InputError(
             f"Could not fetch {NAME} into {folder.parent}: {error}\n"
@@ -62,7 +62,7 @@ def _download() -> list[Path]:
     return [Path(hf_hub_download(NAME, name)) for name in _FILES]
 
 
-def _convert(tokenizer: Path, dense: Path, weights: Path, folder: Path) -> Path:
+def _convert(folder: Path, tokenizer: Path, dense: Path, weights: Path) -> Path:
     from ctranslate2 import specs
     from safetensors import safe_open
     from safetensors.numpy import load_file

@@ -27,9 +27,9 @@ class LexicalModel:
     @classmethod
     def train(cls, source: pl.Series, target: pl.Series, weights: ArrayLike | None = None) -> "LexicalModel":
         """Learn from pairs, each trusted from 0 to 1. With none, only shared names and numbers count."""
-        vocabulary, *sides = _read(stems(source), stems(target))
+        vocabulary, left, right = _read(stems(source), stems(target))
         trust = np.ones(len(source)) if weights is None else np.asarray(weights)
-        return cls(vocabulary, _train(*sides, trust, vocabulary))
+        return cls(vocabulary, _train(left, right, trust, vocabulary))
 
     def score(
         self,

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from corpustools.adequacy.calibration import Calibration, Examples, calibrate, posterior, separation
-from corpustools.adequacy.features import Numbers, form_features, usual_ratio_of, word_features
+from corpustools.adequacy.calibration import Calibration, Examples, calibrate, most_noise, posterior, separation
+from corpustools.adequacy.features import Form, Numbers, usual_ratio_of, word_features
 from corpustools.adequacy.lexical import FoldedModel
 from corpustools.adequacy.lexicon import Floats
 from corpustools.adequacy.negatives import FAULTS, PARTIAL, UNRELATED, make_negatives
 from corpustools.adequacy.tokens import Cut, sketches, stems, trigrams
 from corpustools.ledger import SIDES
 from corpustools.pipeline.executors import Executor
-from corpustools.text.scan import Offsets
+from corpustools.text.scan import Hashes, Offsets, Scan
 
 Views = list[tuple[Cut, Cut]]
 
@@ -26,7 +26,8 @@ _PARTS_UP_TO = 1e7
 _CALIBRATION_PAIRS, _UNRELATED_PAIRS, _PARTIAL_PAIRS = 6000, 5000, 800
 _ENOUGH_PAIRS = 500  # with fewer of the corpus's own, trusted pairs join the calibration
 _HARMLESS_NOISE = 0.03
-_SUSPECTED = {UNRELATED: 0.1, PARTIAL: 0.01}
+_LARGEST_FAMILY = 8
+_SUSPECTED_UNRELATED, _SUSPECTED_PARTIAL = 0.05, 0.01
 _FAULT_OF_KIND = np.array(list(FAULTS.values()))
 
 
@@ -42,13 +43,13 @@ class Scorer:
     @property
     def shares(self) -> Numbers:
         """[fault]: the noise in the sample."""
-        return np.bincount(_FAULT_OF_KIND, self.calibration.shares)
+        return np.bincount(_FAULT_OF_KIND, self.calibration.shares).astype(np.float64)
 
     def log_ratios(self, pairs: pl.DataFrame) -> Floats:
         """[pair, fault]: the log of how much likelier the pair is with that fault than as a translation."""
         folds = _fold_of(pairs, len(self.models[0].lexicons))
         words = word_features([model.evidence(pairs, folds) for model in self.models])
-        by_kind = self.calibration.log_ratios(np.column_stack([words, form_features(pairs, self.usual_ratio)]))
+        by_kind = self.calibration.log_ratios(np.column_stack([words, Form.of(pairs, self.usual_ratio).features()]))
         weighted = np.exp(by_kind) * self.calibration.shares
         by_fault = np.column_stack([weighted[:, fault == _FAULT_OF_KIND].sum(axis=1) for fault in (UNRELATED, PARTIAL)])
         ratios: Floats = np.log(by_fault / self.shares).astype(np.float32)
@@ -75,7 +76,7 @@ class _Lessons:
         pairs = pl.concat([sample.select(*SIDES, "approved"), trusted.select(SIDES).with_columns(approved=True)])
         self.cells = int(np.diff(stems(pairs["source"]).offsets) @ np.diff(stems(pairs["target"]).offsets))
         count = next(count for count, cells in _FOLDS_UP_TO.items() if self.cells <= cells)
-        folds, targets = _fold_of(pairs, count), sketches(pairs["target"])
+        folds, targets = _fold_of(pairs, count), _families(pairs["target"])
         self.pairs = pairs.with_columns(fold=folds)
         self._unseen = [~np.isin(targets, targets[folds == fold]) for fold in range(count)]
 
@@ -89,8 +90,9 @@ class _Lessons:
         made_up = make_negatives(self._real, _UNRELATED_PAIRS, _PARTIAL_PAIRS)
         self._negatives = pl.concat([made_up, by_people], how="diagonal")
         self._shown = pl.concat(part.select(*SIDES, "fold") for part in (self._real, self._negatives))
-        self._usual_ratio = usual_ratio_of(*(self._real[side].str.len_chars().to_numpy() for side in SIDES))
-        self._form = form_features(self._shown, self._usual_ratio)
+        self._usual_ratio = usual_ratio_of(self._real)
+        form = Form.of(self._shown, self._usual_ratio)
+        self._form, self._surplus = form.features(), form.surplus
 
     def fit(self, views: Views, trust: Numbers) -> Scorer:
         weights = [trust * unseen for unseen in self._unseen]
@@ -98,16 +100,25 @@ class _Lessons:
         words = word_features([model.evidence(self._shown, self._shown["fold"].to_numpy()) for model in models])
         real, made = np.split(np.column_stack([words, self._form]), [self._real.height])
         kinds, parents = self._negatives["kind"].to_numpy(), self._negatives["parent"].fill_null(0).to_numpy()
+        # Nothing is fitted in this score, so it cannot find a difference where there is none.
+        plain = words.mean(axis=1) - np.abs(self._surplus) / 2
+        own, unrelated = plain[: self._own], plain[self._real.height :][kinds == "unrelated"]
         examples = [
-            Examples(made[kinds == kind], _SUSPECTED[fault], parents[kinds == kind] if fault == PARTIAL else None)
+            Examples(made[kinds == kind], max(most_noise(own, unrelated), _SUSPECTED_UNRELATED))
+            if fault == UNRELATED
+            else Examples(made[kinds == kind], _SUSPECTED_PARTIAL, parents[kinds == kind])
             for kind, fault in FAULTS.items()
         ]
         calibration = calibrate(real, self._real["approved"].to_numpy(), examples)
-        # Nothing is fitted in this score, so it cannot find a difference where there is none.
-        plain = words.mean(axis=1) - np.abs(self._form[:, 0]) / 2
-        apart = separation(plain[: self._own], plain[self._real.height :][kinds == "unrelated"])
-        return Scorer(models, self._usual_ratio, calibration, apart)
+        return Scorer(models, self._usual_ratio, calibration, separation(own, unrelated))
 
 
 def _fold_of(pairs: pl.DataFrame, folds: int) -> Offsets:
     return (sketches(pairs["source"]) % folds).astype(np.int64)
+
+
+def _families(texts: pl.Series) -> Hashes:
+    """A key that near-copies share. A phrase that many texts share is a template, and no reason to leave all out."""
+    keys = sketches(texts)
+    _, family, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+    return np.where(sizes[family] > _LARGEST_FAMILY, Scan(texts).keys(), keys)

@@ -21,11 +21,12 @@ _CLEAR_MATCH = -2.0  # a log ratio of unrelated to translation
 
 
 def bad_stretches(unrelated: Numbers, usual_share: float) -> Offsets:
-    """[stretch, (start, end)] over pairs in file order, given each one's log ratio of unrelated to translation."""
+    """[stretch, (first, last)] among pairs in file order, given each one's log ratio of unrelated to translation."""
     ratios = np.exp(unrelated.clip(-_MOST_EVIDENCE, _MOST_EVIDENCE))
     gains = np.log((1 + STRETCH_NOISE * (ratios - 1)) / (1 + np.float32(usual_share) * (ratios - 1)))
     inside = _best_stretches(gains.astype(np.float32))
-    return np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2)
+    edges = np.flatnonzero(np.diff(inside, prepend=False, append=False))
+    return np.column_stack([edges[::2], edges[1::2] - 1])
 
 
 def offsets_found(log_ratios: Numbers, offsets: Offsets) -> list[int]:

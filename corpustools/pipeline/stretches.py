@@ -39,8 +39,8 @@ def describe_shifts(corpus: Corpus, shifts: list[Shift]) -> list[dict[str, Any]]
     """Shifts as summary.json has them: by file and line, one for each file that a shift touches."""
     if not shifts:
         return []
-    starts = pl.concat(corpus.map("Locating shifts", _file_starts, columns=["origin"]))
-    starts = starts.filter(pl.col("origin").ne_missing(pl.col("origin").shift()))["id"].to_numpy()
+    by_shard = pl.concat(corpus.map("Locating shifts", _file_starts, columns=["origin"]))
+    starts = _file_starts(by_shard)["id"].to_numpy()
     parts = []
     for first, last, offsets in shifts:
         edges = [first, *starts[(first < starts) & (starts <= last)].tolist(), last + 1]
