@@ -67,7 +67,10 @@ def read(inputs: Sequence[Input], settings: Settings) -> Iterator[pl.DataFrame]:
             yield batch
     if is_empty:
         names = ", ".join(origin for origin, _, _ in readings[:5])
-        raise InputError(f"{names or 'The input'} holds no records. If its only row is data, add --header no.")
+        raise InputError(
+            f"{names or 'The input'} holds no records, or none in these languages. "
+            "Check --src and --tgt; if its only row is data, add --header no."
+        )
 
 
 def read_sentences(inputs: Sequence[str | os.PathLike[str]], settings: Settings) -> Iterator[pl.Series]:

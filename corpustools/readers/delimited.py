@@ -76,7 +76,7 @@ class _Table:
         else:
             regular = pl.repeat(False, end, eager=True)
         if self._header:
-            regular &= lines != delimiter.join(self._header)
+            regular &= ~lines.str.ends_with(delimiter.join(self._header))
         if quoted and not is_last:
             near_end = lines.reverse().head(MAX_RECORD_LINES).str.len_bytes().cum_sum() < (1 << 20)
             end = max(start, end - int(near_end.sum()) - 1)
@@ -108,7 +108,8 @@ class _Table:
     def _fits(self, cells: Row) -> bool:
         """A row may lack metadata at its end, but a cell too many means that its text was cut at a delimiter."""
         if len(cells) == len(self._names):
-            return cells != self._header  # which stands again where files were joined
+            # The header stands again where files were joined, and their byte order mark with it.
+            return [cells[0].removeprefix("\ufeff"), *cells[1:]] != self._header
         surplus = cells if len(cells) < self._needed else cells[len(self._names) :]
         return not "".join(surplus).strip()
 

@@ -64,6 +64,12 @@ def test_contacts_and_local_paths_are_private(read):
     assert rows.columns[-6:] == [*(f"private_{name}" for name in header[:4]), "speaker_name", "phonemes"]
 
 
+@pytest.mark.parametrize("copies", [1, 500])
+def test_the_header_of_a_joined_file_is_no_pair(pairs, copies):
+    part = "\ufeff" + tsv(("English", "French"), *PAIRS * copies)
+    assert pairs({"a.tsv": part + part}) == PAIRS * copies * 2
+
+
 def test_splits_named_in_full(read):
     names = ["training.tsv", "testing_set.tsv", "teacher-training.tsv"]
     assert read(dict.fromkeys(names, tsv(PAIRS[0])))["given_split"].to_list() == ["train", "test", None]
