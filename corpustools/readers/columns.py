@@ -10,7 +10,16 @@ from corpustools.ledger import metadata_name
 from corpustools.progress import log
 from corpustools.readers.formats import UnreadableError
 from corpustools.readers.header import METADATA_WORDS, TEXT_LABELS, Row, asked_for, is_category, is_text, known_language
-from corpustools.readers.names import FILLERS, ROLES, closeness, language_in, languages_mentioned, sides_of, words_of
+from corpustools.readers.names import (
+    FILLERS,
+    ROLES,
+    SPLIT_NAMES,
+    closeness,
+    language_in,
+    languages_mentioned,
+    sides_of,
+    words_of,
+)
 from corpustools.readers.records import ARTICLE_TEXT, UNNAMED, require_few_columns
 from corpustools.settings import Settings
 
@@ -47,8 +56,11 @@ def column_name(label: str, values: Row = ()) -> str:
     """The name of a metadata column. Those that start with `private_` stay in the ledger, and are not published."""
     if _PRIVATE_LABEL.search(label) or 2 * sum(bool(_PRIVATE_VALUE.match(value)) for value in values) > len(values):
         return f"private_{label.removeprefix('private_')}"
-    if label.lower() in ("drafted_by", "split"):
-        return "drafted_by" if label.lower() == "drafted_by" else metadata_name("split")
+    if label.lower() == "drafted_by":
+        return "drafted_by"
+    holds_splits = values and all(value.strip().lower() in SPLIT_NAMES for value in values)
+    if label.lower() == "split" or (holds_splits and {"split", "set", "subset", "partition"} & set(words_of(label))):
+        return metadata_name("split")
     return f"input_{label}" if label.startswith(("^", "*")) else metadata_name(label)  # patterns, to Polars
 
 

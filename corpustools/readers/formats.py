@@ -4,7 +4,7 @@ import re
 
 from corpustools.errors import InputError
 from corpustools.readers.decoding import decode
-from corpustools.readers.names import side_in_path
+from corpustools.readers.names import language_in, side_in_path, side_of
 from corpustools.readers.source import Source
 from corpustools.settings import Settings
 
@@ -70,7 +70,9 @@ def _of_text(source: Source, head: bytes, settings: Settings) -> str:
     lines = [line for line in text.splitlines() if line.strip()]
     has_cells = 2 * sum("\t" in line.strip() or " ||| " in line for line in lines) > len(lines)
     asked = settings.text_column or (settings.delimiter and settings.delimiter in text)
-    return "tsv" if has_cells or asked else "text"
+    labels = re.split("[,;|]", lines[0])[:50] if lines and not lines[0].count(", ") else []
+    has_header = {"source", "target"} <= {side_of(language_in(label), settings) for label in labels}
+    return "tsv" if has_cells or has_header or asked else "text"
 
 
 def _rough_text(source: Source, head: bytes, settings: Settings) -> str:

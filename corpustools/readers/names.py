@@ -12,9 +12,9 @@ from corpustools.settings import Settings
 from corpustools.sides import languages_of
 
 SPLIT_NAMES = {
-    **dict.fromkeys(("train", "training"), "train"),
-    **dict.fromkeys(("validation", "valid", "val", "dev", "development"), "validation"),
-    **dict.fromkeys(("test", "testing", "devtest"), "test"),
+    **dict.fromkeys(("train", "training", "trainset"), "train"),
+    **dict.fromkeys(("validation", "valid", "val", "dev", "development", "devset", "newsdev", "eval"), "validation"),
+    **dict.fromkeys(("test", "testing", "devtest", "testset", "newstest", "tst"), "test"),
 }
 ROLES = {
     **dict.fromkeys(("source", "src", "original", "input", "inputs", "prompt", "quelle", "origen"), "source"),

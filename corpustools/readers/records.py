@@ -80,7 +80,7 @@ def _finish(rows: pl.DataFrame, settings: Settings) -> pl.DataFrame:
             reason=pl.when(lost).then(pl.lit("bad_encoding")).otherwise("reason"),
         )
     if (split := metadata_name("split")) in rows:
-        named = pl.col(split).str.strip_chars().str.to_lowercase().replace_strict(SPLIT_NAMES, default=None)
+        named = pl.col(split).str.to_lowercase().str.extract("([a-z]+)").replace_strict(SPLIT_NAMES, default=None)
         rows = rows.with_columns(given_split=pl.coalesce(named, "given_split"))
     used = [name for name in metadata if not name.startswith(UNNAMED) or rows[name].null_count() < rows.height]
     return rows.select(*RECORD, *(name for name in used if name not in RECORD))

@@ -71,8 +71,19 @@ def test_the_header_of_a_joined_file_is_no_pair(pairs, copies):
 
 
 def test_splits_named_in_full(read):
-    names = ["training.tsv", "testing_set.tsv", "teacher-training.tsv"]
-    assert read(dict.fromkeys(names, tsv(PAIRS[0])))["given_split"].to_list() == ["train", "test", None]
+    names = ["training.tsv", "testing_set.tsv", "newstest2014.tsv", "teacher-training.tsv"]
+    assert read(dict.fromkeys(names, tsv(PAIRS[0])))["given_split"].to_list() == ["train", "test", "test", None]
+
+
+@pytest.mark.parametrize(("label", "test"), [("split", "Test_2"), ("Set", "test"), ("data_split", "TEST")])
+def test_a_column_of_splits(read, label, test):
+    rows = read({"a.tsv": tsv(("en", "fr", label), (*PAIRS[0], "train"), (*PAIRS[1], test))})
+    assert rows["given_split"].to_list() == ["train", "test"]
+
+
+def test_two_tables_saved_as_text_are_no_file_pair(pairs):
+    tables = [tsv(("en", "fr"), *part).replace("\t", ";") for part in (PAIRS[:3], PAIRS[3:])]
+    assert pairs(dict(zip(["a.txt", "b.txt"], tables, strict=True))) == PAIRS
 
 
 def test_a_file_has_one_origin_however_it_is_named(read, save, tmp_path):
