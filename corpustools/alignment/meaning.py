@@ -11,7 +11,7 @@ from corpustools.alignment.sentences import Sentences
 from corpustools.progress import track
 
 _CHUNK = 2048
-_PRIOR = 20  # sentences; the mean of only a few is no sign of what their language has in common
+_PRIOR = 20  # sentences; fewer tell little of what their language's vectors have in common
 # Of centred vectors: translations in languages that the encoder knows well, in those it barely knows, and other text.
 _GOOD_COSINE, _WEAK_COSINE, _CHANCE_COSINE = 0.75, 0.45, 0.2
 
@@ -36,7 +36,7 @@ class MeaningModel:
         for chosen, vectors_of in ((paired & joined, self._joined), (paired & np.logical_not(joined), self._summed)):
             cosines[chosen] = self._cosines(lattice[chosen], vectors_of)
         alike = lattice.best((cosines - _CHANCE_COSINE) * paired)
-        good = np.quantile(np.append(cosines[alike[paired[alike]]], _GOOD_COSINE), 0.75)
+        good = np.quantile(np.append(cosines[alike[paired[alike]]], [_GOOD_COSINE] * (_PRIOR // 2)), 0.75)
         return cosines[paired] * _GOOD_COSINE / max(float(good), _WEAK_COSINE)
 
     def _cosines(self, beads: Lattice, vectors_of: Callable[[int, Spans], Vectors]) -> Floats:

@@ -33,8 +33,10 @@ WEIGHTS = {
     "clear_words": (0.0, 0.14),
     "size": (0.0, -5.8),
     "meaning": (0.0, 16.2),
+    "unlike": (0.0, -15.0),
 }
 _FAINT = 5.0  # so little evidence from words adds nothing to what an encoder sees
+_UNLIKE = 0.45  # a cosine that speaks against a bead, however short
 _SMALL = 3  # sentences in a bead
 _NEGLIGIBLE = 0.001
 _WORTHWHILE = 0.5  # a bead less likely than this lowers the expected F1
@@ -96,9 +98,10 @@ class _Models:
         yield "words", words
         yield "clear_words", words - words.clip(-_FAINT, _FAINT)
         if self.meaning:
-            sizes = self.form.lengths.sizes(*beads.spans)
+            sizes, cosines = self.form.lengths.sizes(*beads.spans), self.meaning.score(lattice, joined)
             yield "size", sizes
-            yield "meaning", sizes * self.meaning.score(lattice, joined)
+            yield "meaning", sizes * cosines
+            yield "unlike", (_UNLIKE - cosines).clip(0)
 
 
 def search(

@@ -72,6 +72,13 @@ def test_one_folder_with_both_languages(leaflet, tmp_path, caplog):
     assert "notes.txt" in caplog.text
 
 
+def test_documents_that_are_not_translations_get_a_warning(tmp_path, caplog):
+    english = save(tmp_path / "a.txt", "The bridge is closed. A nurse comes on Mondays. Nobody has seen the goats.")
+    french = save(tmp_path / "b.txt", "Le sucre coûte cher. Il a plu toute la nuit. Mon frère apprend la couture.")
+    assert align(english, french, src="en", tgt="fr").height == 6
+    assert "Check that the two are translations" in caplog.text
+
+
 def test_bad_usage(leaflet, tmp_path, monkeypatch):
     source, target = leaflet
     with pytest.raises(InputError, match="--tgt"):

@@ -1,3 +1,5 @@
+import random
+
 import polars as pl
 import pytest
 
@@ -33,7 +35,9 @@ def test_two_sources_of_one_target_are_joined(good_pairs, mended):
 
 
 def test_a_file_that_is_shifted_throughout(good_pairs, mended):
-    sources, targets = zip(*good_pairs[:902], strict=True)
+    chance = random.Random(0)
+    paragraphs = (zip(*chance.sample(good_pairs, chance.randint(1, 3)), strict=True) for _ in range(902))
+    sources, targets = zip(*(map(" ".join, sides) for sides in paragraphs), strict=True)
     ledger = mended(sources[:-2], targets[2:])
     assert ledger.filter(pl.col("reason") == "unpaired")["id"].to_list() == [1, 2]
     assert ledger["target"][2:].to_list() == list(targets[2:-2])
