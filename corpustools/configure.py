@@ -29,7 +29,7 @@ def configure(config: str | Path | None = None, **options: Any) -> Settings:
     for name in given:
         _require_known(name, _FIELDS, "setting")
     try:
-        (settings,) = _validator().validate_python([{name: _as_listed(name, value) for name, value in given.items()}])
+        (settings,) = _validator().validate_python([{name: _coerced(name, value) for name, value in given.items()}])
     except ValidationError as error:
         problem = error.errors()[0]
         raise InputError(f"{flag_of(str(problem['loc'][1]))} {problem['input']!r}: {problem['msg']}.") from None
@@ -51,10 +51,14 @@ def _read_toml(path: Path) -> dict[str, Any]:
     return {name.replace("-", "_").lower(): value for name, value in table.items()}
 
 
-def _as_listed(name: str, value: Any) -> Any:
-    """Let one value, a comma-separated text or a table stand for a list."""
+def _coerced(name: str, value: Any) -> Any:
+    """Take a value as people write it. One value, a comma-separated text or a table can stand for a list."""
+    if name == "header" and isinstance(value, bool):
+        return "yes" if value else "no"
+    if name == "columns" and isinstance(value, list | tuple):
+        return ",".join(map(str, value))
     if typing.get_origin(_FIELDS[name].type) is not tuple:
-        return ",".join(map(str, value)) if name == "columns" and isinstance(value, list | tuple) else value
+        return value
     if isinstance(value, Mapping):
         return [f"{key}={entry}" for key, entry in value.items()]
     entries = value if isinstance(value, list | tuple) else [] if value is None else [value]

@@ -10,6 +10,7 @@ from corpustools.errors import InputError
 FORMAT_VERSION = 1
 SIDES = ("source", "target")
 SPLITS = ("train", "validation", "test")
+PRIVATE = "private_"  # starts the name of a metadata column that stays in the ledger and is never published
 
 # What readers fill. Any further column of theirs is the input's metadata: text, under its own name.
 RECORD = pl.Schema(

@@ -10,6 +10,7 @@ _TECHNICAL = (
     r"[!-~]*(?:://|www\.|[0-9A-Za-z]@[A-Za-z]|[0-9A-Za-z][_=\\][0-9A-Za-z]|[0-9][A-Za-z]+[0-9]"
     r"|[0-9A-Za-z]\.(?i:jpe?g|png|gif|svg|pdf|docx?|xlsx?|html?|php|aspx?|js|css|xml|txt|zip|exe|mp[34]|com|org|net)"
     r"(?-u:\b))[!-~]*|(?:^| )(?:/[A-Za-z][!-.0-~]*){2,}|[A-Z]*[0-9](?:[0-9 .,:/-]*[0-9])?[A-Z]*(?-u:\b)"
+    r"|\p{N}+"
 )
 _CODE_SIGNS = (
     r"[A-Za-z]\(\)",

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from corpustools.files import replacing
-from corpustools.ledger import SPLITS, metadata_columns
+from corpustools.ledger import PRIVATE, SPLITS, metadata_columns
 from corpustools.settings import Settings
 from corpustools.sides import data_keys
 
@@ -17,7 +17,8 @@ _PUBLISHED = ("adequacy", "labse", "dialect", "review", "drafted_by", "origin")
 
 def extra_columns(filled: Collection[str]) -> list[str]:
     """What follows the text in a data file: the scores and labels that some row has, then the input's metadata."""
-    return [name for name in _PUBLISHED if name in filled] + metadata_columns(filled)
+    public = [name for name in metadata_columns(filled) if not name.startswith(PRIVATE)]
+    return [name for name in _PUBLISHED if name in filled] + public
 
 
 def data_rows(kept: pl.DataFrame, extras: list[str], settings: Settings) -> pl.DataFrame:

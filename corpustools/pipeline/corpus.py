@@ -25,10 +25,14 @@ class Shard:
     start: int  # how many rows come before it
     rows: int
 
+    def read(self, columns: Sequence[str] | None = None) -> pl.DataFrame:
+        """The rows as they were stored, with `id`."""
+        stored = pl.scan_ipc(self.path, glob=False)
+        return (stored if columns is None else stored.select("id", *columns)).collect()
+
     def load(self, verdicts: pl.DataFrame, columns: Sequence[str] | None = None) -> pl.DataFrame:
-        """The rows, with `id` and with what has been decided about them since they were stored."""
-        stored = pl.read_ipc(self.path, columns=None if columns is None else ["id", *columns])
-        return stored.with_columns(verdicts.cast({name: LEDGER[name] for name in verdicts.columns}))
+        """The rows, with what has been decided about them since."""
+        return self.read(columns).with_columns(verdicts.cast({name: LEDGER[name] for name in verdicts.columns}))
 
 
 @dataclass

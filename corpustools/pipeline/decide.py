@@ -6,8 +6,9 @@ from typing import Any
 import polars as pl
 
 from corpustools.amounts import count_of
-from corpustools.checks.duplicates import follow_kept_copies, reject_duplicates
+from corpustools.checks.duplicates import reject_duplicates
 from corpustools.checks.length import lengths_disagree
+from corpustools.errors import InputError
 from corpustools.ledger import APPROVED, KEPT
 from corpustools.pipeline.corpus import Corpus
 from corpustools.pipeline.inspector import Inspector
@@ -16,7 +17,6 @@ from corpustools.pipeline.side_inputs import SideInputs
 from corpustools.reasons import REALIGN
 from corpustools.settings import Settings
 from corpustools.sides import key_columns
-from corpustools.splits.assign import assign_splits
 
 Findings = dict[str, Any]
 
@@ -24,7 +24,7 @@ Findings = dict[str, Any]
 def decide(
     corpus: Corpus, tally: Tally, inspector: Inspector, given: SideInputs, *, refuse: bool
 ) -> tuple[Corpus, Findings | None]:
-    """The corpus with every row's last verdict and split, and what adequacy found."""
+    """The corpus with the verdicts on its rows' quality, and what adequacy found."""
     settings = inspector.settings
     as_inspected = replace(corpus) if settings.realign else None
     findings = _judge(corpus, tally, settings, given, refuse=refuse and not settings.realign)
@@ -43,8 +43,6 @@ def decide(
         corpus.reject(pl.any_horizontal(in_benchmark), "excluded")
     if settings.keep_best:
         _keep_best(corpus, settings.keep_best)
-    assign_splits(corpus, settings, given.earlier_splits)
-    follow_kept_copies(corpus)
     return corpus, findings
 
 
@@ -67,6 +65,9 @@ def _judge(corpus: Corpus, tally: Tally, settings: Settings, given: SideInputs, 
 def _keep_best(corpus: Corpus, amount: str) -> None:
     """Approved pairs come first. The hash settles ties."""
     kept = corpus.index.lazy().with_row_index("id", 1).filter(KEPT)
-    count = count_of(amount, corpus.index.select(KEPT.sum()).item(), "--keep-best")
+    total = corpus.index["reason"].null_count()
+    count = count_of(amount, total, "--keep-best")
+    if count < total and corpus.index["adequacy"].is_null().all():
+        raise InputError("--keep-best: these pairs are too few to be scored. Add --trusted pairs, or leave it out.")
     ranked = kept.sort(APPROVED, "adequacy", "_pair_key", descending=True, nulls_last=True)
     corpus.update(ranked.slice(count).select("id", reason=pl.lit("not_among_best")).collect())

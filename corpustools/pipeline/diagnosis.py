@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from corpustools.errors import InputError
-from corpustools.ledger import metadata_columns
+from corpustools.ledger import PRIVATE, metadata_columns, metadata_name
 from corpustools.pipeline.intake import Tally
 from corpustools.settings import Settings
 from corpustools.sides import languages_of
@@ -21,7 +21,8 @@ def diagnose(index: pl.DataFrame, tally: Tally, settings: Settings) -> Iterator[
         if swapped >= _LEAST_ROWS and swapped > tally.sentences[origin] / 2:
             yield (
                 f"{origin}: the sides are swapped: {tags['target']} stands first and {tags['source']} second. "
-                f"Give --src {tags['target']} --tgt {tags['source']}, --columns 2,1, or the files in the other order."
+                "Give --columns 2,1, or a file pair in the other order. Without a header, you can also swap "
+                "--src and --tgt."
             )
 
     reason = pl.col("reason")
@@ -36,7 +37,13 @@ def diagnose(index: pl.DataFrame, tally: Tally, settings: Settings) -> Iterator[
         )
 
 
-def require_split_column(tally: Tally, settings: Settings) -> None:
-    columns = [name for name in ("origin", "article") if name in tally.filled] + metadata_columns(tally.filled)
-    if settings.split_by and settings.split_by not in columns:
-        raise InputError(f"--split-by {settings.split_by}: there is no such column. Choose from: {', '.join(columns)}.")
+def find_split_column(tally: Tally, settings: Settings) -> str | None:
+    """The ledger's name for the column that `--split-by` names as the input does."""
+    if not (asked := settings.split_by):
+        return None
+    columns = metadata_columns(tally.filled) + [name for name in ("origin", "article") if name in tally.filled]
+    lower = asked.casefold()
+    spellings = (lower, metadata_name(lower), PRIVATE + lower)
+    if found := [name for name in columns if name.casefold() in spellings]:
+        return found[0]
+    raise InputError(f"--split-by {asked}: there is no such column. Choose from: {', '.join(columns)}.")

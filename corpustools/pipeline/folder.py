@@ -1,5 +1,6 @@
 """OUT: claiming it, and changing it from the old result to the new in one step."""
 
+import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -83,7 +84,10 @@ def claim(path: Path, *, for_data: bool) -> Iterator[OutFolder]:
     folder, existed = OutFolder(path), path.exists()
     _check_usable(folder, for_data)
     was_unused = not folder.private.exists()
-    folder.private.mkdir(parents=True, exist_ok=True)
+    try:
+        folder.private.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write there: {error.strerror}. Choose another -o.") from None
     try:
         with FileLock(folder.private / "lock", timeout=0):
             (folder.private / ".gitignore").write_text("*\n")
@@ -100,6 +104,8 @@ def claim(path: Path, *, for_data: bool) -> Iterator[OutFolder]:
 
 def _check_usable(folder: OutFolder, for_data: bool) -> None:
     path = folder.path
+    if os.fsencode(path) != str(path).encode(errors="replace"):  # Polars takes only UTF-8 paths
+        raise InputError(f"{path}: this path is not UTF-8. Choose another -o, or use a UTF-8 locale.")
     if path.exists() and not path.is_dir():
         raise InputError(f"{path} is a file, and the output is a folder. Choose another -o.")
     visible = {entry.name for entry in path.glob("*")} - {_PRIVATE, ".DS_Store"}

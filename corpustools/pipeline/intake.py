@@ -72,7 +72,7 @@ def amend(corpus: Corpus, changes: pl.DataFrame, inspector: Inspector) -> Corpus
         own = changes.filter(pl.col("id").is_between(shard.start + 1, shard.start + shard.rows))
         part = corpus.index.slice(shard.start, shard.rows)
         if own.height:
-            rows = pl.read_ipc(shard.path)
+            rows = shard.read()
             as_read = rows.select("id", *RECORD, *metadata_columns(rows.columns)).drop("reason")
             changed = inspector.inspect(own.join(as_read, on="id", maintain_order="left"))
             rows = pl.concat([rows.join(own, on="id", how="anti"), changed], how="diagonal_relaxed").sort("id")

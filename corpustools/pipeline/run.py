@@ -4,13 +4,14 @@ import json
 import re
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 import polars as pl
 
 from corpustools import __version__
+from corpustools.checks.duplicates import follow_kept_copies
 from corpustools.checks.language import unchecked_languages
 from corpustools.errors import InputError, require_extra
 from corpustools.outputs.card import check_card_settings, render_card
@@ -18,7 +19,7 @@ from corpustools.outputs.data import join_held_out_files
 from corpustools.outputs.report import render_report
 from corpustools.outputs.summary import Summary, summarize
 from corpustools.pipeline.decide import decide
-from corpustools.pipeline.diagnosis import diagnose, require_split_column
+from corpustools.pipeline.diagnosis import diagnose, find_split_column
 from corpustools.pipeline.executors import Executor, LocalExecutor
 from corpustools.pipeline.folder import OutFolder, claim
 from corpustools.pipeline.inspector import Inspector
@@ -33,6 +34,7 @@ from corpustools.review.statistics import read_statistics
 from corpustools.review.verdicts import aligned_records, load_verdicts
 from corpustools.settings import Settings
 from corpustools.sides import data_keys, key_columns, languages_of
+from corpustools.splits.assign import assign_splits
 from corpustools.splits.overlap import measure_leakage
 from corpustools.text.homophones import save_tables
 
@@ -80,7 +82,7 @@ def _build(job: Job, folder: OutFolder) -> tuple[Path, Summary]:
         drawn, facts["sampled_from"] = sample_records(batches, job.sample)
         batches = iter([drawn])
     corpus, tally = take_in(batches, inspector, _executor(settings), work, folder.cache)
-    require_split_column(tally, settings)
+    split_by = find_split_column(tally, settings)
     faults = list(diagnose(corpus.index, tally, settings))
     if faults and is_clean:
         raise InputError(faults[0])
@@ -89,6 +91,8 @@ def _build(job: Job, folder: OutFolder) -> tuple[Path, Summary]:
     facts["signature"] = sign(signature, sign_rows(corpus.index), list(job.checks))
 
     corpus, facts["adequacy"] = decide(corpus, tally, inspector, given, refuse=is_clean)
+    facts["notes"] += assign_splits(corpus, replace(settings, split_by=split_by), given.earlier_splits)
+    follow_kept_copies(corpus)
 
     writer = prepare_writer(corpus, tally, settings, given.homophones, is_clean)
     facts["homophones"] = writer.homophones
@@ -102,10 +106,9 @@ def _build(job: Job, folder: OutFolder) -> tuple[Path, Summary]:
 
 
 def _known_beforehand(job: Job) -> Summary:
-    names = [Path(item).absolute().name if isinstance(item, str | Path) and item != "-" else "-" for item in job.inputs]
     return {
         "corpustools": __version__,
-        "command": command_for(job.verb, names, job.settings),
+        "command": command_for(job.verb, job.inputs, job.settings),
         "settings": public_settings(job.settings),
         "languages": data_keys(job.settings),
         "tags": {side: language.tag for side, language in languages_of(job.settings).items()},

@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 import json
+import os
 import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -23,9 +24,9 @@ def public_settings(settings: Settings) -> dict[str, Any]:
     return {name: _public(name, getattr(settings, name)) for name in fields}
 
 
-def command_for(verb: str, inputs: Sequence[str], settings: Settings) -> str:
+def command_for(verb: str, inputs: Sequence[object], settings: Settings) -> str:
     """The command line that repeats the run."""
-    words = ["corpustools", verb, *inputs]
+    words = ["corpustools", verb, *map(_input_name, inputs)]
     defaults = public_settings(Settings())
     for name, value in public_settings(settings).items():
         if value != defaults[name]:
@@ -72,9 +73,21 @@ def _sign_files(path: Path) -> list[str]:
     return digests
 
 
+def _input_name(given: object) -> str:
+    """A Hub path whole, a local one by its name, and a frame as if it came from stdin."""
+    if isinstance(given, str) and given.startswith("hf://"):
+        return given
+    return _readable(Path(given).absolute().name) if isinstance(given, str | os.PathLike) else "-"
+
+
 def _public(name: str, value: Any) -> Any:
     if isinstance(value, tuple):
         return [_public(name, entry) for entry in value]
     if isinstance(value, Path) or (name in _PATH_OR_NAME and value and Path(value).exists()):
-        return Path(value).resolve().name
-    return value
+        value = Path(value).resolve().name
+    return _readable(value) if isinstance(value, str) else value
+
+
+def _readable(argument: str) -> str:
+    """An argument may hold bytes that are not text."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")

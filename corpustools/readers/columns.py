@@ -6,7 +6,7 @@ from statistics import median
 
 from corpustools.errors import InputError
 from corpustools.languages import Language
-from corpustools.ledger import metadata_name
+from corpustools.ledger import PRIVATE, metadata_name
 from corpustools.progress import log
 from corpustools.readers.formats import UnreadableError
 from corpustools.readers.header import METADATA_WORDS, TEXT_LABELS, Row, asked_for, is_category, is_text, known_language
@@ -53,9 +53,9 @@ def name_columns(header: Row, sample: Sequence[Row], where: object, settings: Se
 
 
 def column_name(label: str, values: Row = ()) -> str:
-    """The name of a metadata column. Those that start with `private_` stay in the ledger, and are not published."""
+    """The name of a metadata column."""
     if _PRIVATE_LABEL.search(label) or 2 * sum(bool(_PRIVATE_VALUE.match(value)) for value in values) > len(values):
-        return f"private_{label.removeprefix('private_')}"
+        return PRIVATE + label.removeprefix(PRIVATE)
     if label.lower() == "drafted_by":
         return "drafted_by"
     holds_splits = values and all(value.strip().lower() in SPLIT_NAMES for value in values)

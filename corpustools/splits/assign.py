@@ -20,23 +20,36 @@ _HELD_OUT = ("test", "validation")  # where two splits share a sentence, the ear
 _UNREVIEWED_DRAFT = pl.col("_drafted") & ~APPROVED
 
 
-def assign_splits(corpus: Corpus, settings: Settings, earlier: pl.DataFrame | None) -> None:
+def assign_splits(corpus: Corpus, settings: Settings, earlier: pl.DataFrame | None) -> list[str]:
     """Keep the splits that rows already have, draw the rest, and reject what would leak.
 
-    `earlier` has the keys and the `split` of the rows of `--keep-splits`.
+    `earlier` has the keys and the `split` of the rows of `--keep-splits`. Returns a note for each split that is far
+    from its size.
     """
     keys = key_columns(settings)
     confident = _confident(corpus.index, settings)
     comes_in_splits = pl.col("given_split").n_unique() > 1  # a corpus that is all "train" has yet to be split
     _set_split(corpus, pl.when(KEPT & comes_in_splits).then("given_split"))
-    given = [split for split in _HELD_OUT if corpus.index.select(kept_in(split).any()).item()]
+    given = [split for split in _HELD_OUT if _rows_in(corpus, split)]
     if earlier is not None:
         _follow_earlier(corpus, earlier, keys, confident, settings)
     corpus.reject(kept_in(*_HELD_OUT) & _UNREVIEWED_DRAFT, "doubtful_held_out")
     _protect(corpus, keys, settings)
 
-    _draw_held_out(corpus, _sizes(corpus.index, settings, given), keys, confident, settings)
+    sizes = _sizes(corpus.index, settings, given)
+    lacking = {split: size - _rows_in(corpus, split) for split, size in sizes.items()}
+    _draw_held_out(corpus, lacking, keys, confident, settings)
     _set_split(corpus, pl.when(KEPT).then(pl.col("split").fill_null("train")))
+    return [
+        f"The {split} split has {rows:,} rows, not {size:,}: it takes only confident pairs and whole groups, "
+        "and rows that came with a split keep it (see --split-by and --resplit)."
+        for split, size in sizes.items()
+        if size and not size / 2 <= (rows := _rows_in(corpus, split)) <= size * 2
+    ]
+
+
+def _rows_in(corpus: Corpus, split: str) -> int:
+    return int(corpus.index.select(kept_in(split).sum()).item())
 
 
 def _set_split(corpus: Corpus, split: pl.Expr) -> None:
@@ -75,7 +88,7 @@ def _protect(corpus: Corpus, keys: Sequence[str], settings: Settings) -> None:
 
 
 def _sizes(index: pl.DataFrame, settings: Settings, given: Sequence[str]) -> dict[str, int]:
-    """How many rows each held-out split lacks. One that the input gave stays as it is, unless a size was asked for."""
+    """The size of each held-out split. One that the input gave takes no more rows, unless a size was asked for."""
     kept = index.select(KEPT.sum()).item()
     asked = {split: getattr(settings, f"{split}_size") for split in _HELD_OUT}
     sizes = {split: 0 if split in given else default_size(kept) for split in _HELD_OUT}
@@ -85,7 +98,7 @@ def _sizes(index: pl.DataFrame, settings: Settings, given: Sequence[str]) -> dic
             f"Test and validation would take {sum(sizes.values()):,} rows, but only {kept:,} were kept. "
             "Lower --test-size or --validation-size, or give shares such as 10%."
         )
-    return {split: size - index.select(kept_in(split).sum()).item() for split, size in sizes.items()}
+    return sizes
 
 
 def _draw_held_out(

@@ -43,6 +43,7 @@ CASES = {
         ("Please visit www.example.org for details.", "详情请访问www.example.org网站。", None),
         ("The sea is calm.", "La mer est calme.", "wrong_script"),
     ],
+    "am": [("In 1990.", "በ፲፱፻፺።", None)],
     "sr": [("The sea is calm.", "More je mirno.", None), ("The night is long.", "Ноћ је дуга.", None)],
     "qaa": [("The sea is calm.", "ᏍᏗ ᎠᎹ ᎤᏪᏓᏍᏗ", None)],
 }

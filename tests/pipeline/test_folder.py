@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,17 @@ def test_a_new_run_replaces_only_what_was_generated(ledger_of, good_pairs, tmp_p
     files = contents(tmp_path)
     assert [files[name].decode() for name in own] == own
     assert sorted(name for name in files if name.startswith("data/default/t")) == ["data/default/train-00000.parquet"]
+
+
+def test_odd_names_work_or_are_refused_clearly(ledger_of, good_pairs, write_pairs, tmp_path):
+    pairs = write_pairs(tmp_path / os.fsdecode(b"caf\xe9.tsv"), good_pairs[:300])
+    assert ledger_of(pairs, tmp_path / "é [v2]*", adequacy="lexical").height == 300
+    for out, message in [
+        (pairs.with_suffix(".out"), "not UTF-8"),
+        (tmp_path / "é [v2]*/README.md/out", "cannot write"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            ledger_of(pairs, out)
 
 
 def test_some_other_folder_is_refused_untouched(ledger_of, good_pairs, tmp_path):

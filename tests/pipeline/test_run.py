@@ -67,6 +67,14 @@ def test_the_hub_library_opens_both_variants_with_their_metadata(samples, tmp_pa
     assert "ep-30-01-01" in first.values()
 
 
+def test_contributors_addresses_are_not_published(ledger_of, good_pairs, tmp_path):
+    form = pl.DataFrame(
+        [("someone@example.org", *pair) for pair in good_pairs[:5]], ["Email", "en", "fr"], orient="row"
+    )
+    assert ledger_of(form, tmp_path)["private_Email"].null_count() == 0
+    assert pl.read_parquet(tmp_path / "data/*/*.parquet").columns == ["id", "translation"]
+
+
 def test_a_hub_dataset_is_an_input(ledger_of, good_pairs):
     dataset = datasets.Dataset.from_dict({"translation": [{"fr": fr, "en": en} for en, fr in good_pairs[:5]]})
     assert ledger_of(dataset).select("source", "target").rows() == good_pairs[:5]
@@ -103,6 +111,8 @@ def test_keep_best_keeps_the_highest_scores(ledger_of, good_pairs):
     kept, dropped = ledger.filter(pl.col("reason").is_null()), ledger.filter(reason="not_among_best")
     assert kept.height == 100
     assert kept["adequacy"].min() >= dropped["adequacy"].max()
+    with pytest.raises(InputError, match="too few to be scored"):
+        ledger_of(good_pairs[:5], adequacy="lexical", keep_best=2)
 
 
 def test_an_audit_samples_the_whole_input(good_pairs):

@@ -78,6 +78,12 @@ def test_documents_stay_whole_and_held_out_rows_give_way(ledger_of, good_pairs):
     assert ledger["reason"].drop_nulls().to_list() == ["split_overlap"] * 4
 
 
+def test_a_split_that_cannot_be_filled_is_noted(good_pairs):
+    frame = pl.DataFrame(good_pairs[:50], schema=["en", "fr"], orient="row").with_columns(id=pl.lit("one book"))
+    summary = audit(frame, src="en", tgt="fr", adequacy="off", split_by="ID")
+    assert "The test split has 0 rows, not 5" in summary["notes"][0]
+
+
 def test_an_unknown_split_column_is_refused(ledger_of, good_pairs):
     with pytest.raises(InputError, match="no such column"):
         ledger_of(good_pairs[:5], split_by="chapter")
