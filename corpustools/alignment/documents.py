@@ -130,8 +130,9 @@ def _pair_files(source: Path, target: Path, settings: Settings) -> list[tuple[Pa
 
 def _files_in(folder: Path) -> set[Path]:
     """Without hidden files, and without what browsers save beside a page."""
-    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return {it for it in paths if not any(part.startswith(".") or part.endswith("_files") for part in it.parts)}
+    paths = {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+    assets = {path.with_name(f"{path.stem}_files") for path in paths}
+    return {it for it in paths if assets.isdisjoint(it.parents) and not any(part[0] == "." for part in it.parts)}
 
 
 def _name(path: Path) -> str:

@@ -1,11 +1,13 @@
 """What a bead's form says: its shape, its lengths and its punctuation, by the habits of these very documents."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
+import polars as pl
 
-from corpustools.alignment.lattice import LONGEST, Evidence, Flags, Floats, Integers, Lattice, Spans
+from corpustools.alignment.lattice import LONGEST, SHAPES, Evidence, Flags, Floats, Integers, Lattice, Spans
 from corpustools.alignment.lengths import LengthModel
 from corpustools.alignment.sentences import MARKS, Sentences
 
@@ -15,26 +17,58 @@ _SHAPE_PRIOR, _HABIT_PRIOR = 30, 4  # beads that must be seen before their count
 _CHUNK = 2**18
 
 
-def _usual_shapes() -> Floats:
-    """The share of beads by their numbers of source and target sentences. Each further sentence makes one rarer."""
-    a, b = np.indices((LONGEST + 1, LONGEST + 1))
-    shares: Floats = np.where(a * b > 0, 0.11 ** (a + b - 2.0) * np.where(np.minimum(a, b) > 1, 3.5, 1), 0)
-    shares[0, 1] = shares[1, 0] = 0.022
-    shares /= shares.sum()
-    return shares
-
-
 @dataclass(frozen=True)
 class FormModel:
     lengths: LengthModel
-    shapes: Floats = field(default_factory=_usual_shapes)
+    commonest: tuple[int, int] = (1, 1)  # shape
+    # How many beads were seen with each number of source and target sentences.
+    counts: Floats = field(default_factory=lambda: np.zeros((LONGEST + 1, LONGEST + 1)))
     # Log-likelihood ratios by kind: of each of `_comparisons`, and of each side's `_looks` for a sentence left alone.
     habits: Floats = field(default_factory=lambda: np.zeros((3, _KINDS)))
     loners: Floats = field(default_factory=lambda: np.zeros((2, _KINDS)))
 
+    @classmethod
+    def guesses(cls, source: Sentences, target: Sentences, trusted: pl.DataFrame) -> Iterator["FormModel"]:
+        """A side with more sentences may have passages that the other lacks, or be cut into smaller pieces."""
+        for lengths in LengthModel.guesses(source, target, trusted):
+            yield cls(lengths)
+            pieces = target.lengths.mean() / source.lengths.mean() / lengths.ratio
+            if 1.5 < max(pieces, 1 / pieces) < LONGEST + 0.5:
+                yield cls(lengths, (max(round(pieces), 1), max(round(1 / pieces), 1)))
+
     @property
     def sides(self) -> tuple[Sentences, Sentences]:
         return self.lengths.source, self.lengths.target
+
+    @cached_property
+    def shapes(self) -> Floats:
+        """The share of beads with each number of source and target sentences."""
+        counts = self.counts + _SHAPE_PRIOR * self._usual_shapes
+        shares: Floats = counts / counts.sum()
+        return shares
+
+    @cached_property
+    def _usual_shapes(self) -> Floats:
+        a, b = np.indices(self.counts.shape)
+        shares: Floats = np.where(a * b > 0, 0.11**self._oddness * np.where(np.minimum(a, b) > 1, 3.5, 1), 0)
+        shares[0, 1] = shares[1, 0] = 0.022
+        shares /= shares.sum()
+        return shares
+
+    @cached_property
+    def _oddness(self) -> Floats:
+        """How far each shape is from the commonest."""
+        (a, b), (usual_a, usual_b) = np.indices(self.counts.shape), self.commonest
+        return np.add(np.abs(a / usual_a - 1), np.abs(b / usual_b - 1))
+
+    @cached_property
+    def common_shapes(self) -> Integers:
+        """The three commonest with two sides, and then the two with one."""
+        paired = SHAPES[2:]
+        return np.concatenate([paired[np.argsort(-self.shapes[*paired.T], kind="stable")[:3]], SHAPES[:2]])
+
+    def is_common(self, beads: Lattice) -> Flags:
+        return np.any([(beads.a == a) & (beads.b == b) for a, b in self.common_shapes], axis=0)
 
     def plausible(self, lattice: Lattice) -> Flags:
         """The beads that stay within one pair of documents, and whose shape and lengths do not rule them out."""
@@ -44,7 +78,7 @@ class FormModel:
             beads = lattice[part]
             first, last = source[beads.i - beads.a], source[beads.i - 1]
             within = (first == target[beads.j - 1]) & (last == target[beads.j - beads.b])
-            fit = self.lengths.score(*beads.spans) + np.log(_usual_shapes()[beads.a, beads.b])
+            fit = self.lengths.score(*beads.spans) + np.log(self._usual_shapes[beads.a, beads.b])
             possible[part] = within & (fit > _HOPELESS)
         return possible
 
@@ -53,7 +87,7 @@ class FormModel:
         source, target = self.sides
         yield "paired", np.ones(len(beads))
         yield "shape", np.log(self.shapes[beads.a, beads.b])
-        yield "further_sentences", beads.a + beads.b - 2.0
+        yield "odd_shape", self._oddness[beads.a, beads.b]
         yield "length", self.lengths.score(*beads.spans)
         yield "same_ending", 1.0 * (source.endings[beads.i - 1] == target.endings[beads.j - 1])
         for table, kinds in zip(self.habits, _comparisons(source, target, beads), strict=True):
@@ -75,17 +109,15 @@ class FormModel:
         """The model of the likely beads."""
         beads, weights = lattice[lattice.paired], probabilities[lattice.paired]
         shape = beads.a * (LONGEST + 1) + beads.b
-        seen = np.bincount(shape, weights, self.shapes.size)
+        seen = np.bincount(shape, weights, self.counts.size)
         by_chance = seen[shape] / np.bincount(shape)[shape]
-        counts = seen.reshape(self.shapes.shape) + _SHAPE_PRIOR * _usual_shapes()
+        counts = seen.reshape(self.counts.shape).astype(np.float64)
         gaps = best[~best.paired & np.append(True, best.paired[:-1])]  # a passage counts once
         np.add.at(counts, (gaps.a, gaps.b), 1)
         habits = [_contrast(kinds, weights, by_chance) for kinds in _comparisons(*self.sides, beads)]
         loners = [_loner_odds(side, spans, weights) for side, spans in zip(self.sides, beads.spans, strict=True)]
         lengths = self.lengths.refit(*beads.spans, weights)
-        return replace(
-            self, lengths=lengths, shapes=counts / counts.sum(), habits=np.array(habits), loners=np.array(loners)
-        )
+        return FormModel(lengths, self.commonest, counts, np.array(habits), np.array(loners))
 
 
 def _comparisons(source: Sentences, target: Sentences, beads: Lattice) -> Iterator[Integers]:

@@ -93,8 +93,9 @@ class Lattice:
         either = np.where((self.a == 1) & (self.b == 1), np.logaddexp(scores, _REPLACED), scores)
         passed = _forward_backward(self.start, self.end, self.a, self.b, either)
         found = passed * np.exp(scores - either)
+        replaced = passed - found
         for position, alone in ((self.i, self.b == 0), (self.j, self.a == 0)):
-            found[alone] = np.bincount(position, np.where(alone, found, passed - found))[position[alone]]
+            found[alone] = np.bincount(position, np.where(alone, passed, replaced))[position[alone]]
         return found.clip(0, 1)
 
     def best(self, gains: Floats) -> Integers:

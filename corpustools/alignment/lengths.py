@@ -11,6 +11,7 @@ from corpustools.alignment.sentences import Sentences, lengths_of
 _SLACK = 4  # characters added to every length, so that those of very short lines say little
 _USUAL_NOISE, _USUAL_SPREAD = 0.13, 0.7  # of log lengths: between translations, and between sentences
 _PRIOR = 8  # beads' worth of trust in the usual values
+_SAME_RATIO = 0.1
 _FEW = 30  # sentences, whose lengths may tell little of the languages' ratio
 _CLASSES, _CLASS_WIDTH = 160, 0.05
 
@@ -28,9 +29,8 @@ class LengthModel:
         if len(trusted) > _PRIOR:
             return [cls(source, target, lengths_of(trusted["target"]).sum() / lengths_of(trusted["source"]).sum())]
         totals, means = target.lengths.sum() / source.lengths.sum(), target.lengths.mean() / source.lengths.mean()
-        count = 1 + min(round(abs(np.log(totals / means)) / 0.15), 3)
-        even = [1.0] if len(source) < _FEW else []
-        return [cls(source, target, ratio) for ratio in (*np.geomspace(totals, means, count), *even)]
+        ratios = [means, totals] if _SAME_RATIO < abs(np.log(totals / means)) < np.log(LONGEST + 1) else [means]
+        return [cls(source, target, ratio) for ratio in ratios + [1.0] * (len(source) < _FEW)]
 
     def sizes(self, source: Spans, target: Spans) -> Floats:
         """The root of each bead's length, in hundreds of characters."""

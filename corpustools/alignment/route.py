@@ -11,8 +11,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from corpustools.alignment.lattice import EXTEND, OPEN, Floats, Integers, Path
-from corpustools.alignment.lengths import LengthModel
+from corpustools.alignment.form import FormModel
+from corpustools.alignment.lattice import EXTEND, LONGEST, OPEN, Floats, Integers, Path
 from corpustools.jit import kernel
 
 Sketches = NDArray[np.int8]
@@ -21,39 +21,40 @@ _FIRST_WIDTH = 64
 _MOST_CELLS = 2**28  # a byte each; a band is widened no further
 _WINDOW, _SETTLED = 32, 20.0  # so many beads with this log-likelihood ratio do not match by chance
 _SAMPLE = 8000
-_MOVES = np.array([(1, 1), (2, 1), (1, 2), (1, 0), (0, 1)])
-_PRIORS = np.log([0.8, 0.07, 0.07, 0.03, 0.03])
+_SKIP = np.log(0.03)
+_ROWS = LONGEST + 1
 
 
 @dataclass(frozen=True)
 class Router:
     """Compares sentences by length, and by one vector each in a space that both languages share."""
 
-    fits: Floats  # by move, source length class and target length class
-    classes: tuple[Integers, Integers]  # of each sentence alone, and with the one before it
+    moves: Integers  # three shapes of bead; then skipping a source sentence, and a target one
+    fits: Floats  # by shape, source length class and target length class
+    classes: tuple[Integers, Integers]  # of the spans, by their size - 1 and their end
     sketches: tuple[Sketches, Sketches]
     likeness: Floats  # by the class of two sketches' product
 
     @classmethod
-    def of(cls, lengths: LengthModel, source: Sketches, target: Sketches) -> "Router":
-        return cls(*lengths.tabulate(_MOVES[:3]), (source, target), _calibrate(source, target))
+    def of(cls, form: FormModel, source: Sketches, target: Sketches) -> "Router":
+        shapes = form.common_shapes[:3]
+        fits, classes = form.lengths.tabulate(shapes)
+        fits += np.log(form.shapes[*shapes.T])[:, None, None]
+        return cls(form.common_shapes, fits, classes, (source, target), _calibrate(source, target))
 
     def route(self, corners: Path) -> Path:
         """A path through the given corners."""
         pieces = (piece for first, last in pairwise(corners) for piece in self._search(first, last, _FIRST_WIDTH))
         return np.concatenate([corners[:1], *pieces])
 
-    def gain(self, corners: Path) -> float:
-        """How well the documents match near their diagonals."""
-        return sum(self._best(first, last, 4 * _FIRST_WIDTH)[1].sum() for first, last in pairwise(corners))
-
     def _best(self, first: Integers, last: Integers, width: int) -> tuple[Path, Floats]:
         """The best path within a band, and its beads' gains."""
         rows, columns = last - first
         diagonal = first[1] + np.arange(-1, rows + 2) * columns // max(rows, 1)
         low, high = (diagonal[:-2] - width).clip(first[1]), (diagonal[2:] + width).clip(max=last[1])
-        steps, gains = _viterbi(first[0], low, high, self.fits, *self.classes, *self.sketches, self.likeness)
-        return first + np.concatenate([[(0, 0)], np.cumsum(_MOVES[steps], axis=0)]), gains
+        tables = self.moves, self.fits, *self.classes, *self.sketches, self.likeness
+        steps, gains = _viterbi(first[0], low, high, *tables)
+        return first + np.concatenate([[(0, 0)], np.cumsum(self.moves[steps], axis=0)]), gains
 
     def _search(self, first: Integers, last: Integers, width: int) -> Iterator[Path]:
         """Pieces of the path after `first`."""
@@ -106,6 +107,7 @@ def _viterbi(
     top: int,
     low: Integers,
     high: Integers,
+    moves: Integers,
     fits: Floats,
     source_classes: Integers,
     target_classes: Integers,
@@ -117,25 +119,27 @@ def _viterbi(
     origin = np.cumsum(high - low + 1) - 1 - high
     # A cell's move (5 and 6: the end of a source or target passage), and two flags: a passage goes on from before.
     choices = np.empty(origin[-1] + high[-1] + 1, np.uint8)
-    left = low[0] - 2
-    totals = np.full((3, high[-1] - left + 1), -np.inf)  # of the last three rows
+    left = low[0] - LONGEST
+    totals = np.full((_ROWS, high[-1] - left + 1), -np.inf)  # of the last few rows
     down = np.full(totals.shape[1], -np.inf)
     for row in range(len(low)):
-        i, across, now = top + row, -np.inf, totals[row % 3]
-        now[low[max(row - 3, 0)] - left : low[row] - left] = -np.inf
+        i, across, now = top + row, -np.inf, totals[row % _ROWS]
+        now[low[max(row - _ROWS, 0)] - left : low[row] - left] = -np.inf
         for j in range(low[row], high[row] + 1):
             at = j - left
             best, choice = (0.0 if row == 0 and j == low[0] else -np.inf), 0
             now[at] = -np.inf
             alike = likeness[_product_class(source[i - 1], target[j - 1])] if row and j else 0.0
             for move in range(5):
-                a, b = _MOVES[move]
-                total = totals[(row + 3 - a) % 3, at - b] + _PRIORS[move]
-                if move < 3 and total > -np.inf:
+                a, b = moves[move, 0], moves[move, 1]
+                total = totals[(row - a) % _ROWS, at - b]
+                if move >= 3:
+                    total += _SKIP
+                elif total > -np.inf:
                     total += alike + fits[move, source_classes[a - 1, i], target_classes[b - 1, j]]
                 if total > best:
                     best, choice = total, move
-            opened_down, opened_across = totals[(row + 2) % 3, at] + OPEN, now[at - 1] + OPEN
+            opened_down, opened_across = totals[(row - 1) % _ROWS, at] + OPEN, now[at - 1] + OPEN
             flags = 8 * (down[at] + EXTEND > opened_down) + 16 * (across + EXTEND > opened_across)
             down[at], across = max(down[at] + EXTEND, opened_down), max(across + EXTEND, opened_across)
             if max(down[at], across) > best:
@@ -151,10 +155,10 @@ def _viterbi(
         choice = going_on or cell & 7
         move = choice - 2 if choice > 4 else choice
         going_on = choice if choice > 4 and cell & (8 if choice == 5 else 16) else 0
-        a, b = _MOVES[move]
-        steps[size], gains[size] = move, EXTEND if choice > 4 else _PRIORS[move]
+        a, b = moves[move, 0], moves[move, 1]
+        steps[size], gains[size] = move, EXTEND if choice > 4 else _SKIP
         if move < 3:
-            gains[size] += likeness[_product_class(source[top + row - 1], target[j - 1])]
+            gains[size] = likeness[_product_class(source[top + row - 1], target[j - 1])]
             gains[size] += fits[move, source_classes[a - 1, top + row], target_classes[b - 1, j]]
         row, j = row - a, j - b
     return steps[size:], gains[size:]

@@ -8,7 +8,6 @@ import polars as pl
 from corpustools.adequacy.encoders import Encoder
 from corpustools.alignment.form import FormModel
 from corpustools.alignment.lattice import Evidence, Flags, Floats, Lattice, Path
-from corpustools.alignment.lengths import LengthModel
 from corpustools.alignment.meaning import MeaningModel
 from corpustools.alignment.route import Router
 from corpustools.alignment.sentences import Sentences
@@ -20,7 +19,7 @@ from corpustools.progress import track
 WEIGHTS = {
     "paired": (-1.3, -4.0),
     "shape": (0.5, 0.75),
-    "further_sentences": (-1.1, -2.1),
+    "odd_shape": (-1.1, -2.1),
     "length": (0.7, 0.6),
     "same_ending": (0.5, 0.75),
     "habits": (0.9, 0.35),
@@ -37,7 +36,6 @@ WEIGHTS = {
 }
 _FAINT = 5.0  # so little evidence from words adds nothing to what an encoder sees
 _UNLIKE = 0.45  # a cosine that speaks against a bead, however short
-_SMALL = 3  # sentences in a bead
 _NEGLIGIBLE = 0.001
 _WORTHWHILE = 0.5  # a bead less likely than this lowers the expected F1
 
@@ -51,6 +49,11 @@ class _Outcome:
         chosen = self.lattice.best(self.probabilities - _WORTHWHILE)
         return self.lattice[chosen], self.probabilities[chosen]
 
+    def sureness(self) -> float:
+        """How many sentences are surely paired, roughly."""
+        beads, confidence = self.best()
+        return float((confidence**2 * (beads.a + beads.b))[beads.paired].sum())
+
 
 @dataclass(frozen=True)
 class _Models:
@@ -59,7 +62,7 @@ class _Models:
     meaning: MeaningModel | None
 
     def route(self, corners: Path) -> Path:
-        return Router.of(self.form.lengths, *(self.meaning or self.words).sketches).route(corners)
+        return Router.of(self.form, *(self.meaning or self.words).sketches).route(corners)
 
     def refit(self, outcome: _Outcome) -> "_Models":
         beads, confidence = outcome.best()
@@ -67,11 +70,11 @@ class _Models:
         return replace(self, form=form, words=self.words.refit(beads, confidence))
 
     def judge_near(self, path: Path) -> _Outcome:
-        """Large beads are many and costly, so they are tried only between nodes that small ones may pass through."""
+        """Beads of rare shapes are many, so they are tried only between nodes that common ones may pass through."""
         lattice = Lattice.around(path)
         lattice = lattice[self.form.plausible(lattice)]
-        small = self._judge(lattice[lattice.a + lattice.b <= _SMALL])
-        visited = np.append(1, np.bincount(small.lattice.end, small.probabilities)[1:]) > _NEGLIGIBLE
+        common = self._judge(lattice[self.form.is_common(lattice)])
+        visited = np.append(1, np.bincount(common.lattice.end, common.probabilities)[1:]) > _NEGLIGIBLE
         kept = (visited[lattice.start] & visited[lattice.end]) | ~lattice.paired
         probabilities = np.zeros(len(lattice))
         probabilities[kept] = self._judge(lattice[kept]).probabilities
@@ -113,11 +116,9 @@ def search(
     meaning = MeaningModel(source, target, encoder) if encoder else None
     with track("Aligning", 3) as advance:
         words = WordModel.of(source, target, trusted)
-        sketches = (meaning or words).sketches
-        guesses = LengthModel.guesses(source, target, trusted)
-        lengths = max(guesses, key=lambda guess: Router.of(guess, *sketches).gain(corners))
-        models = _Models(FormModel(lengths), words, meaning)
-        outcome = models.judge_near(models.route(corners))
+        guesses = (_Models(form, words, meaning) for form in FormModel.guesses(source, target, trusted))
+        trials = ((guess, guess.judge_near(guess.route(corners))) for guess in guesses)
+        models, outcome = max(trials, key=lambda trial: trial[1].sureness())
         advance(1)
         models = models.refit(outcome)
         outcome = models.judge_near(models.route(corners))

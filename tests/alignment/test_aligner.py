@@ -55,9 +55,10 @@ def test_every_sentence_is_in_one_bead(source, target):
 def test_the_probabilities_of_a_sentences_beads_add_up_to_one():
     lattice = Lattice.around(np.array([(0, 0), (6, 9)]))
     found = lattice.probabilities(np.random.default_rng(0).normal(-3, 3, len(lattice)))
-    for end in range(1, 7):
-        holding = (lattice.i >= end) & (lattice.i - lattice.a < end)
-        assert found[holding & lattice.paired].sum() + found[holding & ~lattice.paired][0] == pytest.approx(1)
+    for ends, sizes in lattice.spans:
+        for sentence in range(ends.max()):
+            holding = (ends - sizes <= sentence) & (sentence < ends)
+            assert found[holding & lattice.paired].sum() + found[holding & ~lattice.paired][0] == pytest.approx(1)
 
 
 @pytest.mark.parametrize("shape", [(1, 0), (0, 1), (1, 2), (2, 1), (1, 4), (4, 1), (2, 2)])
@@ -70,6 +71,14 @@ def test_beads_of_every_shape(shape):
         sides.append([*texts[:200], *map(" ".join, cuts), *texts[204:]])
     wanted = tuple(tuple(range(200, 200 + count)) for count in shape)
     assert links(align_documents(*sides, LEXICAL))[199:201] == [((199,), (199,)), wanted]
+
+
+@pytest.mark.parametrize("size", [2, 3, 4])
+def test_a_side_that_is_cut_into_smaller_pieces_throughout(size):
+    source, target = zip(*invented_pairs(100 * size), strict=True)
+    runs = [range(start, start + size) for start in range(0, len(source), size)]
+    beads = align_documents(source, [" ".join(target[j] for j in run) for run in runs], LEXICAL)
+    assert links(beads) == [(tuple(run), (number,)) for number, run in enumerate(runs)]
 
 
 def test_long_untranslated_passages_on_both_sides():
