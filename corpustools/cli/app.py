@@ -1,6 +1,8 @@
 """The `corpustools` program: its commands, messages and exit codes."""
 
+import atexit
 import functools
+import gc
 import logging
 import os
 import sys
@@ -71,6 +73,9 @@ def build_app() -> typer.Typer:
 
 def main() -> None:
     """Run a command. Exit 0: done. 1: a `--fail-on` limit was passed. 2: bad usage or input."""
+    # Imports make very many objects and no garbage. Searching them, as we go and at exit, is a fifth of a small run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     log.addHandler(MessageHandler())
     log.setLevel(logging.INFO)
     try:

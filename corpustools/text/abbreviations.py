@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 import polars as pl
@@ -30,7 +30,7 @@ def expand_abbreviations(texts: pl.Series, pack: Pack) -> pl.Series:
 
 def expand_contractions(texts: pl.Series, pack: Pack) -> pl.Series:
     """Spell out the pack's contractions."""
-    return _expand(texts, [_whole_words(rule) for rule in pack.rules.get("contractions", [])], Counter())
+    return _expand(texts, _whole_word_rules(pack, "contractions"), Counter())
 
 
 def count_abbreviations(texts: pl.Series, pack: Pack) -> Counts:
@@ -41,7 +41,7 @@ def count_abbreviations(texts: pl.Series, pack: Pack) -> Counts:
 
 
 def _abbreviations(pack: Pack) -> list[_Expander]:
-    expanders = [_whole_words(rule) for rule in pack.rules.get("abbreviations", [])]
+    expanders = [*_whole_word_rules(pack, "abbreviations")]
     if "slashed" in pack.rules:
         spell_out = cache(_SlashedReader(pack.rules["slashed"], pack.key_fold).spell_out)
         expanders.append(_Expander(f"{_FIDEL}[/.]{_FIDEL}", _SLASHED, spell_out))
@@ -67,6 +67,11 @@ def _expand(texts: pl.Series, expanders: list[_Expander], counts: Counts) -> pl.
         return rows
 
     return change_where(texts, "|".join(each.suspects for each in expanders), apply_all) if expanders else texts
+
+
+@lru_cache(maxsize=16)
+def _whole_word_rules(pack: Pack, kind: Literal["abbreviations", "contractions"]) -> list[_Expander]:
+    return [_whole_words(rule) for rule in pack.rules.get(kind, [])]
 
 
 def _whole_words(rule: ShortForms) -> _Expander:
