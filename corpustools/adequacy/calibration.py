@@ -19,7 +19,10 @@ _ROUNDS = 16
 _RIDGE = 1.5
 _LONGEST_STEP = 2.0
 # Noise that the regression once takes for good is never found again. So while it learns, the odds of noise are raised.
-_SUSPICION, _MOST_SUSPECTED = 2.0, 0.9
+_SUSPICION, _MOST_SUSPECTED = 2.0, 0.85
+_FIRST_SUSPECTED = 0.12  # of every kind; it fades over half of the rounds
+_LOW, _HIGH = 0.6, 0.97  # quantiles of the unrelated pairs' scores
+_CLEAR_ENOUGH, _GENEROSITY = 0.75, 1.3
 # Shares are estimated as if so many more pairs had been seen, nearly all good: a small corpus is presumed clean.
 _PRIOR_PAIRS, _PRIOR_NOISE = 10.0, 0.2
 
@@ -63,6 +66,7 @@ def calibrate(real: Numbers, known_good: Mask, kinds: Sequence[Examples]) -> Cal
         log_ratios = (real @ weights.T).clip(-SURE, SURE)
         shares = estimate_shares(log_ratios[~known_good], shares, rounds=3)
         raised = np.maximum(_SUSPICION * shares / (1 + (_SUSPICION - 1) * shares.sum()), suspected)
+        raised = np.maximum(raised, _FIRST_SUSPECTED * (1 - 2 * round_ / _ROUNDS))
         raised *= min(1, _MOST_SUSPECTED / raised.sum())
         good = np.where(known_good, 1, 1 - posterior(log_ratios, raised).sum(axis=1))
     return Calibration(weights, shares)
@@ -91,7 +95,13 @@ def separation(real: Numbers, unrelated: Numbers) -> float:
 
 def most_noise(real: Numbers, unrelated: Numbers) -> float:
     """A generous guess at the share of unrelated pairs, from how many real ones score as low as most of those do."""
-    return float(min(1.3 * (real < np.quantile(unrelated, 0.7)).mean() / 0.7, 0.8)) if len(unrelated) else 0.0
+    if not len(unrelated):
+        return 0.0
+    low, high = np.quantile(unrelated, [_LOW, _HIGH])
+    share = (real < low).mean() / _LOW
+    # A weak score puts good pairs low too. It shows in how few of the others it puts clearly above the unrelated ones.
+    clear = max((real > high).mean() - (1 - _HIGH), 0) / max(1 - share, 0.1)
+    return float(min(_GENEROSITY * share * min(clear / _CLEAR_ENOUGH, 1) ** 2, _MOST_SUSPECTED))
 
 
 def _newton_step(weights: Numbers, good: Numbers, good_trust: Numbers, bad: Numbers, bad_trust: Numbers) -> Numbers:

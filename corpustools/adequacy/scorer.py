@@ -81,9 +81,12 @@ class _Lessons:
         self._unseen = [~np.isin(targets, targets[folds == fold]) for fold in range(count)]
 
         # Runs of rows, not single rows, so that the negatives can pair neighbours.
-        own = self.pairs.head(sample.height).filter(
-            (pl.int_range(pl.len()) // 64 % -(-sample.height // _CALIBRATION_PAIRS) == 0) | pl.col("approved")
+        in_a_run = pl.int_range(pl.len()) // 64 % -(-sample.height // _CALIBRATION_PAIRS) == 0
+        # A crowd of near-copies would pass for a kind of good pair.
+        is_fresh = (
+            pl.DataFrame([pl.Series(side, sketches(sample[side])) for side in SIDES]).to_struct().is_first_distinct()
         )
+        own = self.pairs.head(sample.height).filter((in_a_run & is_fresh) | pl.col("approved"))
         self._own = own.height
         self._real = pl.concat([own, self.pairs.slice(sample.height, max(_ENOUGH_PAIRS - own.height, 0))])
         by_people = rejected.select(SIDES).with_columns(fold=_fold_of(rejected, count), kind=pl.lit("unrelated"))

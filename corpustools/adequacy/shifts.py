@@ -11,7 +11,7 @@ from corpustools.jit import kernel
 from corpustools.text.scan import Offsets
 
 STRETCH_NOISE = 0.95  # the share of a bad stretch's pairs that are unrelated
-NEAR_OFFSETS = [offset for size in range(1, 9) for offset in (size, -size)]
+NEAR_OFFSETS = np.array([offset for size in range(1, 9) for offset in (size, -size)])
 
 _STRETCH_COST = 14.0  # the log odds against a stretch at any one place
 _MOST_EVIDENCE = 5.0  # so that no single pair makes or breaks a stretch
@@ -29,13 +29,13 @@ def bad_stretches(unrelated: Numbers, usual_share: float) -> Offsets:
     return np.column_stack([edges[::2], edges[1::2] - 1])
 
 
-def offsets_found(log_ratios: Numbers, offsets: Offsets) -> list[int]:
+def near_offsets(log_ratios: Numbers) -> list[int]:
     """The offsets at which probed rows find their targets, commonest first; none if the stretch is merely noise.
 
-    `log_ratios` is [probe, offset], of unrelated to translation.
+    `log_ratios` is [probe, one of NEAR_OFFSETS], of unrelated to translation.
     """
     matched = log_ratios.min(axis=1) < _CLEAR_MATCH
-    found, votes = np.unique(offsets[log_ratios.argmin(axis=1)][matched], return_counts=True)
+    found, votes = np.unique(NEAR_OFFSETS[log_ratios.argmin(axis=1)][matched], return_counts=True)
     # Chance matches scatter over all the offsets.
     common = votes >= max(2, len(log_ratios) / 12)
     if votes[common].sum() < 0.4 * len(log_ratios):

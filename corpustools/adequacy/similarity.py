@@ -24,6 +24,7 @@ COSINE, WIDTH, DISCORD = range(3)  # the columns of `sightings`
 _WIDTHS, _WAYS = np.array([0.2, 0.4, 0.3]), np.array([1, 0.33, 0.35])
 # Any nearer than this many widths, near misses could not be told from the freer translations of a clean corpus.
 _LEAST_GAPS = np.array([2, 0, 2])
+_FARTHEST_NEAR_MISS = -0.3  # an encoder that leaves no room between the two curves cannot see near misses
 # How much of a cosine's evidence is new: a free translation that is short looks partial to both looks.
 _NOVELTY = np.array([1, 0.5, 1])
 # What LaBSE usually gives counts as a few pairs, so that a tiny corpus can be judged too.
@@ -63,10 +64,14 @@ class Similarity:
         distances = _distances(seen, self.unrelated_cosine).clip(min=good)[:, None]
         evidence = _bell(np.minimum(distances, places), places, _WIDTHS) - _bell(distances, good, seen[:, [WIDTH]])
         ratios: Numbers = _NOVELTY * evidence + np.column_stack([first_look, seen[:, DISCORD] - self.usual_discord])
+        if places[NEAR_MISS] > _FARTHEST_NEAR_MISS:
+            ratios[:, NEAR_MISS] = -SURE
         return ratios.clip(-SURE, SURE)
 
 
-def fit_similarity(seen: Floats, unrelated: Floats, first_look: Numbers, first_shares: Numbers) -> Similarity:
+def fit_similarity(
+    seen: Floats, unrelated: Floats, first_look: Numbers, first_shares: Numbers, first_separation: float
+) -> Similarity:
     """Fit to the sightings of a random sample of pairs, and to the cosines of the same sentences mismatched."""
     unrelated_cosine = min(_mean(unrelated, np.ones(len(unrelated)), _USUAL_UNRELATED_COSINE), 0.99)
     distances = _distances(seen, unrelated_cosine)
@@ -74,13 +79,16 @@ def fit_similarity(seen: Floats, unrelated: Floats, first_look: Numbers, first_s
     good: Numbers = (distances <= np.quantile(distances, 0.4)).astype(float)
     width, apart = float(np.median(seen[:, WIDTH])), separation(seen[:, COSINE], unrelated)
     fit = Similarity(unrelated_cosine, _USUAL_GOOD, width, 0.0, np.r_[first_shares, 0.1], apart)
+    # Without this bound, an encoder that tells nothing would find every pair unrelated.
+    most_unrelated = 1 - max(apart, first_separation) + 1 / math.sqrt(len(seen))
     for _ in range(_ROUNDS):
         discord = math.log(_mean(np.exp(seen[:, DISCORD]), good, math.e))
         fit = replace(fit, good_distance=_mean(distances, good, _USUAL_GOOD), usual_discord=discord)
         log_ratios = fit.log_ratios(seen, first_look)
         shares = estimate_shares(log_ratios, fit.shares, rounds=2)
         # A cosine cannot tell a partial translation from a free one, and the first look has seen far more pairs.
-        shares[PARTIAL], shares[UNRELATED] = first_shares[PARTIAL], max(shares[UNRELATED], first_shares[UNRELATED])
+        shares[PARTIAL] = first_shares[PARTIAL]
+        shares[UNRELATED] = max(min(shares[UNRELATED], most_unrelated), first_shares[UNRELATED])
         fit, good = replace(fit, shares=shares), 1 - posterior(log_ratios, shares).sum(axis=1)
     return fit
 

@@ -27,7 +27,7 @@ class Embedder:
         self._sample = corpus.rows(ids[self._sampled], SIDES).select(SIDES)
         self._usual_ratio = usual_ratio_of(self._sample)
 
-    def study(self) -> None:
+    def study(self, first_separation: float) -> None:
         """Learn what cosines mean in this corpus, from a sample chosen by hash and its sentences mismatched."""
         sample, evidence = self._sample, self._evidence
         distances = range(1, min(_SAMPLE // sample.height, sample.height) + 1)
@@ -37,7 +37,9 @@ class Embedder:
             cosines = cosines_of(pairs, self._settings, self._corpus.executor, self._corpus.cache, advance)
         seen, unrelated = sightings(sample, cosines[: sample.height], self._usual_ratio), cosines[sample.height :]
         evidence.add_sightings(self._sampled, seen)
-        evidence.similarity = fit_similarity(seen, unrelated, evidence.first_look[self._sampled], evidence.shares)
+        evidence.similarity = fit_similarity(
+            seen, unrelated, evidence.first_look[self._sampled], evidence.shares, first_separation
+        )
 
     def embed(self, rows: Offsets) -> None:
         """Embed some rows of the evidence, in ascending order."""

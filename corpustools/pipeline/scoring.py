@@ -120,7 +120,7 @@ class _Stage:
                 return None
         embedder = Embedder(self.corpus, self.settings, self.ids, self.evidence)
         if not unknown:
-            embedder.study()
+            embedder.study(self.scorer.separation if self.scorer else 0.0)
         return embedder
 
     def _nothing_matches(self) -> bool:

@@ -9,7 +9,7 @@ import polars as pl
 
 from corpustools.adequacy.negatives import UNRELATED
 from corpustools.adequacy.scorer import Scorer
-from corpustools.adequacy.shifts import NEAR_OFFSETS, offset_by_lengths, offsets_found
+from corpustools.adequacy.shifts import NEAR_OFFSETS, near_offsets, offset_by_lengths
 from corpustools.ledger import SIDES
 from corpustools.pipeline.corpus import Corpus
 from corpustools.text.scan import Offsets
@@ -66,20 +66,19 @@ def _file_starts(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _probe(corpus: Corpus, scorer: Scorer, stretches: list[list[int]]) -> Iterator[Shift]:
-    trials = []
-    for first, last in stretches:
+    """Words find near offsets, even as they drift. Lengths find one offset at any distance, in a long stretch."""
+    probes = [np.unique(np.linspace(first, last, _PROBES).astype(np.int64)) for first, last in stretches]
+    sources = np.concatenate(probes)[:, None].repeat(len(NEAR_OFFSETS), axis=1)
+    targets = sources + NEAR_OFFSETS
+    exists = (targets >= 1) & (targets <= corpus.index.height)
+    rows = corpus.rows(np.concatenate([sources[:, 0], targets[exists]]), SIDES)
+    wanted = zip(SIDES, (sources[exists], targets[exists]), strict=True)
+    pairs = pl.DataFrame([rows[side].fill_null("").gather(np.searchsorted(rows["id"], ids)) for side, ids in wanted])
+    log_ratios = np.full(sources.shape, np.inf)
+    log_ratios[exists] = scorer.log_ratios(pairs)[:, UNRELATED]
+
+    parts = np.split(log_ratios, np.cumsum([len(own) for own in probes])[:-1])
+    for (first, last), part in zip(stretches, parts, strict=True):
         far = offset_by_lengths(*(corpus.index[f"_{side}_length"][first - 1 : last].to_numpy() for side in SIDES))
-        offsets = np.array([*NEAR_OFFSETS, far] if far and far not in NEAR_OFFSETS else NEAR_OFFSETS)
-        probes = np.unique(np.linspace(first, last, _PROBES).astype(np.int64))
-        trials.append((offsets, np.repeat(probes, len(offsets)), (probes[:, None] + offsets).ravel()))
-    sources, targets = (np.concatenate([trial[side] for trial in trials]) for side in (1, 2))
-    inside = (targets >= 1) & (targets <= corpus.index.height)
-    rows = corpus.rows(np.concatenate([sources, targets[inside]]), SIDES)
-    wanted = zip(SIDES, (sources[inside], targets[inside]), strict=True)
-    pairs = pl.DataFrame(rows[side].fill_null("").gather(np.searchsorted(rows["id"], ids)) for side, ids in wanted)
-    log_ratios = np.full(len(sources), np.inf)
-    log_ratios[inside] = scorer.log_ratios(pairs)[:, UNRELATED]
-    parts = np.split(log_ratios, np.cumsum([len(trial[1]) for trial in trials])[:-1])
-    for (first, last), (offsets, *_), part in zip(stretches, trials, parts, strict=True):
-        if found := offsets_found(part.reshape(-1, len(offsets)), offsets):
-            yield first, last, found
+        if offsets := near_offsets(part) or ([far] if far else []):
+            yield first, last, offsets

@@ -1,0 +1,104 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from corpustools.adequacy import labse
+from corpustools.adequacy.encoders import QuantizedLabse, load_encoder
+from corpustools.errors import InputError
+from corpustools.languages import parse_language
+from corpustools.settings import Settings
+
+# Model-written.
+PAIRS = [
+    ("The clinic opens at eight every morning.", "La clinique ouvre à huit heures chaque matin."),
+    ("Heavy rain closed the road to the coast.", "De fortes pluies ont fermé la route de la côte."),
+    ("She teaches mathematics at the village school.", "Elle enseigne les mathématiques à l'école du village."),
+    ("The price of cocoa fell again this week.", "Le prix du cacao a encore baissé cette semaine."),
+    ("Wash your hands before you eat.", "Lavez-vous les mains avant de manger."),
+    ("Parliament will vote on the budget tomorrow.", "Mon frère a acheté une vieille guitare au marché."),
+]
+LABSE = {"src": "en", "tgt": "fr"}
+
+
+@pytest.fixture
+def embedded(monkeypatch):
+    """The texts that the real model is shown."""
+    texts, encode = [], QuantizedLabse._encode
+    monkeypatch.setattr(QuantizedLabse, "_encode", lambda self, batch: texts.extend(batch) or encode(self, batch))
+    return texts
+
+
+def test_int8_labse_agrees_with_sentence_transformers():
+    texts = [*(text for pair in PAIRS for text in pair), "ክሊኒኩ ጠዋት ይከፈታል።", "诊所每天早上八点开门。", "rain " * 400]
+    ours, reference = (load_encoder(Settings(encoder=name)).embed(texts) for name in (None, labse.NAME))
+    assert np.abs(ours @ ours.T - reference @ reference.T).mean() < 0.006
+    assert (ours * reference).sum(axis=1).min() > 0.98
+
+
+def test_a_vector_does_not_depend_on_its_batch():
+    texts = [text for pair in PAIRS for text in pair]
+    encoder = load_encoder(Settings())
+    assert np.array_equal(encoder.embed([*texts, texts[0]])[[3, -1]], encoder.embed([texts[3], texts[0]]))
+
+
+def test_the_cached_model_needs_neither_the_hub_nor_torch():
+    labse.model_folder()
+    script = """
+import sys
+from corpustools.adequacy.encoders import load_encoder
+from corpustools.settings import Settings
+load_encoder(Settings()).embed(["Good morning."])
+print([name for name in ("torch", "transformers", "huggingface_hub") if name in sys.modules])
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="moves the cache by XDG_CACHE_HOME")
+def test_a_model_that_cannot_be_had_names_the_way_out(cli, write_pairs, tmp_path):
+    offline = os.environ | {"XDG_CACHE_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    pairs = write_pairs(tmp_path / "pairs.tsv", PAIRS)
+    done = cli("clean", pairs, "--src", "en", "--tgt", "fr", "-o", tmp_path / "out", env=offline)
+    assert done.returncode == 2
+    assert "--adequacy lexical" in " ".join(done.stderr.split())
+    assert [path for path in (tmp_path / "corpustools").glob("*") if path.is_dir()] == []
+
+
+def test_a_folder_that_holds_no_model_is_bad_input(tmp_path):
+    with pytest.raises(InputError, match="--encoder"):
+        load_encoder(Settings(encoder=str(tmp_path))).embed(["Good morning."])
+
+
+@pytest.mark.parametrize(
+    ("language", "known"),
+    [("am", True), ("zho_Hant", True), ("swh", True), ("tl", True), ("tw", False), ("bm", False), ("hi-Latn", False)],
+)
+def test_labse_knows_its_languages(language, known):
+    assert load_encoder(Settings()).knows(parse_language(language)) == known
+
+
+def test_labse_judges_a_handful_of_pairs_and_never_embeds_them_twice(judge, embedded):
+    ledger, findings = judge(PAIRS, **LABSE)
+    assert ledger["reason"].to_list() == [*[None] * 5, "not_translation"]
+    assert findings["encoder_weight"] > 0.9
+    assert len(embedded) == 12
+    assert judge(PAIRS, **LABSE, title="Again")[0].equals(ledger)
+    assert len(embedded) == 12
+
+
+def test_labse_has_no_say_in_a_language_that_it_does_not_know(judge, embedded):
+    assert judge(PAIRS)[0]["labse"].is_null().all()
+    assert embedded == []
+    ledger, findings = judge(PAIRS, adequacy="labse")
+    assert ledger["labse"][-1] < 0.4 < ledger["labse"][0]
+    assert ledger["reason"].is_null().all()
+    assert findings["encoder_weight"] == 0
+
+
+def test_auto_embeds_a_sample_and_the_doubtful_pairs_while_labse_embeds_all(judge, good_pairs):
+    pairs = good_pairs[:700]
+    ledger, findings = judge(pairs, **LABSE)
+    assert findings["embedded"] == ledger["labse"].count() < 600
+    assert judge(pairs, **LABSE, adequacy="labse")[0]["labse"].count() == 700
