@@ -59,7 +59,7 @@ class FormModel:
     def _oddness(self) -> Floats:
         """How far each shape is from the commonest."""
         (a, b), (usual_a, usual_b) = np.indices(self.counts.shape), self.commonest
-        return np.add(np.abs(a / usual_a - 1), np.abs(b / usual_b - 1))
+        return np.asarray(np.abs(a / usual_a - 1) + np.abs(b / usual_b - 1))
 
     @cached_property
     def common_shapes(self) -> Integers:
@@ -68,7 +68,9 @@ class FormModel:
         return np.concatenate([paired[np.argsort(-self.shapes[*paired.T], kind="stable")[:3]], SHAPES[:2]])
 
     def is_common(self, beads: Lattice) -> Flags:
-        return np.any([(beads.a == a) & (beads.b == b) for a, b in self.common_shapes], axis=0)
+        common = np.zeros(self.counts.shape, np.bool_)
+        common[*self.common_shapes.T] = True
+        return common[beads.a, beads.b]
 
     def plausible(self, lattice: Lattice) -> Flags:
         """The beads that stay within one pair of documents, and whose shape and lengths do not rule them out."""

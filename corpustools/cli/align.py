@@ -42,8 +42,9 @@ def align(
     with ExitStack() as stack:
         stream = sys.stdout.buffer
         if out != Path("-"):
-            is_device = out.exists() and not out.is_file()
-            stream = stack.enter_context((out if is_device else stack.enter_context(replacing(out))).open("wb"))
+            # A link, a pipe or a device is written through, never replaced.
+            in_place = out.is_symlink() or (out.exists() and not out.is_file())
+            stream = stack.enter_context((out if in_place else stack.enter_context(replacing(out))).open("wb"))
         if layout == "pairs":
             writing.write_pairs(beads, stream, suffix, settings)
         else:

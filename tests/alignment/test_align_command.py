@@ -100,3 +100,11 @@ def test_an_input_is_never_overwritten(cli, leaflet, tmp_path):
     source = save(tmp_path / "a.txt", "Merci.")
     result = cli("align", source, leaflet[1], *FLAGS, "-o", source)
     assert (result.returncode, source.read_text()) == (2, "Merci.")
+
+
+def test_a_link_is_written_through(cli, leaflet, tmp_path):
+    link = tmp_path / "link.tsv"
+    link.symlink_to(save(tmp_path / "pairs.tsv", ""))
+    cli("align", *leaflet, *FLAGS, "-o", link)
+    assert link.is_symlink()
+    assert "I ni ce!" in (tmp_path / "pairs.tsv").read_text("utf-8")
