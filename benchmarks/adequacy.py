@@ -1,4 +1,4 @@
-"""How well `clean` tells good pairs from noise: on labelled sets, on a shifted corpus, and by size and share of noise."""
+"""How well `clean` tells good pairs from noise: on labelled sets, on a shifted corpus, and by size and noise."""
 
 import argparse
 import json

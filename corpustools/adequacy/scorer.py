@@ -1,5 +1,6 @@
 """The first look at every pair: lexical models and form, learned from and calibrated on a sample of the corpus."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,8 @@ from corpustools.text.scan import Hashes, Offsets, Scan
 
 Views = list[tuple[Cut, Cut]]
 
+FEWEST_PAIRS = 50  # to learn anything from
+
 _WORDS: Views = [(stems, stems)]
 _WORDS_AND_PARTS: Views = [*_WORDS, (stems, trigrams), (trigrams, stems)]
 # Work is counted in cells: source words times target words, summed over the sample. A small corpus needs every fold
@@ -25,8 +28,9 @@ _FOLDS_UP_TO = {5: 6e6, 3: 2e7, 2: np.inf}
 _PARTS_UP_TO = 1e7
 _CALIBRATION_PAIRS, _UNRELATED_PAIRS, _PARTIAL_PAIRS = 6000, 5000, 800
 _ENOUGH_PAIRS = 500  # with fewer of the corpus's own, trusted pairs join the calibration
-_HARMLESS_NOISE = 0.03
+_HARMLESS_NOISE = 0.03  # in a large sample, not worth a second training
 _LARGEST_FAMILY = 8
+_RUN = 64
 _SUSPECTED_UNRELATED, _SUSPECTED_PARTIAL = 0.05, 0.01
 _FAULT_OF_KIND = np.array(list(FAULTS.values()))
 
@@ -80,13 +84,7 @@ class _Lessons:
         self.pairs = pairs.with_columns(fold=folds)
         self._unseen = [~np.isin(targets, targets[folds == fold]) for fold in range(count)]
 
-        # Runs of rows, not single rows, so that the negatives can pair neighbours.
-        in_a_run = pl.int_range(pl.len()) // 64 % -(-sample.height // _CALIBRATION_PAIRS) == 0
-        # A crowd of near-copies would pass for a kind of good pair.
-        is_fresh = (
-            pl.DataFrame([pl.Series(side, sketches(sample[side])) for side in SIDES]).to_struct().is_first_distinct()
-        )
-        own = self.pairs.head(sample.height).filter((in_a_run & is_fresh) | pl.col("approved"))
+        own = _to_calibrate_on(self.pairs.head(sample.height))
         self._own = own.height
         self._real = pl.concat([own, self.pairs.slice(sample.height, max(_ENOUGH_PAIRS - own.height, 0))])
         by_people = rejected.select(SIDES).with_columns(fold=_fold_of(rejected, count), kind=pl.lit("unrelated"))
@@ -114,6 +112,14 @@ class _Lessons:
         ]
         calibration = calibrate(real, self._real["approved"].to_numpy(), examples)
         return Scorer(models, self._usual_ratio, calibration, separation(own, unrelated))
+
+
+def _to_calibrate_on(sample: pl.DataFrame) -> pl.DataFrame:
+    """Runs of rows, so that negatives can pair neighbours. A crowd of near-copies would pass for good, so one stays."""
+    is_first = pl.DataFrame({side: sketches(sample[side]) for side in SIDES}).to_struct().is_first_distinct()
+    distinct = sample.filter(pl.col("approved") | is_first) if is_first.sum() >= FEWEST_PAIRS else sample
+    in_a_run = pl.int_range(pl.len()) // _RUN % math.ceil(distinct.height / _CALIBRATION_PAIRS) == 0
+    return distinct.filter(pl.col("approved") | in_a_run)
 
 
 def _fold_of(pairs: pl.DataFrame, folds: int) -> Offsets:

@@ -59,9 +59,8 @@ def offset_by_lengths(source: NDArray[np.integer], target: NDArray[np.integer]) 
     peak = min(agreement[best], 0.999)
     is_clear = peak > 0.3 and np.arctanh(peak) * np.sqrt(count - 3) > 4.5
     # Neighbouring sentences are a little alike in length. That shows as much at twice the offset as at 0.
-    still_aligned = agreement[0] > peak / 2 or agreement[0] - max(agreement[2 * best], 0) > peak / 8 + 1 / np.sqrt(
-        count
-    )
+    excess = agreement[0] - max(agreement[2 * best], 0)
+    still_aligned = agreement[0] > peak / 2 or excess > peak / 8 + 1 / np.sqrt(count)
     return best if is_clear and not still_aligned else 0
 
 

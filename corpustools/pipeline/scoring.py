@@ -9,7 +9,7 @@ from corpustools.adequacy.calibration import Mask
 from corpustools.adequacy.encoders import load_encoder
 from corpustools.adequacy.evidence import Evidence
 from corpustools.adequacy.lexicon import Floats
-from corpustools.adequacy.scorer import Scorer
+from corpustools.adequacy.scorer import FEWEST_PAIRS, Scorer
 from corpustools.adequacy.shifts import offset_by_lengths
 from corpustools.errors import InputError
 from corpustools.ledger import APPROVED, KEPT, SIDES
@@ -23,7 +23,6 @@ from corpustools.sides import languages_of
 Findings = dict[str, Any]
 
 _CUTOFF = 0.5
-_FEWEST_PAIRS = 50  # to learn anything from
 _LEAST_SEPARATION = 0.2  # a corpus with 60% of noise has about twice as much
 _WORD_LIST_LENGTH = 16  # characters
 
@@ -72,7 +71,7 @@ class _Stage:
             self._condemn(_SHIFTED_THROUGHOUT.format(lines=lines, way="down" if offset > 0 else "up"))
             return
 
-        if evidence.count + trusted.height >= _FEWEST_PAIRS:
+        if evidence.count + trusted.height >= FEWEST_PAIRS:
             self.scorer, evidence.first_look = look_first(corpus, self.ids, trusted)
             evidence.shares = self.scorer.shares
         embedder = self._embedder()
@@ -127,7 +126,7 @@ class _Stage:
         """Whether no look tells the pairs from the same sentences mismatched, even allowing for chance."""
         found = [look.separation for look in (self.scorer, self.evidence.similarity) if look]
         chance = 0.7 / np.sqrt(self.evidence.count)
-        return self.evidence.count >= _FEWEST_PAIRS and bool(max(found) + chance < _LEAST_SEPARATION)
+        return self.evidence.count >= FEWEST_PAIRS and bool(max(found) + chance < _LEAST_SEPARATION)
 
     def _to_embed(self) -> Mask:
         if self.settings.adequacy == "labse":

@@ -61,8 +61,9 @@ def test_copies_of_a_wrong_pair_do_not_vouch_for_each_other(judge, invented):
 
 
 def test_a_templated_corpus_is_kept(judge, good_pairs):
-    ledger, _ = judge(good_pairs[:600], src="en", tgt="fr", adequacy="lexical")
-    assert ledger["reason"].is_null().all()
+    numbered = [(f"Your room is number {room}.", f"Votre chambre porte le numéro {room}.") for room in range(200)]
+    for pairs in (good_pairs[:600], numbered):
+        assert judge(pairs, src="en", tgt="fr", adequacy="lexical")[0]["reason"].is_null().all()
 
 
 @pytest.mark.parametrize("offset", [1, -3, 40])
