@@ -8,7 +8,13 @@ from pathlib import Path
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch file to write, which takes the place of `path` only if all goes well."""
+    """A scratch file to write, which takes the place of `path` only if all goes well.
+
+    A link, a pipe or a device is written through instead: /dev/stdout must not become a file.
+    """
+    if path.is_symlink() or (path.exists() and not path.is_file()):
+        yield path
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{uuid.uuid4().hex}.part")
     try:

@@ -1,15 +1,12 @@
 """`corpustools align`."""
 
-import sys
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from corpustools.cli.options import with_settings
-from corpustools.errors import InputError
-from corpustools.files import replacing
+from corpustools.cli.output import STDOUT, check_output, open_output
 from corpustools.progress import log
 
 _DOUBTFUL = 0.9
@@ -22,7 +19,7 @@ def align(
     options: dict[str, Any],
     out: Annotated[
         Path, Option("--out", "-o", metavar="FILE", help="A .tsv, .csv, .jsonl or .parquet file, or - for stdout.")
-    ] = Path("-"),
+    ] = STDOUT,
     split: Annotated[Literal["sentences", "lines"], Option(help="'lines': each line is a sentence.")] = "sentences",
     layout: Annotated[
         Literal["pairs", "indices"], Option("--format", help="'indices': sentence numbers, as [6]:[6, 7].")
@@ -34,17 +31,9 @@ def align(
 
     settings = configure(**options)
     suffix = writing.suffix_of(out) if layout == "pairs" else ""
-    if out.is_dir() or (
-        out.exists() and any(map(out.samefile, filter(Path.exists, (source, target, *settings.trusted))))
-    ):
-        raise InputError(f"-o {out} is a folder or an input. Name a file to write.")
+    check_output(out, [source, target, *settings.trusted])
     beads = documents.align(source, target, split, **options)
-    with ExitStack() as stack:
-        stream = sys.stdout.buffer
-        if out != Path("-"):
-            # A link, a pipe or a device is written through, never replaced.
-            in_place = out.is_symlink() or (out.exists() and not out.is_file())
-            stream = stack.enter_context((out if in_place else stack.enter_context(replacing(out))).open("wb"))
+    with open_output(out) as stream:
         if layout == "pairs":
             writing.write_pairs(beads, stream, suffix, settings)
         else:

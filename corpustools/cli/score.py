@@ -1,15 +1,12 @@
 """`corpustools score`."""
 
-import sys
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from corpustools.cli.options import Inputs, with_settings
-from corpustools.errors import InputError
-from corpustools.files import replacing
+from corpustools.cli.output import STDOUT, check_output, open_output
 
 _MODEL = ("adequacy", "min_adequacy", "trusted", "encoder", "device")
 
@@ -18,18 +15,13 @@ _MODEL = ("adequacy", "min_adequacy", "trusted", "encoder", "device")
 def score(
     inputs: Inputs,
     options: dict[str, Any],
-    out: Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="Default: stdout.")] = None,
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="A file, or - for stdout.")] = STDOUT,
 ) -> None:
     """Score every pair, in input order, as TSV: source, target, adequacy, labse, reason."""
     from corpustools.api import scored
 
-    to_file = out is not None and str(out) != "-"
-    if out and to_file and out.exists() and any(Path(name).exists() and out.samefile(name) for name in inputs):
-        raise InputError(f"{out} is an input. Choose another -o.")
-    with scored(inputs, **options) as rows, ExitStack() as stack:
-        stream = sys.stdout.buffer
-        if out and to_file:
-            stream = stack.enter_context(stack.enter_context(replacing(out)).open("wb"))
+    check_output(out, [*inputs, *options.get("trusted", ())])
+    with scored(inputs, **options) as rows, open_output(out) as stream:
         for batch in rows.collect_batches():
             stream.write(
                 batch.write_csv(separator="\t", include_header=False, quote_style="never", float_precision=4).encode()
