@@ -17,7 +17,7 @@ _PACKAGE = Path(__file__).parent
 BUILT_IN = _PACKAGE / "rules" if (_PACKAGE / "rules").is_dir() else _PACKAGE.parent / "rules"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Pack:
     """One language's rules."""
 
@@ -30,6 +30,9 @@ class Pack:
     dialects: Path | None  # labelled text or a model that tells the language's dialects apart
     rules: PackFile  # the language's files, merged
     digest: str  # changes when one of those files does
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
 
 
 def load_pack(language: Language, rules: Path | None = None) -> Pack:
