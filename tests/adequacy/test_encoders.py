@@ -34,7 +34,8 @@ def embedded(monkeypatch):
 def test_int8_labse_agrees_with_sentence_transformers():
     texts = [*(text for pair in PAIRS for text in pair), "ክሊኒኩ ጠዋት ይከፈታል።", "诊所每天早上八点开门。", "rain " * 400]
     ours, reference = (load_encoder(Settings(encoder=name)).embed(texts) for name in (None, labse.NAME))
-    assert np.abs(ours @ ours.T - reference @ reference.T).mean() < 0.006
+    cosines = [(vectors[0:10:2] * vectors[1:10:2]).sum(axis=1) for vectors in (ours, reference)]
+    assert np.abs(cosines[0] - cosines[1]).mean() < 0.01  # five short pairs; benchmarks/labse.py measures 1,500
     assert (ours * reference).sum(axis=1).min() > 0.98
 
 

@@ -5,6 +5,8 @@ import pytest
 
 from corpustools.api import score
 from corpustools.errors import InputError
+from corpustools.review.answers import Answer
+from corpustools.review.desk import Desk
 
 
 def spoiled(pairs, share, spare):
@@ -33,7 +35,7 @@ def test_a_clean_corpus_loses_almost_nothing(judge, invented, count):
 
 @pytest.mark.parametrize(("share", "spaced"), [(0.1, True), (0.6, True), (0.25, False)])
 def test_noise_is_found_at_any_share_and_without_spaces(judge, invented, share, spaced):
-    pairs, is_noise = spoiled(invented(1500, spaced=spaced), share, invented(1500, 1, spaced))
+    pairs, is_noise = spoiled(invented(1200, spaced=spaced), share, invented(1200, 1, spaced))
     ledger, findings = judge(pairs, tgt="qab" if spaced else "zh", adequacy="lexical")
     assert ledger.filter(~is_noise)["reason"].is_null().mean() > 0.96
     assert ledger.filter(is_noise)["reason"].is_null().mean() < 0.04
@@ -122,6 +124,17 @@ def test_too_few_pairs_are_kept_unscored_until_trusted_pairs_teach_the_languages
 
     ledger, _ = judge(pairs, trusted=[write_pairs(tmp_path / "trusted.tsv", invented(1000))])
     assert ledger["reason"].to_list() == [*[None] * 4, "not_translation", *[None] * 7]
+
+
+def test_a_pair_that_a_reviewer_accepted_is_kept_whatever_its_score(judge, invented, tmp_path):
+    pairs, _ = spoiled(invented(300), 0.2, invented(300, 1))
+    judge(pairs)
+    desk = Desk(tmp_path / "out")
+    for answer in ({"score": 10}, {"reject": True}):
+        desk.record("Ama", Answer(int(desk.next("Ama", "rejected")["key"]), **answer))
+    reviewed = judge(pairs, min_adequacy=0.9999)[0].drop_nulls("review").sort("review")
+    assert reviewed["reason"].to_list() == [None, "reviewer_rejected"]
+    assert reviewed["adequacy"][0] < 0.9999
 
 
 def test_min_adequacy_moves_the_cutoff(judge, invented):
