@@ -11,9 +11,9 @@ import polars as pl
 
 from corpustools.adequacy.encoders import load_encoder
 from corpustools.adequacy.lexicon import Floats
-from corpustools.pipeline.executors import Executor
 from corpustools.progress import Advance
 from corpustools.settings import Settings
+from corpustools.shards.executors import Executor
 from corpustools.text.scan import Scan, pair_keys
 
 # Enough to fill batches of every length, and little to lose when a run is killed.

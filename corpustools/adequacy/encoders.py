@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from corpustools.adequacy import labse
 from corpustools.errors import InputError, require_extra
 from corpustools.languages import Language
-from corpustools.pipeline.executors import count_cores
 from corpustools.settings import Settings
+from corpustools.shards.executors import count_cores
 
 Vectors = NDArray[np.float32]
 

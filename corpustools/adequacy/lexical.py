@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from corpustools.adequacy.lexicon import Floats, Lexicon
 from corpustools.adequacy.tokens import Cut, Sentences, Vocabulary, stems, take
-from corpustools.pipeline.executors import Executor
+from corpustools.shards.executors import Executor
 from corpustools.text.scan import Offsets, Words
 
 _CHUNK = 8192  # pairs scored at once

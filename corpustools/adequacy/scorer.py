@@ -13,7 +13,7 @@ from corpustools.adequacy.lexicon import Floats
 from corpustools.adequacy.negatives import FAULTS, PARTIAL, UNRELATED, make_negatives
 from corpustools.adequacy.tokens import Cut, sketches, stems, trigrams
 from corpustools.ledger import SIDES
-from corpustools.pipeline.executors import Executor
+from corpustools.shards.executors import Executor
 from corpustools.text.scan import Hashes, Offsets, Scan
 
 Views = list[tuple[Cut, Cut]]

@@ -3,8 +3,8 @@
 import polars as pl
 
 from corpustools.ledger import KEPT
-from corpustools.pipeline.corpus import Corpus
 from corpustools.settings import Settings
+from corpustools.shards.corpus import Corpus
 
 _SAME_PAGE = 0.8  # of an article's text, boilerplate included
 _END_LETTERS = 30  # sentences are compared by their two ends, so that an edited one still counts

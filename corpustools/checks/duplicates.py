@@ -3,8 +3,8 @@
 import polars as pl
 
 from corpustools.ledger import APPROVED, KEPT
-from corpustools.pipeline.corpus import Corpus
 from corpustools.settings import Settings
+from corpustools.shards.corpus import Corpus
 
 _PARTITION_ROWS = 1_000_000
 

@@ -10,12 +10,12 @@ from corpustools.checks.duplicates import reject_duplicates
 from corpustools.checks.length import lengths_disagree
 from corpustools.errors import InputError
 from corpustools.ledger import APPROVED, KEPT
-from corpustools.pipeline.corpus import Corpus
 from corpustools.pipeline.inspector import Inspector
 from corpustools.pipeline.intake import Tally, amend
 from corpustools.pipeline.side_inputs import SideInputs
 from corpustools.reasons import REALIGN
 from corpustools.settings import Settings
+from corpustools.shards.corpus import Corpus
 from corpustools.sides import key_columns
 
 Findings = dict[str, Any]

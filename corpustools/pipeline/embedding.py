@@ -8,9 +8,9 @@ from corpustools.adequacy.evidence import Evidence
 from corpustools.adequacy.features import usual_ratio_of
 from corpustools.adequacy.similarity import fit_similarity, sightings
 from corpustools.ledger import SIDES
-from corpustools.pipeline.corpus import Corpus
 from corpustools.progress import track
 from corpustools.settings import Settings
+from corpustools.shards.corpus import Corpus
 from corpustools.text.scan import Offsets
 
 _SAMPLE = BLOCK // 2  # so that the mismatched pairs share the sample's block, and cost nothing

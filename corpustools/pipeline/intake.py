@@ -10,13 +10,13 @@ import polars as pl
 from corpustools.errors import InputError
 from corpustools.files import replacing
 from corpustools.ledger import LEDGER, RECORD, SPLITS, metadata_columns
-from corpustools.pipeline.checkpoints import remembered
-from corpustools.pipeline.corpus import Corpus, Shard
-from corpustools.pipeline.executors import Executor
 from corpustools.pipeline.inspector import Inspector, as_records
 from corpustools.pipeline.signature import sign, sign_frames
 from corpustools.progress import track
 from corpustools.reasons import REASONS
+from corpustools.shards.checkpoints import remembered
+from corpustools.shards.corpus import Corpus, Shard
+from corpustools.shards.executors import Executor
 
 _SHARD_BYTES = 12 * 2**20  # of text, so that long lines do not make a shard large
 

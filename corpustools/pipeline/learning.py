@@ -7,9 +7,9 @@ from corpustools.adequacy.lexicon import Floats
 from corpustools.adequacy.scorer import Scorer, fit_scorer
 from corpustools.adequacy.tokens import MAX_CHARACTERS
 from corpustools.ledger import APPROVED, KEPT, SIDES
-from corpustools.pipeline.checkpoints import remembered
-from corpustools.pipeline.corpus import Corpus
 from corpustools.progress import track
+from corpustools.shards.checkpoints import remembered
+from corpustools.shards.corpus import Corpus
 from corpustools.text.scan import Offsets
 
 _SAMPLE_PAIRS = 40_000

@@ -10,8 +10,8 @@ import polars as pl
 from corpustools.alignment.aligner import BATCH, align_all
 from corpustools.alignment.beads import Bead
 from corpustools.ledger import KEPT, SIDES
-from corpustools.pipeline.corpus import Corpus
 from corpustools.settings import Settings
+from corpustools.shards.corpus import Corpus
 
 _MARGIN = 20  # rows on either side of a stretch, beyond its offset
 _GOOD, _MOST_GOOD_ROWS = 0.9, 20_000

@@ -20,7 +20,6 @@ from corpustools.outputs.report import render_report
 from corpustools.outputs.summary import Summary, summarize
 from corpustools.pipeline.decide import decide
 from corpustools.pipeline.diagnosis import diagnose, find_split_column
-from corpustools.pipeline.executors import Executor, LocalExecutor
 from corpustools.pipeline.folder import OutFolder, claim
 from corpustools.pipeline.inspector import Inspector
 from corpustools.pipeline.intake import take_in
@@ -33,6 +32,7 @@ from corpustools.reasons import REASONS
 from corpustools.review.statistics import read_statistics
 from corpustools.review.verdicts import aligned_records, load_verdicts
 from corpustools.settings import Settings
+from corpustools.shards.executors import Executor, LocalExecutor
 from corpustools.sides import data_keys, key_columns, languages_of
 from corpustools.splits.assign import assign_splits
 from corpustools.splits.overlap import measure_leakage
@@ -130,7 +130,7 @@ def _executor(settings: Settings) -> Executor:
     if settings.executor == "local":
         return LocalExecutor(settings.jobs)
     require_extra("ray", "ray", "--executor ray")
-    from corpustools.pipeline.cluster import RayExecutor
+    from corpustools.shards.cluster import RayExecutor
 
     return RayExecutor(settings)
 

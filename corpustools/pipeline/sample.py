@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from corpustools.pipeline.corpus import detached
+from corpustools.shards.corpus import detached
 from corpustools.text.scan import pair_keys
 
 # Rows are drawn in runs, so that a shifted stretch still shows. A sample has at least this many runs.

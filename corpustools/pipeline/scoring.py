@@ -13,11 +13,11 @@ from corpustools.adequacy.scorer import FEWEST_PAIRS, Scorer
 from corpustools.adequacy.shifts import offset_by_lengths
 from corpustools.errors import InputError
 from corpustools.ledger import APPROVED, KEPT, SIDES
-from corpustools.pipeline.corpus import Corpus
 from corpustools.pipeline.embedding import Embedder
 from corpustools.pipeline.learning import look_first
 from corpustools.pipeline.stretches import describe_shifts, find_shifts
 from corpustools.settings import Settings
+from corpustools.shards.corpus import Corpus
 from corpustools.sides import languages_of
 
 Findings = dict[str, Any]

@@ -11,7 +11,7 @@ from corpustools.adequacy.negatives import UNRELATED
 from corpustools.adequacy.scorer import Scorer
 from corpustools.adequacy.shifts import NEAR_OFFSETS, near_offsets, offset_by_lengths
 from corpustools.ledger import SIDES
-from corpustools.pipeline.corpus import Corpus
+from corpustools.shards.corpus import Corpus
 from corpustools.text.scan import Offsets
 
 Shift = tuple[int, int, list[int]]  # the first id, the last id, and the offsets, commonest first

@@ -12,9 +12,9 @@ from corpustools.files import remove_scratch_files
 from corpustools.ledger import KEPT, LEDGER, metadata_columns, with_missing
 from corpustools.outputs.data import data_rows, extra_columns, write_data, write_parquet
 from corpustools.outputs.digest import Digest, digest, merge
-from corpustools.pipeline.corpus import Corpus
 from corpustools.pipeline.intake import Tally
 from corpustools.settings import Settings
+from corpustools.shards.corpus import Corpus
 from corpustools.sides import packs_of
 from corpustools.text import homophones
 from corpustools.text.normalize import normalize

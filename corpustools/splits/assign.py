@@ -8,8 +8,8 @@ import polars as pl
 from corpustools.amounts import count_of
 from corpustools.errors import InputError
 from corpustools.ledger import APPROVED, KEPT
-from corpustools.pipeline.corpus import Corpus
 from corpustools.settings import Settings, flag_of
+from corpustools.shards.corpus import Corpus
 from corpustools.sides import key_columns
 from corpustools.splits.draw import default_size, draw, odds_by_length
 from corpustools.splits.groups import connect

@@ -8,8 +8,8 @@ from typing import Any
 import ray
 
 from corpustools.errors import InputError
-from corpustools.pipeline.executors import Result, Task, drawn_ahead
 from corpustools.settings import Settings
+from corpustools.shards.executors import Result, Task, drawn_ahead
 
 _RETRIES = 5  # for a task whose worker died; one that raised is not tried again
 

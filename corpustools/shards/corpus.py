@@ -10,9 +10,9 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from corpustools.ledger import LEDGER
-from corpustools.pipeline.checkpoints import remembered
-from corpustools.pipeline.executors import Executor
 from corpustools.progress import track
+from corpustools.shards.checkpoints import remembered
+from corpustools.shards.executors import Executor
 
 Result = TypeVar("Result")
 

@@ -1,0 +1,1 @@
+"""A corpus as shards on disk, what runs functions over them, and their checkpoints."""
