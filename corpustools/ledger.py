@@ -7,7 +7,9 @@ import polars as pl
 
 from corpustools.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 1  # of the ledger and its summary
+_VERSION_KEY = "corpustools_format_version"
+PARQUET_METADATA = {_VERSION_KEY: str(FORMAT_VERSION)}
 SIDES = ("source", "target")
 SPLITS = ("train", "validation", "test")
 PRIVATE = "private_"  # starts the name of a metadata column that stays in the ledger and is never published
@@ -72,4 +74,11 @@ def scan_ledger(out: str | Path) -> pl.LazyFrame:
     files = sorted(Path(out, "audit", "ledger").glob("*.parquet"))
     if not files:
         raise InputError(f"{out} holds no ledger. Give the folder that `corpustools clean` or `audit` wrote.")
+    try:
+        with files[0].open("rb") as first:
+            version = int(pl.read_parquet_metadata(first).get(_VERSION_KEY, 1))
+    except pl.exceptions.PolarsError:
+        raise InputError(f"{files[0]} is not a ledger, or is damaged. Run `corpustools clean` again.") from None
+    if version > FORMAT_VERSION:
+        raise InputError(f"{out}: a later corpustools wrote this ledger (format {version}). Upgrade to read it.")
     return pl.scan_parquet(files, glob=False)

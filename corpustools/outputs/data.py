@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from corpustools.files import replacing
-from corpustools.ledger import PRIVATE, SPLITS, metadata_columns
+from corpustools.ledger import PARQUET_METADATA, PRIVATE, SPLITS, metadata_columns
 from corpustools.settings import Settings
 from corpustools.sides import data_keys
 
@@ -29,7 +29,9 @@ def data_rows(kept: pl.DataFrame, extras: list[str], settings: Settings) -> pl.D
 
 def write_parquet(rows: pl.DataFrame, path: Path) -> None:
     with replacing(path) as scratch:
-        rows.write_parquet(scratch, compression="zstd", compression_level=1, statistics=False)
+        rows.write_parquet(
+            scratch, compression="zstd", compression_level=1, statistics=False, metadata=PARQUET_METADATA
+        )
 
 
 def write_data(out: Path, part: str, variants: Mapping[str, pl.DataFrame], splits: pl.Series) -> None:
