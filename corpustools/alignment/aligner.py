@@ -19,7 +19,6 @@ from corpustools.sides import languages_of, packs_of
 from corpustools.text.repair import repair
 
 BATCH = 50_000  # sentences of both sides that are aligned, and learned from, together
-_SURE = 0.99
 
 
 def align_documents(source: Sequence[str], target: Sequence[str], settings: Settings) -> list[Bead]:
@@ -47,11 +46,7 @@ def align_all(documents: Sequence[Documents], settings: Settings, trusted: pl.Da
     starts = accumulate((len(source) + len(target) for source, target in documents), initial=0)
     found = []
     for _, members in groupby(zip(documents, starts, strict=False), lambda member: member[1] // BATCH):
-        batch = [pair for pair, _ in members]
-        if encoder and settings.adequacy == "auto":
-            found += _reconsider(batch, _align(batch, trusted, None), trusted, encoder)
-        else:
-            found += _align(batch, trusted, encoder)
+        found += _align([pair for pair, _ in members], trusted, encoder, settings.adequacy == "labse")
     return [reorder(beads, pair, encoder) for beads, pair in zip(found, documents, strict=True)] if encoder else found
 
 
@@ -65,11 +60,13 @@ def _encoder_for(settings: Settings) -> Encoder | None:
     return encoder
 
 
-def _align(documents: Sequence[Documents], trusted: pl.DataFrame, encoder: Encoder | None) -> list[list[Bead]]:
+def _align(
+    documents: Sequence[Documents], trusted: pl.DataFrame, encoder: Encoder | None, embed_all: bool
+) -> list[list[Bead]]:
     source, target = (_numbered([pair[side] for pair in documents]) for side in (0, 1))
     found: list[list[Bead]] = [[] for _ in documents]
     if source.height and target.height:
-        beads, confidences = search(Sentences(source), Sentences(target), trusted, encoder)
+        beads, confidences = search(Sentences(source), Sentences(target), trusted, encoder, embed_all)
         rows, columns = source["number"].to_list(), target["number"].to_list()
         before = source["document"].to_numpy()[beads.i - 1], target["document"].to_numpy()[beads.j - 1]
         table = np.column_stack([np.where(beads.a > 0, *before), beads.i, beads.a, beads.j, beads.b])
@@ -96,32 +93,3 @@ def _with_the_rest(beads: list[Bead], sources: int, targets: int) -> Iterator[Be
             yield Bead((), (target.pop(),), 1.0)
         if bead is not end:
             yield bead
-
-
-def _reconsider(
-    documents: Sequence[Documents], found: list[list[Bead]], trusted: pl.DataFrame, encoder: Encoder
-) -> list[list[Bead]]:
-    """Align again, with the encoder, only the stretches that a lexical model left in doubt."""
-    runs = [[(sure, list(run)) for sure, run in groupby(beads, _is_sure)] for beads in found]
-    known, stretches = [], []
-    for (source, target), own in zip(documents, runs, strict=True):
-        known += [bead.texts((source, target)) for sure, run in own if sure for bead in run]
-        for rows, columns in (_sentences_of(run) for sure, run in own if not sure):
-            stretches.append(([source[i] for i in rows], [target[j] for j in columns]))
-    trusted = pl.concat([trusted, pl.DataFrame(known, trusted.schema, orient="row")])
-    mended = iter(_align(stretches, trusted, encoder))
-    return [[bead for sure, run in own for bead in (run if sure else _in_place_of(run, next(mended)))] for own in runs]
-
-
-def _is_sure(bead: Bead) -> bool:
-    return bead.paired and bead.confidence > _SURE
-
-
-def _sentences_of(beads: list[Bead]) -> tuple[list[int], list[int]]:
-    return sorted(i for bead in beads for i in bead.source), sorted(j for bead in beads for j in bead.target)
-
-
-def _in_place_of(old: list[Bead], new: list[Bead]) -> list[Bead]:
-    """The new beads of a stretch, with its sentences numbered as in the whole document."""
-    rows, columns = _sentences_of(old)
-    return [Bead(tuple(rows[i] for i in it.source), tuple(columns[j] for j in it.target), it.confidence) for it in new]

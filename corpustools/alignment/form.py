@@ -14,6 +14,7 @@ from corpustools.alignment.sentences import MARKS, Sentences
 _KINDS = MARKS * MARKS
 _HOPELESS = -13.0  # a log-likelihood ratio that no words make up for
 _SHAPE_PRIOR, _HABIT_PRIOR = 30, 4  # beads that must be seen before their counts weigh as much as what is usual
+_USUALLY_ALONE = 0.03  # the share of beads with one side
 _CHUNK = 2**18
 
 
@@ -97,10 +98,12 @@ class FormModel:
         for side, spans in zip(self.sides, beads.spans, strict=True):
             yield "unfinished", spans.but_last.total(side.unfinished)
             yield "scraps", spans.total(side.lengths < np.median(side.lengths) / 8) * (spans.size > 1)
+            yield "headings", spans.total(side.unmarked - side.unmarked.mean()) * (spans.size > 1)
 
     def of_loners(self, beads: Lattice) -> Evidence:
         """The evidence on sentences without a partner."""
         yield "alone", np.ones(len(beads))
+        yield "alone_rate", np.full(len(beads), np.log((self.shapes[0, 1] + self.shapes[1, 0]) / _USUALLY_ALONE))
         yield "shape", np.log(self.shapes[beads.a, beads.b])
         for side, spans, table in zip(self.sides, beads.spans, self.loners, strict=True):
             logs = np.log(side.lengths + 4)
@@ -136,13 +139,12 @@ def _comparisons(source: Sentences, target: Sentences, beads: Lattice) -> Iterat
 
 def _looks(side: Sentences) -> Integers:
     """Headings, captions and debris are short, and lack a final mark."""
-    return np.digitize(side.lengths, [4, 12, 30]) + np.where(side.endings == MARKS - 1, 4, 0)
+    return np.digitize(side.lengths, [4, 12, 30]) + np.where(side.unmarked, 4, 0)
 
 
 def _loner_odds(side: Sentences, spans: Spans, weights: Floats) -> Floats:
     """How much each kind of looks raises the log odds that a sentence has no partner."""
-    starts, ends = (np.bincount(at, weights, len(side) + 1) for at in (spans.end - spans.size, spans.end))
-    alone = 1 - np.cumsum(starts - ends)[:-1].clip(0, 1)
+    alone = 1 - spans.coverage(len(side), weights).clip(0, 1)
     usual = np.full(len(side), alone.mean())
     return _contrast(_looks(side), alone, usual) - _contrast(_looks(side), 1 - alone, 1 - usual)
 

@@ -42,6 +42,11 @@ class Spans(NamedTuple):
         keys, rows = np.unique(self.end.astype(np.int64) * (LONGEST + 1) + self.size, return_inverse=True)
         return Spans(*np.divmod(keys, LONGEST + 1)), rows
 
+    def coverage(self, count: int, weights: Floats | None = None) -> Floats:
+        """For each of `count` sentences, the weight of the runs that hold it."""
+        starts, ends = (np.bincount(at, weights, count + 1) for at in (self.end - self.size, self.end))
+        return np.cumsum(starts - ends, dtype=np.float64)[:-1]
+
     def total(self, values: Floats | Integers | Flags) -> Floats:
         """The sum over each run of a value that its sentences have."""
         sums = np.concatenate([[0.0], np.cumsum(values)])

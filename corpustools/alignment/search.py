@@ -15,28 +15,33 @@ from corpustools.alignment.words import WordModel
 from corpustools.progress import track
 
 # The weight of each kind of evidence in a bead's score: without an encoder, and with one. They make the right beads
-# likeliest in Text+Berg's development article, and in news and everyday sentences rebuilt as documents.
+# likeliest in Text+Berg's development article, and in other text rebuilt as documents, some of it loosely translated.
 WEIGHTS = {
-    "paired": (-1.3, -4.0),
-    "shape": (0.5, 0.75),
-    "odd_shape": (-1.1, -2.1),
-    "length": (0.7, 0.6),
+    "paired": (-1.3, -0.9),
+    "shape": (0.5, 0.5),
+    "odd_shape": (-1.1, -1.5),
+    "length": (0.7, 0.55),
     "same_ending": (0.5, 0.75),
-    "habits": (0.9, 0.35),
-    "unfinished": (0.9, 1.2),
-    "scraps": (-1.1, -1.2),
-    "alone": (-1.8, -1.4),
+    "habits": (0.9, 0.4),
+    "unfinished": (0.9, 1.35),
+    "scraps": (-1.1, -1.6),
+    "headings": (0.0, -1.5),
+    "alone": (-1.8, -2.6),
+    "alone_rate": (0.0, 0.5),
     "alone_looks": (0.9, 0.2),
     "alone_length": (-0.7, 0.0),
     "words": (0.48, 0.0),
-    "clear_words": (0.0, 0.14),
-    "size": (0.0, -5.8),
-    "meaning": (0.0, 16.2),
-    "unlike": (0.0, -15.0),
+    "clear_words": (0.0, 0.28),
+    "size": (0.0, -10.0),
+    "meaning": (0.0, 19.6),
+    "unlike": (0.0, -10.0),
 }
 _FAINT = 5.0  # so little evidence from words adds nothing to what an encoder sees
-_UNLIKE = 0.45  # a cosine that speaks against a bead, however short
-_NEGLIGIBLE = 0.001
+# A cosine that speaks against a bead: loose translations stay above it. Joined text is alike by chance
+# more often, so it rises with each further sentence.
+_UNLIKE, _UNLIKE_RISE = 0.3, 0.05
+_NEGLIGIBLE, _SURE = 0.001, 0.99
+_SAMPLE = 40  # sure beads that are embedded all the same
 _WORTHWHILE = 0.5  # a bead less likely than this lowers the expected F1
 
 
@@ -49,6 +54,12 @@ class _Outcome:
         chosen = self.lattice.best(self.probabilities - _WORTHWHILE)
         return self.lattice[chosen], self.probabilities[chosen]
 
+    def settled(self) -> Lattice:
+        """The sure beads of one and one, but for a sample, which shows an encoder what translations look like here."""
+        beads, confidence = self.best()
+        sure = beads[(beads.a == 1) & (beads.b == 1) & (confidence > _SURE)]
+        return sure[np.arange(len(sure)) % (len(sure) // _SAMPLE + 1) > 0]
+
     def sureness(self) -> float:
         """How many sentences are surely paired, roughly."""
         beads, confidence = self.best()
@@ -59,7 +70,7 @@ class _Outcome:
 class _Models:
     form: FormModel
     words: WordModel
-    meaning: MeaningModel | None
+    meaning: MeaningModel | None = None
 
     def route(self, corners: Path) -> Path:
         return Router.of(self.form, *(self.meaning or self.words).sketches).route(corners)
@@ -72,6 +83,8 @@ class _Models:
     def judge_near(self, path: Path) -> _Outcome:
         """Beads of rare shapes are many, so they are tried only between nodes that common ones may pass through."""
         lattice = Lattice.around(path)
+        if self.meaning:
+            lattice = lattice[self.meaning.can_judge(lattice)]
         lattice = lattice[self.form.plausible(lattice)]
         common = self._judge(lattice[self.form.is_common(lattice)])
         visited = np.append(1, np.bincount(common.lattice.end, common.probabilities)[1:]) > _NEGLIGIBLE
@@ -80,10 +93,13 @@ class _Models:
         probabilities[kept] = self._judge(lattice[kept]).probabilities
         return _Outcome(lattice, probabilities)
 
-    def judge_closely(self, outcome: _Outcome) -> _Outcome:
-        """Embed the joined text of those beads that are neither sure nor ruled out."""
-        kept = (outcome.probabilities > _NEGLIGIBLE) | ~outcome.lattice.paired
-        return self._judge(outcome.lattice[kept], outcome.probabilities[kept] < 1 - _NEGLIGIBLE)
+    def reconsider(self, corners: Path, settled: Lattice) -> _Outcome:
+        """Search again between the settled beads. Then embed the joined text of beads that are still in doubt."""
+        ends = settled.path[1:]
+        outcome = self.judge_near(self.route(np.unique(np.concatenate([corners, ends - 1, ends]), axis=0)))
+        form = self.form.refit(outcome.lattice, outcome.probabilities, outcome.best()[0])
+        kept = (outcome.probabilities > 1 - _SURE) | ~outcome.lattice.paired
+        return replace(self, form=form)._judge(outcome.lattice[kept], outcome.probabilities[kept] < _SURE)
 
     def _judge(self, lattice: Lattice, joined: Flags | bool = False) -> _Outcome:
         scores, paired = np.zeros(len(lattice)), lattice.paired
@@ -104,19 +120,21 @@ class _Models:
             sizes, cosines = self.form.lengths.sizes(*beads.spans), self.meaning.score(lattice, joined)
             yield "size", sizes
             yield "meaning", sizes * cosines
-            yield "unlike", (_UNLIKE - cosines).clip(0)
+            yield "unlike", sizes * (_UNLIKE + _UNLIKE_RISE * (beads.a + beads.b - 2) - cosines).clip(0)
 
 
 def search(
-    source: Sentences, target: Sentences, trusted: pl.DataFrame, encoder: Encoder | None
+    source: Sentences, target: Sentences, trusted: pl.DataFrame, encoder: Encoder | None, embed_all: bool
 ) -> tuple[Lattice, Floats]:
-    """Beads that hold every sentence once, and the probability of each."""
+    """Beads that hold every sentence once, and the probability of each.
+
+    An encoder adds its evidence to what was learned without it, only where that left doubt unless `embed_all`.
+    """
     documents = np.arange(max(source.document[-1], target.document[-1]) + 2)
     corners = np.column_stack([np.searchsorted(side.document, documents) for side in (source, target)])
-    meaning = MeaningModel(source, target, encoder) if encoder else None
     with track("Aligning", 3) as advance:
         words = WordModel.of(source, target, trusted)
-        guesses = (_Models(form, words, meaning) for form in FormModel.guesses(source, target, trusted))
+        guesses = (_Models(form, words) for form in FormModel.guesses(source, target, trusted))
         trials = ((guess, guess.judge_near(guess.route(corners))) for guess in guesses)
         models, outcome = max(trials, key=lambda trial: trial[1].sureness())
         advance(1)
@@ -126,4 +144,7 @@ def search(
         models = models.refit(outcome)
         outcome = models.judge_near(outcome.best()[0].path)
         advance(1)
-    return (models.judge_closely(outcome) if meaning else outcome).best()
+    if encoder:
+        settled = outcome.lattice[:0] if embed_all else outcome.settled()
+        outcome = replace(models, meaning=MeaningModel(source, target, encoder, settled)).reconsider(corners, settled)
+    return outcome.best()

@@ -25,6 +25,7 @@ class Sentences:
         self.document: Integers = rows["document"].to_numpy()
         self.lengths = lengths_of(texts)
         self.endings = _kinds(texts, [f"{mark}{_CLOSERS}$" for mark in _ENDINGS])
+        self.unmarked: Flags = self.endings == MARKS - 1
         self.openings = _kinds(texts, [f"^{mark}" for mark in _OPENINGS])
         self.unfinished: Flags = texts.str.contains(_UNFINISHED).to_numpy()
         self.inner_stops: Integers = texts.str.count_matches(_INNER_STOP).cast(pl.Int64).to_numpy()

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from corpustools.adequacy.encoders import load_encoder
 from corpustools.alignment import align_documents
 from corpustools.alignment.aligner import align_all
 from corpustools.alignment.lattice import Lattice
@@ -120,6 +121,30 @@ def test_the_encoder_finds_dropped_and_merged_sentences(adequacy):
     target = [*FRENCH[:2], f"{FRENCH[2]} {FRENCH[3]}", FRENCH[4], *FRENCH[6:]]
     beads = align_documents(ENGLISH, target, configure(src="en", tgt="fr", adequacy=adequacy))
     assert links(beads)[2:6] == [((2, 3), (2,)), ((4,), (3,)), ((5,), ()), ((6,), (4,))]
+
+
+@pytest.mark.parametrize(
+    "loose",
+    [
+        ("That was the last straw.", "Cette fois, la coupe était pleine."),
+        ("We were done in.", "Nous n'en pouvions plus."),
+    ],
+)
+def test_a_loose_translation_between_close_ones_is_paired(loose):
+    source, target = zip(*STORY[:4], loose, *STORY[4:], strict=True)
+    beads = align_documents(source, target, configure(src="en", tgt="fr"))
+    assert links(beads) == [((i,), (i,)) for i in range(10)]
+
+
+def test_the_encoder_is_spared_what_words_have_settled(monkeypatch):
+    source, target = zip(*invented_pairs(400), strict=True)
+    settings, seen = configure(src="en", tgt="fr"), set()
+    encoder = load_encoder(settings)
+    embed = encoder.embed
+    monkeypatch.setattr(encoder, "embed", lambda texts: seen.update(texts) or embed(texts))
+    beads = align_documents([*source[:200], *ENGLISH, *source[200:]], [*target[:200], *FRENCH, *target[200:]], settings)
+    assert links(beads) == [((i,), (i,)) for i in range(409)]
+    assert 0 < len(seen.intersection(source)) < 100
 
 
 @pytest.mark.parametrize("order", [[0, 1, 2, 4, 3, 5, 6, 7, 8], [0, 2, 3, 4, 5, 6, 1, 7, 8]])
