@@ -25,7 +25,8 @@ _WORDS_AND_PARTS: Views = [*_WORDS, (stems, trigrams), (trigrams, stems)]
 # Work is counted in cells: source words times target words, summed over the sample. A small corpus needs every fold
 # and view that it can get, and can afford them.
 _FOLDS_UP_TO = {5: 6e6, 3: 2e7, 2: np.inf}
-_PARTS_UP_TO = 1e7
+_PARTS_ALWAYS_UP_TO, _PARTS_UP_TO = 1.5e6, 1e7
+_LITTLE_DOUBT = 0.008  # the share of verdicts expected to be wrong, below which parts of words add only time
 _CALIBRATION_PAIRS, _UNRELATED_PAIRS, _PARTIAL_PAIRS = 6000, 5000, 800
 _ENOUGH_PAIRS = 500  # with fewer of the corpus's own, trusted pairs join the calibration
 _HARMLESS_NOISE = 0.03  # in a large sample, not worth a second training
@@ -68,7 +69,8 @@ def fit_scorer(sample: pl.DataFrame, trusted: pl.DataFrame, rejected: pl.DataFra
         return scorer
     # Once more, now without the noise.
     trust = 1 - posterior(scorer.log_ratios(lessons.pairs), scorer.shares).sum(axis=1)
-    views = _WORDS if lessons.cells > _PARTS_UP_TO else _WORDS_AND_PARTS
+    words_suffice = lessons.cells > _PARTS_ALWAYS_UP_TO and np.minimum(trust, 1 - trust).mean() < _LITTLE_DOUBT
+    views = _WORDS if words_suffice or lessons.cells > _PARTS_UP_TO else _WORDS_AND_PARTS
     return lessons.fit(views, np.where(lessons.pairs["approved"], 1, trust))
 
 

@@ -12,11 +12,11 @@ from corpustools.alignment.reorder import reorder
 from corpustools.alignment.search import search
 from corpustools.alignment.sentences import Sentences
 from corpustools.errors import InputError
-from corpustools.pipeline.side_inputs import read_trusted
 from corpustools.progress import log
 from corpustools.settings import Settings
 from corpustools.sides import languages_of, packs_of
 from corpustools.text.repair import repair
+from corpustools.trusted import read_trusted
 
 BATCH = 50_000  # sentences of both sides that are aligned, and learned from, together
 

@@ -11,13 +11,13 @@ from corpustools.alignment.aligner import align_all, repaired, require_target
 from corpustools.alignment.beads import Bead, Documents
 from corpustools.configure import configure
 from corpustools.errors import InputError
-from corpustools.pipeline.side_inputs import read_trusted
 from corpustools.progress import log
 from corpustools.readers import read_document
 from corpustools.readers.formats import UnreadableError
 from corpustools.readers.names import side_in_path, without_side
 from corpustools.settings import Settings
 from corpustools.sides import packs_of
+from corpustools.trusted import read_trusted
 
 Split = Literal["sentences", "lines"]
 

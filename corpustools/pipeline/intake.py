@@ -10,10 +10,11 @@ import polars as pl
 from corpustools.errors import InputError
 from corpustools.files import replacing
 from corpustools.ledger import LEDGER, RECORD, SPLITS, metadata_columns
-from corpustools.pipeline.inspector import Inspector, as_records
+from corpustools.pipeline.inspector import Inspector
 from corpustools.pipeline.signature import sign, sign_frames
 from corpustools.progress import track
 from corpustools.reasons import REASONS
+from corpustools.rows import as_records
 from corpustools.shards.checkpoints import remembered
 from corpustools.shards.corpus import Corpus, Shard
 from corpustools.shards.executors import Executor

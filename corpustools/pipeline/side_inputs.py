@@ -8,14 +8,14 @@ from dataclasses import dataclass
 import polars as pl
 
 from corpustools.errors import InputError
-from corpustools.ledger import KEPT, SIDES
-from corpustools.pipeline.inspector import add_keys, as_records, repair_sides
 from corpustools.readers import read, read_sentences
+from corpustools.rows import add_keys, as_records, repair_sides
 from corpustools.settings import Settings
 from corpustools.sides import key_columns, packs_of
 from corpustools.text import homophones
 from corpustools.text.repair import repair
 from corpustools.text.scan import Scan
+from corpustools.trusted import read_trusted
 
 
 @dataclass(frozen=True)
@@ -39,28 +39,14 @@ def read_side_inputs(settings: Settings) -> SideInputs:
 
 def read_pinned_test(settings: Settings) -> Iterator[pl.DataFrame]:
     """The records of `--test`. They are checked like any others."""
-    for batch in read(settings.test, _own_layout(settings)) if settings.test else ():
+    for batch in read(settings.test, settings.for_side_files()) if settings.test else ():
         yield batch.with_columns(given_split=pl.lit("test"))
-
-
-def _own_layout(settings: Settings) -> Settings:
-    """The settings for a side file: flags such as `--columns` describe the corpus, not it."""
-    layout = (field for field in dataclasses.fields(Settings) if field.metadata["group"] == "Reading")
-    return dataclasses.replace(settings, **{field.name: field.default for field in layout})  # type: ignore[arg-type]
-
-
-def read_trusted(settings: Settings) -> pl.DataFrame:
-    """The repaired `source` and `target` of the `--trusted` pairs."""
-    batches = read(settings.trusted, _own_layout(settings)) if settings.trusted else ()
-    pairs = [repair_sides(as_records(batch), settings).filter(KEPT) for batch in batches]
-    nothing = pl.DataFrame(schema=dict.fromkeys(SIDES, pl.String))
-    return pl.concat([nothing, *(rows.select(SIDES) for rows in pairs)]).filter(pl.all_horizontal(pl.all() != ""))
 
 
 def _read_excluded(settings: Settings) -> pl.Series:
     """The keys of the `--exclude` sentences, as either side would have them."""
     keys = [pl.Series(dtype=pl.UInt64)]
-    for sentences in read_sentences(settings.exclude, _own_layout(settings)) if settings.exclude else ():
+    for sentences in read_sentences(settings.exclude, settings) if settings.exclude else ():
         for pack in packs_of(settings).values():
             keys.append(pl.Series(Scan(repair(sentences, pack, settings)["text"], pack.key_fold).keys()))
     return pl.concat(keys)
@@ -71,7 +57,7 @@ def _read_earlier_splits(settings: Settings) -> pl.DataFrame | None:
     if settings.keep_splits is None:
         return None
     columns = ["_pair_key", *key_columns(settings), pl.col("given_split").alias("split")]
-    batches = (as_records(batch) for batch in read([settings.keep_splits], _own_layout(settings)))
+    batches = (as_records(batch) for batch in read([settings.keep_splits], settings.for_side_files()))
     earlier = pl.concat(add_keys(repair_sides(rows, settings), settings)[0].select(columns) for rows in batches)
     if earlier["split"].is_null().all():
         raise InputError(f"--keep-splits {settings.keep_splits}: it has no splits. Give the OUT of an earlier run.")

@@ -75,7 +75,7 @@ def read(inputs: Sequence[Input], settings: Settings) -> Iterator[pl.DataFrame]:
 
 def read_sentences(inputs: Sequence[str | os.PathLike[str]], settings: Settings) -> Iterator[pl.Series]:
     """Every sentence of some benchmarks, be they pairs or one language only."""
-    settings = Settings(src=settings.src, tgt=settings.tgt, rules=settings.rules)  # the corpus's layout is not theirs
+    settings = settings.for_side_files()
     with _finder(settings) as finder:
         for given in inputs:
             for source in finder.find(given):
