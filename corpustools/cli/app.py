@@ -76,6 +76,7 @@ def main() -> None:
     # Imports make very many objects and no garbage. Searching them, as we go and at exit, is a fifth of a small run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     log.addHandler(MessageHandler())
     log.setLevel(logging.INFO)
     try:

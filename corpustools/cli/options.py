@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import inspect
+import os
 import typing
 from collections import defaultdict
 from collections.abc import Callable
@@ -44,6 +45,8 @@ def with_settings(*wanted: str) -> Callable[[Command], Command]:
         @functools.wraps(command)
         def run(**arguments: Any) -> None:
             given = {flag.name: arguments.pop(flag.name) for flag in flags}
+            if (given.get("jobs") or 0) > 0:  # Polars sizes its own pool when it is imported
+                os.environ["POLARS_MAX_THREADS"] = str(given["jobs"])
             command(**arguments, options={name: value for name, value in given.items() if value not in (None, [])})
 
         own = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != "options"]
