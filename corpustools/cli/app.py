@@ -5,6 +5,7 @@ import functools
 import gc
 import logging
 import os
+import sqlite3
 import sys
 from typing import Annotated, Any
 
@@ -82,6 +83,9 @@ def main() -> None:
     try:
         with showing(progress_bar):
             build_app()(prog_name="corpustools")
-    except (InputError, OSError) as error:
-        say(f"Error: {error}")
+    except (InputError, OSError, sqlite3.OperationalError) as error:
+        way_out = (
+            "" if isinstance(error, InputError) else ". Mend that and run the command again; finished work is kept."
+        )
+        say(f"Error: {error}{way_out}")
         sys.exit(2)

@@ -27,11 +27,12 @@ def data_rows(kept: pl.DataFrame, extras: list[str], settings: Settings) -> pl.D
     return kept.select("id", translation if settings.tgt else pl.col("source").alias("text"), *extras)
 
 
-def write_parquet(rows: pl.DataFrame, path: Path) -> None:
-    with replacing(path) as scratch:
-        rows.write_parquet(
-            scratch, compression="zstd", compression_level=1, statistics=False, metadata=PARQUET_METADATA
-        )
+def write_parquet(rows: pl.DataFrame | pl.LazyFrame, path: Path) -> None:
+    try:
+        with replacing(path) as scratch:
+            rows.lazy().sink_parquet(scratch, compression_level=1, statistics=False, metadata=PARQUET_METADATA)
+    except pl.exceptions.ComputeError as error:  # how Polars reports a full disk
+        raise OSError(f"{path}: {error}") from error
 
 
 def write_data(out: Path, part: str, variants: Mapping[str, pl.DataFrame], splits: pl.Series) -> None:
@@ -47,7 +48,6 @@ def join_held_out_files(out: Path) -> None:
         folder = out / "data" / variant
         whole = folder / f"{split}-00000.parquet"
         if parts := sorted(folder.glob(f"{split}-*.parquet")):
-            with replacing(whole) as scratch:
-                pl.scan_parquet(parts, glob=False).sink_parquet(scratch)
+            write_parquet(pl.scan_parquet(parts, glob=False), whole)
             for part in set(parts) - {whole}:
                 part.unlink()

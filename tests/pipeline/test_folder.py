@@ -5,10 +5,12 @@ import json
 import os
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from corpustools.api import audit
 from corpustools.errors import InputError
+from corpustools.outputs.data import write_parquet
 from corpustools.pipeline.folder import claim
 
 
@@ -104,3 +106,10 @@ def test_a_commit_that_is_cut_short_is_never_mixed_and_gets_finished(
     assert interrupted.items() <= old.items() or interrupted.items() <= new.items()
     assert json.loads(new["audit/summary.json"])["read"] == 30
     assert new["audit/mine.txt"] == b"mine"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_an_os_error(tmp_path):
+    (tmp_path / "part.parquet").symlink_to("/dev/full")
+    with pytest.raises(OSError, match="No space left"):
+        write_parquet(pl.DataFrame({"id": range(100_000)}), tmp_path / "part.parquet")
