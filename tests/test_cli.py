@@ -77,3 +77,13 @@ def test_bad_input_exits_with_2_and_an_inert_message(cli, tmp_path):
     assert "Traceback" not in done.stderr
     assert "\x1b" not in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "kept"), [("all.tsv --exclude 0.tsv 1.tsv", [2, 3]), ("--exclude 0.tsv all.tsv", [1, 2, 3])]
+)
+def test_a_second_benchmark_is_not_taken_for_an_input(cli, good_pairs, write_pairs, tmp_path, words, kept):
+    for name, pairs in {"all": good_pairs[:4], "0": good_pairs[:1], "1": good_pairs[1:2]}.items():
+        write_pairs(tmp_path / f"{name}.tsv", pairs)
+    done = cli("clean", *words.split(), *EN_FR, "-o", "-", cwd=tmp_path)
+    assert done.stdout.splitlines() == ["\t".join(good_pairs[number]) for number in kept]

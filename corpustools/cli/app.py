@@ -22,7 +22,8 @@ from corpustools.cli.explain import explain
 from corpustools.cli.export import export
 from corpustools.cli.identify import identify
 from corpustools.cli.normalize import normalize
-from corpustools.cli.options import Command, GroupedHelp
+from corpustools.cli.options import Command
+from corpustools.cli.parsing import Parser
 from corpustools.cli.publish import publish
 from corpustools.cli.review import review
 from corpustools.cli.score import score
@@ -68,7 +69,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     for command in _COMMANDS:
-        app.command(cls=GroupedHelp)(_ending_quietly(command))
+        app.command(cls=Parser)(_ending_quietly(command))
     return app
 
 

@@ -5,32 +5,17 @@ import functools
 import inspect
 import os
 import typing
-from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
 
 from corpustools.settings import Settings, flag_of
 
 Command = Callable[..., None]
 Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, globs, hf:// paths or -.")]
 PIPELINE = ("Languages", "Reading", "Checks", "Adequacy", "Normalization", "Splits", "Running")
-
-
-class GroupedHelp(TyperCommand):
-    """Lists the flags by group. Typer does so only through Rich, which is slow to import."""
-
-    def format_options(self, ctx: Any, formatter: Any) -> None:
-        groups = defaultdict(list)
-        for parameter in self.get_params(ctx):
-            if record := parameter.get_help_record(ctx):
-                groups[getattr(parameter, "rich_help_panel", None) or "Arguments and options"].append(record)
-        for title, records in groups.items():
-            with formatter.section(title):
-                formatter.write_dl(records)
 
 
 def with_settings(*wanted: str) -> Callable[[Command], Command]:

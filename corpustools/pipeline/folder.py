@@ -83,7 +83,7 @@ def claim(path: Path, *, for_data: bool) -> Iterator[OutFolder]:
     """Lock OUT for one run. If the input proves bad, a folder that held nothing is left as it was."""
     folder, existed = OutFolder(path), path.exists()
     _check_usable(folder, for_data)
-    was_unused = not folder.private.exists()
+    was_unused, is_spare = not folder.private.exists(), False
     try:
         folder.private.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -92,14 +92,19 @@ def claim(path: Path, *, for_data: bool) -> Iterator[OutFolder]:
         with FileLock(folder.private / "lock", timeout=0):
             (folder.private / ".gitignore").write_text("*\n")
             folder.finish_commit()
-            yield folder
+            try:
+                yield folder
+            except InputError:
+                folder.discard_work()
+                is_spare = was_unused and not any(folder.cache.glob("*"))
+                raise
     except Timeout:
         raise InputError(f"{path}: another run is writing to it. Wait for that one, or choose another -o.") from None
-    except InputError:
-        folder.discard_work()
-        if was_unused and not any(folder.cache.glob("*")):
-            shutil.rmtree(folder.private if existed else path)
-        raise
+    finally:
+        if is_spare:
+            shutil.rmtree(folder.private)
+            if not existed and not any(path.iterdir()):
+                path.rmdir()
 
 
 def _check_usable(folder: OutFolder, for_data: bool) -> None:
