@@ -1,5 +1,7 @@
 import itertools
+import os
 import random
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +9,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 from corpustools.api import clean
 from corpustools.ledger import scan_ledger
@@ -64,6 +67,16 @@ def write_pairs():
         return path
 
     return write
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The machine's Chromium, or else Playwright's own. CI must have one."""
+    with sync_playwright() as playwright:
+        program = shutil.which("chromium") or playwright.chromium.executable_path
+        if not Path(program).exists() and not os.environ.get("CI"):
+            pytest.skip("no browser: install chromium, or run `.venv/bin/playwright install chromium`")
+        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture(scope="session")

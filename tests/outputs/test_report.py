@@ -1,18 +1,9 @@
-import shutil
-
 import polars as pl
 import pytest
-from playwright.sync_api import sync_playwright
 
 from corpustools.outputs.characters import odd_characters
 from corpustools.outputs.highlight import changes
 from corpustools.outputs.report import render_report
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture
