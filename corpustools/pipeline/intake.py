@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import polars as pl
@@ -16,7 +16,7 @@ from corpustools.progress import track
 from corpustools.reasons import REASONS
 from corpustools.rows import as_records
 from corpustools.shards.checkpoints import remembered
-from corpustools.shards.corpus import Corpus, Shard
+from corpustools.shards.corpus import Corpus, Shard, detached
 from corpustools.shards.executors import Executor
 
 _SHARD_BYTES = 12 * 2**20  # of text, so that long lines do not make a shard large
@@ -30,14 +30,12 @@ class Tally:
     languages: Counter[tuple[str, str]] = field(default_factory=Counter)  # (side, the other language found there)
     sentences: Counter[str] = field(default_factory=Counter)  # by origin: rows long enough to tell a language by
     swapped: Counter[str] = field(default_factory=Counter)  # by origin: those of them that were the wrong way round
-    origins: list[pl.DataFrame] = field(default_factory=list)  # the `id` at which each run of one `origin` starts
 
     def add(self, other: "Tally") -> None:
         self.filled |= other.filled
         self.languages.update(other.languages)
         self.sentences.update(other.sentences)
         self.swapped.update(other.swapped)
-        self.origins += other.origins
 
 
 def take_in(
@@ -45,11 +43,13 @@ def take_in(
 ) -> tuple[Corpus, Tally]:
     """Inspect every record. Shards are named by their content, so finished ones are never done again."""
     shards: list[Shard] = []
+    starts: list[pl.DataFrame] = []
 
     def tasks() -> Iterator[tuple[object, ...]]:
         for records in _number(_cut(batches, inspector.settings.shard_rows)):
             path = work / f"{sign_frames([records])}.arrow"
             shards.append(Shard(path, records["id"][0] - 1, records.height))
+            starts.append(detached(_origin_starts(records)))
             yield path.with_suffix(".done"), _inspect_shard, inspector, records, path
 
     parts, tally = [], Tally()
@@ -60,9 +60,8 @@ def take_in(
             advance(part.height)
     if not shards:
         raise InputError("The input holds no records. Check that the right file was given.")
-    return Corpus(
-        shards, pl.concat(parts, rechunk=True), executor, work / sign([shard.path.name for shard in shards]), cache
-    ), tally
+    index, origins = pl.concat(parts, rechunk=True), _origin_starts(pl.concat(starts))
+    return Corpus(shards, index, origins, executor, work / sign([shard.path.name for shard in shards]), cache), tally
 
 
 def amend(corpus: Corpus, changes: pl.DataFrame, inspector: Inspector) -> Corpus:
@@ -81,7 +80,7 @@ def amend(corpus: Corpus, changes: pl.DataFrame, inspector: Inspector) -> Corpus
             part = _store(rows, shard.path, inspector)
         shards.append(shard)
         parts.append(part)
-    return Corpus(shards, pl.concat(parts, rechunk=True), corpus.executor, work, corpus.cache)
+    return replace(corpus, shards=shards, index=pl.concat(parts, rechunk=True), work=work)
 
 
 def _cut(batches: Iterable[pl.DataFrame], most_rows: int) -> Iterator[pl.DataFrame]:
@@ -110,6 +109,10 @@ def _number(shards: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     for shard in shards:
         yield as_records(shard).with_columns(id=pl.int_range(first, first + shard.height))
         first += shard.height
+
+
+def _origin_starts(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.select("id", "origin").filter(pl.col("origin").ne_missing(pl.col("origin").shift()))
 
 
 def _inspect_shard(inspector: Inspector, records: pl.DataFrame, path: Path) -> tuple[pl.DataFrame, Tally]:
@@ -141,5 +144,4 @@ def _tally(rows: pl.DataFrame) -> Tally:
         Counter(found.iter_rows()),
         Counter(dict(origins.select("origin", "len").iter_rows())),
         Counter(dict(origins.select("origin", "_swapped").iter_rows())),
-        [rows.select("id", "origin").filter(pl.col("origin").ne_missing(pl.col("origin").shift()))],
     )

@@ -39,8 +39,7 @@ def describe_shifts(corpus: Corpus, shifts: list[Shift]) -> list[dict[str, Any]]
     """Shifts as summary.json has them: by file and line, one for each file that a shift touches."""
     if not shifts:
         return []
-    by_shard = pl.concat(corpus.map("Locating shifts", _file_starts, columns=["origin"]))
-    starts = _file_starts(by_shard)["id"].to_numpy()
+    starts = corpus.origins["id"].to_numpy()
     parts = []
     for first, last, offsets in shifts:
         edges = [first, *starts[(first < starts) & (starts <= last)].tolist(), last + 1]
@@ -59,10 +58,6 @@ def describe_shifts(corpus: Corpus, shifts: list[Shift]) -> list[dict[str, Any]]
         }
         for first, last, offsets in parts
     ]
-
-
-def _file_starts(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.select("id", "origin").filter(pl.col("origin").ne_missing(pl.col("origin").shift()))
 
 
 def _probe(corpus: Corpus, scorer: Scorer, stretches: list[list[int]]) -> Iterator[Shift]:

@@ -32,7 +32,7 @@ class Writer:
     extras: list[str] | None  # the data files' columns after the text; None when only the audit is written
     homophones: Tables
     parts: Mapping[int, str]  # each shard's number, by its first id
-    origins: pl.DataFrame  # the `id` at which each run of rows of one `origin` starts
+    origins: pl.DataFrame  # as `Corpus.origins`
 
     def write(self, rows: pl.DataFrame) -> Digest:
         part = self.parts[rows["id"][0]]
@@ -65,8 +65,7 @@ class Writer:
 
 def prepare_writer(corpus: Corpus, tally: Tally, settings: Settings, given: Tables, with_data: bool) -> Writer:
     scores = [name for name in ("adequacy", "labse") if corpus.index[name].is_not_null().any()]
-    origins = pl.concat(tally.origins)
-    filled = [name for name in tally.filled if name != "origin" or origins["origin"].n_unique() > 1]
+    filled = [name for name in tally.filled if name != "origin" or corpus.origins["origin"].n_unique() > 1]
     return Writer(
         corpus.work / "written",
         settings,
@@ -74,7 +73,7 @@ def prepare_writer(corpus: Corpus, tally: Tally, settings: Settings, given: Tabl
         extra_columns([*filled, *scores]) if with_data else None,
         given or _count_homophones(corpus, settings),
         {shard.start + 1: f"{number:05}" for number, shard in enumerate(corpus.shards)},
-        origins,
+        corpus.origins,
     )
 
 

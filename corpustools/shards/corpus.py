@@ -46,6 +46,7 @@ class Corpus:
 
     shards: list[Shard]
     index: pl.DataFrame
+    origins: pl.DataFrame  # the `id` at which each run of rows of one `origin` starts
     executor: Executor
     work: Path  # for this very input and these settings; removed when the run is done
     cache: Path  # outlives the run, for what depends on text alone
