@@ -59,6 +59,15 @@ def find_language(text: str) -> Language | None:
     return Language(tag.to_tag(), parsed.language, parsed.script, variant)
 
 
+def closeness(found: Language | None, wanted: Language) -> int:
+    """3 for the very tag, 2 for the same language, 1 for its macrolanguage or the reverse, else 0."""
+    if found is None:
+        return 0
+    if found.code == wanted.code:
+        return 3 if found.tag == wanted.tag else 2
+    return int(found.code == wanted.macrolanguage or wanted.code == found.macrolanguage)
+
+
 def _by_code(text: str) -> langcodes.Language | None:
     return langcodes.Language.get(text) if langcodes.tag_is_valid(text) else None
 

@@ -13,12 +13,12 @@ from corpustools.configure import configure
 from corpustools.drafting.memory import memory_path, translate_once
 from corpustools.errors import InputError, require_extra
 from corpustools.files import replacing
-from corpustools.languages import Language
+from corpustools.languages import Language, closeness
 from corpustools.ledger import metadata_columns
 from corpustools.packs import Pack
 from corpustools.progress import log
 from corpustools.readers import Input, read
-from corpustools.readers.names import closeness, language_in
+from corpustools.readers.names import language_in
 from corpustools.settings import Settings
 from corpustools.sides import packs_of
 from corpustools.text.repair import repair

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import median
 
 from corpustools.errors import InputError
-from corpustools.languages import Language
+from corpustools.languages import Language, closeness
 from corpustools.ledger import PRIVATE, metadata_name
 from corpustools.progress import log
 from corpustools.readers.formats import UnreadableError
@@ -14,7 +14,6 @@ from corpustools.readers.names import (
     FILLERS,
     ROLES,
     SPLIT_NAMES,
-    closeness,
     language_in,
     languages_mentioned,
     sides_of,

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from statistics import median
 
 from corpustools.errors import InputError
-from corpustools.languages import Language
+from corpustools.languages import Language, closeness
 from corpustools.readers.names import (
     FILLERS,
     ROLES,
-    closeness,
     language_in,
     languages_mentioned,
     side_of,

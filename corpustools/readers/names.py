@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import langcodes
 
-from corpustools.languages import Language, find_language
+from corpustools.languages import Language, closeness, find_language
 from corpustools.settings import Settings
 from corpustools.sides import languages_of
 
@@ -54,15 +54,6 @@ def language_in(label: str) -> Language | None:
 def languages_mentioned(label: str) -> list[Language]:
     """The languages whose names stand in a label such as "Write the sentence in Twi" or "Phrase en français"."""
     return [language for word in words_of(label)[:15] if len(word) > 2 and (language := _find(word))]
-
-
-def closeness(found: Language | None, wanted: Language) -> int:
-    """3 for the very tag, 2 for the same language, 1 for its macrolanguage or the reverse, else 0."""
-    if found is None:
-        return 0
-    if found.code == wanted.code:
-        return 3 if found.tag == wanted.tag else 2
-    return int(found.code == wanted.macrolanguage or wanted.code == found.macrolanguage)
 
 
 def sides_of(settings: Settings) -> dict[str, Language]:
