@@ -5,12 +5,12 @@ from itertools import chain, islice, pairwise
 
 import polars as pl
 
-from corpustools.readers.columns import is_europarl, name_columns
+from corpustools.readers.csv_syntax import MAX_RECORD_LINES, CsvSyntax, find_delimiter, is_quoted, usual_width
 from corpustools.readers.decoding import line_list, line_series, require_bounded, text_blocks
-from corpustools.readers.dialect import MAX_RECORD_LINES, Dialect, find_delimiter, is_quoted, usual_width
 from corpustools.readers.header import SAMPLE_ROWS, Row, find_header
 from corpustools.readers.records import SMALL_BYTES, TEXTS, Part, Record, frame_of, malformed
 from corpustools.readers.source import Source
+from corpustools.readers.text_columns import is_europarl, name_columns
 from corpustools.settings import Settings
 
 _HEAD_LINES = 5000
@@ -39,10 +39,10 @@ class _Table:
 
     def __init__(self, head: list[str], source: Source, settings: Settings) -> None:
         self._source, self._settings = source, settings
-        self._dialect = Dialect(find_delimiter(head, source, settings), quoted=False)
+        self._syntax = CsvSyntax(find_delimiter(head, source, settings), quoted=False)
         self._knows_quoting = False
         self._learn_quoting(head)
-        rows, ends = zip(*islice(self._dialect.rows(head), SAMPLE_ROWS), strict=True)
+        rows, ends = zip(*islice(self._syntax.rows(head), SAMPLE_ROWS), strict=True)
         at = find_header(rows, settings)
         self.position = 0 if at is None else ends[at]
         sample = rows if at is None else rows[at + 1 :]
@@ -56,7 +56,7 @@ class _Table:
         width = len(self._names)
         for start in starts:
             if start >= self.position:
-                cells, taken = self._dialect.row_at(lines, start, width)
+                cells, taken = self._syntax.row_at(lines, start, width)
                 self.position = start + taken
                 if self._fits(cells):
                     yield dict(zip(self._names, cells, strict=False), line=offset + start + 1)
@@ -67,12 +67,12 @@ class _Table:
         """The rows from `position` on. Lines that may belong to a row of the next block are left."""
         if not self._knows_quoting and len(quotes := lines.str.contains('"', literal=True).arg_true()):
             self._learn_quoting(lines.slice(max(0, quotes[0] - SAMPLE_ROWS), _HEAD_LINES).to_list())
-        delimiter, quoted, width = self._dialect.delimiter, self._dialect.quoted, len(self._names)
+        delimiter, quoted, width = self._syntax.delimiter, self._syntax.quoted, len(self._names)
         start, end = self.position, len(lines)
         if not quoted:
             regular = lines.str.count_matches(delimiter, literal=True) == width - 1
         elif delimiter.isascii() and width < 200:
-            regular = lines.str.contains(self._dialect.row_pattern(width)) & (lines != "")
+            regular = lines.str.contains(self._syntax.row_pattern(width)) & (lines != "")
         else:
             regular = pl.repeat(False, end, eager=True)
         if self._header:
@@ -99,11 +99,11 @@ class _Table:
         schema = dict.fromkeys(self._names, pl.String)
         if lines.is_empty():
             return pl.DataFrame(schema=schema)
-        if not self._dialect.quoted:
-            cells = lines.str.split_exact(self._dialect.delimiter, len(schema) - 1)
+        if not self._syntax.quoted:
+            cells = lines.str.split_exact(self._syntax.delimiter, len(schema) - 1)
             return cells.struct.rename_fields(self._names).struct.unnest()
         text = f"\n{lines.str.join(chr(10)).item()}\n".encode()
-        return pl.read_csv(text, has_header=False, skip_lines=1, separator=self._dialect.delimiter, schema=schema)
+        return pl.read_csv(text, has_header=False, skip_lines=1, separator=self._syntax.delimiter, schema=schema)
 
     def _fits(self, cells: Row) -> bool:
         """A row may lack metadata at its end, but a cell too many means that its text was cut at a delimiter."""
@@ -115,6 +115,6 @@ class _Table:
 
     def _learn_quoting(self, lines: list[str]) -> None:
         if any('"' in line for line in lines):
-            delimiter = self._dialect.delimiter
-            self._dialect = Dialect(delimiter, is_quoted(lines, delimiter, self._source, self._settings))
+            delimiter = self._syntax.delimiter
+            self._syntax = CsvSyntax(delimiter, is_quoted(lines, delimiter, self._source, self._settings))
             self._knows_quoting = True

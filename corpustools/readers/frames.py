@@ -8,9 +8,9 @@ from typing import Any
 import polars as pl
 
 from corpustools.errors import InputError
-from corpustools.readers.columns import name_columns
 from corpustools.readers.header import SAMPLE_ROWS
 from corpustools.readers.records import BATCH_ROWS
+from corpustools.readers.text_columns import name_columns
 from corpustools.settings import Settings
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from corpustools.readers.columns import name_columns
 from corpustools.readers.header import SAMPLE_ROWS, Row, find_header
 from corpustools.readers.records import UNNAMED, Record
+from corpustools.readers.text_columns import name_columns
 from corpustools.settings import Settings
 
 

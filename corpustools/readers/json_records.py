@@ -11,12 +11,12 @@ from pydantic_core import from_json
 from corpustools.errors import InputError
 from corpustools.progress import log
 from corpustools.readers import grid
-from corpustools.readers.columns import column_name, name_columns
 from corpustools.readers.decoding import BAD_BYTES, text_blocks, utf8_chunks, whole_text
 from corpustools.readers.frames import cell_text
 from corpustools.readers.header import SAMPLE_ROWS
 from corpustools.readers.records import TEXTS, Record, malformed
 from corpustools.readers.source import Source
+from corpustools.readers.text_columns import column_name, name_columns
 from corpustools.settings import Settings
 
 _Item = tuple[int, Any]  # a line or a record's number, and the value there: bytes, if they are not JSON

@@ -21,7 +21,7 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
 
 
 @dataclass(frozen=True)
-class Dialect:
+class CsvSyntax:
     """A delimiter, and whether quotes enclose cells or are part of the text."""
 
     delimiter: str
@@ -82,7 +82,7 @@ def find_delimiter(lines: Sequence[str], source: Source, settings: Settings) -> 
     head = "\n".join(lines[:SAMPLE_ROWS])
     scores = {}
     for delimiter in (it for it in _DELIMITERS if it in head):
-        readings = (Dialect(delimiter, quoted).sample(lines) for quoted in (len(delimiter) == 1, False))
+        readings = (CsvSyntax(delimiter, quoted).sample(lines) for quoted in (len(delimiter) == 1, False))
         rows = min(readings, key=_count_uneven) if '"' in head else next(readings)
         width, share = usual_width(rows)
         if delimiter == "\t" and width > 1 and share > 0.5:
@@ -134,7 +134,7 @@ def is_quoted(lines: Sequence[str], delimiter: str, source: Source, settings: Se
 
 def _quotes_mend_rows(lines: Sequence[str], delimiter: str) -> bool:
     """Whether heeding quotes leaves fewer uneven rows, and does not do so by swallowing even ones."""
-    plain, quoted = ([cells for cells, _ in Dialect(delimiter, choice).rows(lines)] for choice in (False, True))
+    plain, quoted = ([cells for cells, _ in CsvSyntax(delimiter, choice).rows(lines)] for choice in (False, True))
     mended = _count_uneven(plain) - _count_uneven(quoted)
     return mended > 0 and mended >= len(plain) - len(quoted)
 
