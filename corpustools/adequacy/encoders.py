@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from corpustools.adequacy import labse
 from corpustools.errors import InputError, require_extra
 from corpustools.languages import Language
+from corpustools.progress import log
 from corpustools.settings import Settings
 from corpustools.shards.executors import count_cores
 
@@ -33,7 +34,14 @@ class Encoder:
         if not distinct:
             return np.zeros((0, 0), np.float32)
         vectors = self._encode([text[:_MAX_CHARACTERS] for text in distinct])
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        if (broken := ~np.isfinite(lengths) | (lengths == 0)).any():
+            text = list(distinct)[broken.argmax()]
+            raise InputError(
+                f"The encoder gave no usable vector (NaN, infinite or zero) for {text[:60]!r}. "
+                "Choose another --encoder, or use --adequacy lexical, which needs none."
+            )
+        vectors /= lengths
         return vectors[[distinct[text] for text in texts]]
 
     def knows(self, language: Language) -> bool:
@@ -82,7 +90,7 @@ class QuantizedLabse(Encoder):
 
 
 class SentenceTransformer(Encoder):
-    """Any sentence-transformers model, in half precision on a GPU."""
+    """Any sentence-transformers model, in half precision on a GPU until that overflows."""
 
     def __init__(self, model: str, device: str, cores: int) -> None:
         require_extra("encoders", "sentence_transformers", "--encoder or --device")
@@ -101,8 +109,9 @@ class SentenceTransformer(Encoder):
         import torch
 
         torch.set_num_threads(self._cores)
+        revision = labse.REVISION if self._source == labse.NAME else None
         try:
-            model = sentence_transformers.SentenceTransformer(self._source, device=self._device)
+            model = sentence_transformers.SentenceTransformer(self._source, device=self._device, revision=revision)
         except (OSError, ValueError, RuntimeError, AssertionError) as error:  # torch asserts that it has CUDA
             raise InputError(
                 f"Could not load the encoder {self._source} on the device {self._device}: {error}\n"
@@ -112,7 +121,13 @@ class SentenceTransformer(Encoder):
 
     def _encode(self, texts: list[str]) -> Vectors:
         batch_size = 32 if self._device == "cpu" else 256
-        return np.asarray(self._model.encode(texts, batch_size=batch_size, show_progress_bar=False), np.float32)
+        vectors = np.asarray(self._model.encode(texts, batch_size=batch_size, show_progress_bar=False), np.float32)
+        if self._precision == "float32" or (np.isfinite(vectors).all() and vectors.any(axis=1).all()):
+            return vectors
+        log.info("%s does not work in half precision, so it now runs in full precision.", self._source)
+        self._precision = "float32"
+        del self._model  # loaded anew, since its weights have been rounded
+        return self._encode(texts)
 
 
 def load_encoder(settings: Settings) -> Encoder:
