@@ -4,15 +4,15 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import langcodes
 import numpy as np
 import platformdirs
 
 from corpustools.errors import InputError
-from corpustools.languages import Language
+from corpustools.languages import Language, model_code
 from corpustools.progress import log, track
 
 NAME = "sentence-transformers/LaBSE"
+REVISION = "836121a0533e5664b21c7aacc5d22951f2b8b25b"  # so that a change on the Hub cannot change a verdict
 MAX_TOKENS = 256
 
 _LAYERS, _HEADS = 12, 12
@@ -22,16 +22,13 @@ _LANGUAGES = """
     af am ar as az be bg bn bo bs ca ceb co cs cy da de el en eo es et eu fa fi fil fr fy ga gd gl gu ha haw he hi hmn
     hr ht hu hy id ig is it ja jv ka kk km kn ko ku ky la lb lo lt lv mg mi mk ml mn mr ms mt my nb ne nl no ny or pa pl
     pt ro ru rw si sk sl sm sn so sq sr st su sv sw ta te tg th tk tl tr tt ug uk ur uz vi wo xh yi yo zh zu
+    sr-Latn sr-ME sr-Latn-ME zh-Hant
 """
-# The standard forms of some of those, which FLORES and NLLB name by codes of their own.
-_STANDARD_FORMS = "als arb azj cmn ekk khk kmr lvs npi ory pes plt swh uzn ydd zsm"
 
 
 def was_trained_on(language: Language) -> bool:
-    """Whether the language, in its usual script, is among the 109 that LaBSE learned."""
-    usual = langcodes.Language.make(language.code).maximize().script
-    is_usual = language.script in (None, usual) or language.macrolanguage in ("zh", "sr")
-    return is_usual and language.code in (_LANGUAGES + _STANDARD_FORMS).split()
+    """Whether the language, in that script, is among the 109 that LaBSE learned."""
+    return model_code(_LANGUAGES.split(), language) is not None
 
 
 def model_folder() -> Path:
@@ -59,7 +56,7 @@ def _download() -> list[Path]:
     from huggingface_hub import hf_hub_download
 
     log.info("Fetching LaBSE (1.9 GB) and converting it. This happens once; --adequacy lexical does without it.")
-    return [Path(hf_hub_download(NAME, name)) for name in _FILES]
+    return [Path(hf_hub_download(NAME, name, revision=REVISION)) for name in _FILES]
 
 
 def _convert(folder: Path, tokenizer: Path, dense: Path, weights: Path) -> Path:

@@ -40,6 +40,8 @@ def language_in(label: str) -> Language | None:
     """The language that a label names, if it says nothing else: "EN", "eng_Latn", "1. Twi Translation", "Français"."""
     if len(label) > 60 or label.rstrip().endswith((".", "?", "!")):
         return None
+    if re.search(r"\(|\w[-_](419|[a-z]{4}\d{4})$", label) and (language := find_language(label)):
+        return language  # with its script, region or dialect
     words = [word for word in words_of(label) if word not in FILLERS and word not in ROLES]
     if not 0 < len(words) <= 3:
         return None
@@ -70,11 +72,15 @@ def side_of(found: Language | None, settings: Settings) -> str | None:
 
 def pick_languages(tags: Sequence[str], settings: Settings) -> dict[str, str]:
     """Of the language tags in an XML record, the one that fits each side best, by that side's column."""
+    fits = [
+        (closeness(find_language(tag), language), f"{side}_original", tag)
+        for side, language in sides_of(settings).items()
+        for tag in tags
+    ]
     picked: dict[str, str] = {}
-    for side, language in sides_of(settings).items():
-        scores = {tag: closeness(find_language(tag), language) for tag in tags if tag not in picked.values()}
-        if any(scores.values()):
-            picked[f"{side}_original"] = max(scores, key=scores.__getitem__)
+    for score, column, tag in sorted(fits, key=lambda fit: -fit[0]):
+        if score and column not in picked and tag not in picked.values():
+            picked[column] = tag
     return picked
 
 

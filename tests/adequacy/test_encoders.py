@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from corpustools.adequacy import labse
-from corpustools.adequacy.encoders import QuantizedLabse, load_encoder
+from corpustools.adequacy.encoders import QuantizedLabse, SentenceTransformer, load_encoder
 from corpustools.errors import InputError
 from corpustools.languages import parse_language
 from corpustools.settings import Settings
@@ -72,12 +72,36 @@ def test_a_folder_that_holds_no_model_is_bad_input(tmp_path):
         load_encoder(Settings(encoder=str(tmp_path))).embed(["Good morning."])
 
 
-@pytest.mark.parametrize(
-    ("language", "known"),
-    [("am", True), ("zho_Hant", True), ("swh", True), ("tl", True), ("tw", False), ("bm", False), ("hi-Latn", False)],
-)
-def test_labse_knows_its_languages(language, known):
-    assert load_encoder(Settings()).knows(parse_language(language)) == known
+def test_labse_knows_its_languages():
+    known = ["am", "zho_Hant", "swh", "tl", "kor_Hang", "pes_Arab", "Dari", "pt-BR", "srp_Latn", "nob_Latn"]
+    unknown = ["tw", "bm", "hi-Latn", "arb_Latn", "ary", "yue", "ckb", "min"]
+    assert [tag for tag in known + unknown if load_encoder(Settings()).knows(parse_language(tag))] == known
+
+
+@pytest.fixture
+def word_vectors(tmp_path):
+    """Save a real model that averages the vectors of the words "rain" and "pluie"."""
+    from sentence_transformers import SentenceTransformer as Model
+    from sentence_transformers.sentence_transformer.modules import StaticEmbedding
+    from tokenizers import Tokenizer, models
+
+    def save(rain, pluie):
+        tokenizer = Tokenizer(models.WordLevel({"rain": 0, "pluie": 1}, unk_token="rain"))
+        Model(modules=[StaticEmbedding(tokenizer, np.array([rain, pluie], np.float32))]).save(str(tmp_path))
+        return str(tmp_path)
+
+    return save
+
+
+def test_an_encoder_that_overflows_in_half_precision_runs_in_full(word_vectors):
+    encoder = SentenceTransformer(word_vectors([3e5, 4e5], [0, 1]), "cpu:0", 1)  # any device but "cpu" starts in half
+    assert np.allclose(encoder.embed(["rain", "pluie"]), [[0.6, 0.8], [0, 1]])
+
+
+@pytest.mark.parametrize("value", [0, np.nan, np.inf])
+def test_an_encoder_without_usable_vectors_is_refused(word_vectors, value):
+    with pytest.raises(InputError, match=r"no usable vector.*'pluie'.*--adequacy lexical"):
+        load_encoder(Settings(encoder=word_vectors([1, 0], [value, value]))).embed(["rain", "pluie"])
 
 
 def test_labse_judges_a_handful_of_pairs_and_never_embeds_them_twice(judge, embedded):
