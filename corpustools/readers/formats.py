@@ -3,7 +3,7 @@
 import re
 
 from corpustools.errors import InputError
-from corpustools.readers.decoding import decode
+from corpustools.readers.decoding import BAD_BYTES, BINARY, decode, is_binary
 from corpustools.readers.names import language_in, side_in_path, side_of
 from corpustools.readers.source import Source
 from corpustools.settings import Settings
@@ -17,7 +17,7 @@ FORMATS = sorted({*_BY_SUFFIX.values(), "text", "wmt-xml", "europarl"})
 _BY_START = {
     "tmx": r"<tmx[\s>]",
     "wmt-xml": r"<dataset[\s>]",
-    "sgm": r"<(src|ref|tst)set\s",
+    "sgm": r"<((src|ref|tst)set\s|mteval[\s>])",
     "europarl": r"<(CHAPTER|SPEAKER) ID=",
     "html": r"(?i:<(!doctype html|html|head|body)[\s>])",
     "warc": r"WARC/\d",
@@ -47,7 +47,7 @@ def format_of(source: Source, settings: Settings) -> str:
     if source.suffix == "zip":
         raise InputError(f"{source} is not a zip archive, or is damaged. Download it again.")
     if head.startswith(b"%PDF"):
-        raise _binary(source)
+        raise UnreadableError(f"{source} {BINARY}")
     if settings.input_format:
         return _named(settings.input_format)
     if source.suffix in _BY_SUFFIX:
@@ -66,7 +66,7 @@ def _of_text(source: Source, head: bytes, settings: Settings) -> str:
     if marked:
         return marked
     if source.suffix == "xml" or text.startswith("<?xml"):
-        raise UnreadableError(f"{source} is XML, but neither TMX nor a WMT test set. Convert it to TMX or TSV.")
+        raise UnreadableError(f"{source} is XML, but neither TMX nor from WMT or IWSLT. Convert it to TMX or TSV.")
     lines = [line for line in text.splitlines() if line.strip()]
     has_cells = 2 * sum("\t" in line.strip() or " ||| " in line for line in lines) > len(lines)
     asked = settings.text_column or (settings.delimiter and settings.delimiter in text)
@@ -76,17 +76,11 @@ def _of_text(source: Source, head: bytes, settings: Settings) -> str:
 
 
 def _rough_text(source: Source, head: bytes, settings: Settings) -> str:
-    """Enough of the text to see markup and tabs. The reader settles the encoding, on more than these few bytes."""
-    try:
-        return decode(head, source, settings.encoding)
-    except InputError:
-        if re.search(rb"[\0-\x08]", head):
-            raise _binary(source) from None
-        return head.decode(errors="replace")
-
-
-def _binary(source: Source) -> UnreadableError:
-    return UnreadableError(f"{source} is a binary file, not text. Save it as UTF-8 text, or as a table.")
+    """Enough of the text to see markup and tabs. The reader refuses a wrong encoding, on more than these few bytes."""
+    text = decode(head, source, settings.encoding or "utf-8")
+    if is_binary(text):
+        raise UnreadableError(f"{source} {BINARY}")
+    return text.replace(BAD_BYTES, "").replace("\0", "")
 
 
 def _named(name: str) -> str:

@@ -1,10 +1,13 @@
 """Saved web pages."""
 
+import re
 import warnings
 from collections.abc import Iterator
 
+from lxml import etree
+
 from corpustools.errors import InputError
-from corpustools.readers.decoding import MAX_RECORD_BYTES, decode, require_bounded
+from corpustools.readers.decoding import BAD_BYTES, MAX_RECORD_BYTES, decode, require_bounded
 from corpustools.readers.records import ARTICLE_TEXT, Record
 from corpustools.readers.source import Source
 from corpustools.settings import Settings
@@ -12,29 +15,28 @@ from corpustools.settings import Settings
 with warnings.catch_warnings(action="ignore"):  # it warns that it could not download through SOCKS
     import trafilatura
 
+_HEAD_BYTES = 1 << 16
 _DATES = {"original_date": True, "extensive_search": False}  # the extensive search guesses from any year on the page
 
 
 def read(source: Source, settings: Settings) -> Iterator[Record]:
-    """The page as one article."""
+    """The page as one article. In a folder of pages, one that cannot be decoded costs only itself."""
     require_one_language(source, settings)
-    yield article(_content(source), 1, settings.encoding)
+    content = _content(source)
+    yield article(content, 1, settings) if source.found else {"line": 1, **_article(content, source, settings)}
 
 
 def main_text(source: Source, settings: Settings) -> str:
     """The article's paragraphs, one on each line."""
-    return str(extract(decode(_content(source), source, settings.encoding))[ARTICLE_TEXT])
+    return str(_article(_content(source), source, settings)[ARTICLE_TEXT])
 
 
-def article(
-    content: bytes, line: int, encoding: str | None, url: str | None = None, charset: str | None = None
-) -> Record:
-    """A page that cannot be decoded costs only itself."""
+def article(content: bytes, line: int, settings: Settings, content_type: str = "") -> Record:
+    """The article of one page among many, or a rejected row if the page cannot be decoded."""
     try:
-        html = decode(content, "The page", encoding, charset)
+        return {"line": line, **_article(content, "The page", settings, content_type)}
     except InputError:
         return {"line": line, "source_original": content[:1000].decode(errors="replace"), "reason": "bad_encoding"}
-    return {"line": line, **extract(html), **({"url": url} if url else {})}
 
 
 def extract(html: str) -> Record:
@@ -60,3 +62,17 @@ def _content(source: Source) -> bytes:
     content = source.read(MAX_RECORD_BYTES + 1)
     require_bounded(len(content), source)
     return content
+
+
+def _article(content: bytes, name: object, settings: Settings, content_type: str = "") -> Record:
+    html = decode(content, name, settings.encoding, _charsets(content, content_type))
+    page = extract(html.replace(BAD_BYTES, "\ufffd"))  # trafilatura would drop the noncharacter without a trace
+    return page | {ARTICLE_TEXT: page[ARTICLE_TEXT].replace("\ufffd", BAD_BYTES)}
+
+
+def _charsets(content: bytes, content_type: str) -> list[str]:
+    """What the server and the page declare. trafilatura is not given the bytes, as it would guess at a code page."""
+    root = etree.fromstring(content[:_HEAD_BYTES], etree.HTMLParser(encoding="latin1"))
+    tags = [] if root is None else root.iter("meta")
+    types = [f"charset={tag.get('charset')} {tag.get('content') if tag.get('http-equiv') else ''}" for tag in tags]
+    return re.findall(r"""(?i)charset\s*=\s*["' ]*([\w-]+)""", " ".join([content_type, *types]))

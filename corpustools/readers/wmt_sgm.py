@@ -1,4 +1,4 @@
-"""WMT test sets until 2020. They look like XML, but hold bare `&` and `<`."""
+"""WMT test sets until 2020, and those of IWSLT. They look like XML, but hold bare `&` and `<`."""
 
 import re
 from collections import defaultdict

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from corpustools.errors import InputError
-from corpustools.readers.markup import Element, elements
 from corpustools.readers.names import pick_languages
 from corpustools.readers.records import Record, malformed
 from corpustools.readers.source import Source
 from corpustools.readers.text_columns import column_name
+from corpustools.readers.xml_records import Element, elements
 from corpustools.settings import Settings
 
 

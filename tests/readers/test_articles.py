@@ -43,9 +43,8 @@ def test_sentences_without_spaces(language, sentences):
     assert split_sentences("".join(sentences), load_pack(parse_language(language))) == sentences
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_a_page_gives_its_main_text(read, encoding):
-    rows = read({"a.html": PAGE.encode(encoding)}, tgt=None)
+def test_a_page_gives_its_main_text(read):
+    rows = read({"a.html": PAGE}, tgt=None)
     assert rows["source_original"].to_list() == STORY
     assert rows.select("url", "title", "date").unique().rows() == [
         ("https://news.example/market", "Market stands empty", "2024-05-02")

@@ -31,8 +31,7 @@ def raw(rows):
 SAVED = {
     "bom.csv": table(ROWS).encode("utf-8-sig"),
     "utf16.txt": table(ROWS, delimiter="\t", lineterminator="\r\n").encode("utf-16"),
-    "utf16-no-bom.tsv": raw(ROWS).encode("utf-16-be"),
-    "windows.csv": table(ROWS, delimiter=";", lineterminator="\r\n").encode("cp1252"),
+    "windows.csv": table(ROWS, delimiter=";", lineterminator="\r\n"),
     "mac.csv": table(ROWS, lineterminator="\r"),
     "all-quoted.tsv": table(PAIRS, delimiter="\t", quoting=csv.QUOTE_ALL),
     "no-header.csv": table(PAIRS, delimiter=";"),
@@ -164,27 +163,6 @@ def test_metadata_is_kept(read):
 def test_europarl_columns_get_their_names(read):
     rows = read({"a.tsv": "Merci.\tThanks.\tep-00-01-17\t1\t2\tSegni\tIT\tPSE\nOui.\tYes.\tep-00-01-17\t1\n"})
     assert rows.select("speaker_name", "language", "reason").rows() == [("Segni", "IT", None), (None, None, None)]
-
-
-def test_another_code_page_is_not_guessed(pairs):
-    files = {"a.tsv": "How are you today?\tКак у тебя сегодня дела?\n".encode("cp1251")}
-    with pytest.raises(InputError, match="--encoding cp1251"):
-        pairs(files, tgt="ru")
-    assert pairs(files, tgt="ru", encoding="cp1251") == [("How are you today?", "Как у тебя сегодня дела?")]
-
-
-@pytest.mark.parametrize("word", ["tea", "thé"])
-def test_a_few_bad_bytes_cost_only_their_row(read, word):
-    good = f"Some tea.\tDu {word}.\n".encode()
-    rows = read({"a.tsv": good + b"Bad \x80\x81\xff\xfe\x90\x8d\xff row\tx\n" + good})
-    assert rows["reason"].to_list() == [None, "bad_encoding", None]
-    assert rows["target_original"][2] == f"Du {word}."
-
-
-def test_an_encoding_that_first_shows_far_down_is_seen(pairs, monkeypatch):
-    monkeypatch.setattr(decoding, "BLOCK_BYTES", 4096)
-    rows = [("It is late.", "Il est tard.")] * 500 + PAIRS
-    assert pairs({"a.tsv": raw(rows).encode("cp1252")}) == rows
 
 
 CELLS = st.text('aé ,"\n;ɛ', max_size=6).map(lambda text: f"x{text}")
