@@ -1,6 +1,6 @@
 """BLEU and chrF++ by sacrebleu, on raw and on normalized text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,18 +12,21 @@ from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 from sacrebleu.significance import estimate_ci
 
-from corpustools import __version__
+from corpustools import __version__, chrf
 from corpustools.configure import configure
 from corpustools.errors import InputError
+from corpustools.normalizing import ONE_SIDE
 from corpustools.packs import Pack
 from corpustools.readers import read_lines
 from corpustools.settings import Settings
 from corpustools.sides import packs_of
 from corpustools.text.homophones import table_for
-from corpustools.text.normalize import normalize
-from corpustools.text.repair import repair
+from corpustools.text.normalize import STEPS, normalize
+from corpustools.text.repair import REPAIRS, repair
 
 Paths = str | Path | Sequence[str | Path]
+# sacrebleu's metric, which gives the signature; the counts of one line's hypotheses; and the score of summed counts.
+_Metric = tuple[Any, Callable[[Sequence[str], Sequence[str]], list[list[int]]], Callable[[list[int]], float]]
 
 _RESAMPLES, _SEED = 1000, 12345  # sacrebleu's own
 # Languages written without spaces. Any other gets sacrebleu's default.
@@ -45,21 +48,26 @@ def evaluate(
     hypotheses: Paths, references: Paths, lang: str, tokenizer: str | None = None, **options: Any
 ) -> list[Result]:
     """Score each system's file against the references, a segment a line. The first system is the baseline."""
-    settings = configure(**options | {"src": lang})
+    # Which letter a family of homophones folds to changes no score, so a dataset's own table is not needed.
+    settings = configure(**options | ONE_SIDE | {"src": lang, "homophones": "standard"})
     pack = packs_of(settings)["source"]
     systems, golds = ([*map(str, [it] if isinstance(it, str | Path) else it)] for it in (hypotheses, references))
     if not systems or not golds:
         raise InputError("Give a system's translations, and then the reference: corpustools evaluate HYP REF.")
     raw = _read([*golds, *systems], settings)
     normalized = {name: _normalized(lines, pack, settings) for name, lines in raw.items()}
-    steps = f"|norm:corpustools-{__version__}|lang:{pack.language.tag}|rules:{pack.digest[:8]}"
-    steps += "".join(f"|skip:{name}" for name in sorted(settings.skip))
+    tokenizer = tokenizer or _TOKENIZERS.get(pack.language.macrolanguage, "13a")
+    metrics = {"BLEU": _bleu(tokenizer), "chrF++": (CHRF(word_order=2), chrf.statistics, chrf.f_score)}
+    decoding = f"|encoding:{settings.encoding}" if settings.encoding else ""
 
     results = []
-    for text, files, suffix in (("raw", raw, ""), ("normalized", normalized, steps)):
-        truth = [files[name].to_list() for name in golds]
-        for name, metric in _metrics(truth, tokenizer or _TOKENIZERS.get(pack.language.macrolanguage, "13a")).items():
-            scores = [_resampled(metric, files[system].to_list()) for system in systems]
+    for text, files, suffix in (("raw", raw, decoding), ("normalized", normalized, decoding + _steps(pack, settings))):
+        for name, (metric, statistics, score) in metrics.items():
+            # A line at a time, since the n-grams of a whole file take 100 kB for each line.
+            lines = zip(*(files[it] for it in [*systems, *golds]), strict=True)
+            counts = np.stack([np.array(statistics(it[: len(systems)], it[len(systems) :])) for it in lines])
+            scores = [_resampled(counts[:, at], score) for at in range(len(systems))]
+            metric.corpus_score([""], [[""]] * len(golds))  # sacrebleu signs only once it has seen the references
             signature = metric.get_signature()
             signature.update("bs", _RESAMPLES)
             signature.update("seed", _SEED)
@@ -88,29 +96,42 @@ def _read(names: list[str], settings: Settings) -> dict[str, pl.Series]:
 
 
 def _normalized(lines: pl.Series, pack: Pack, settings: Settings) -> pl.Series:
-    # Which letter a family of homophones folds to changes no score.
     return normalize(repair(lines, pack, settings)["text"], pack, settings, table_for(pack, settings, {}))
 
 
-def _metrics(references: list[list[str]], tokenizer: str) -> dict[str, Any]:
+def _steps(pack: Pack, settings: Settings) -> str:
+    """All that the normalized text depends on, as fields of a signature."""
+    fields = [f"norm:corpustools-{__version__}", f"lang:{pack.language.tag}", f"rules:{pack.digest[:8]}"]
+    fields += [f"skip:{name}" for name in sorted({*REPAIRS, *STEPS}.intersection(settings.skip))]
+    return "".join(f"|{field}" for field in [*fields, *(["tokenize:moses"] if settings.tokenize else [])])
+
+
+def _bleu(tokenizer: str) -> _Metric:
     try:
-        bleu = BLEU(tokenize=tokenizer, references=references)
+        bleu = BLEU(tokenize=tokenizer)
     except (KeyError, RuntimeError, ImportError) as error:
         cause = "sacrebleu has none of that name" if isinstance(error, KeyError) else " ".join(str(error).split())
         raise InputError(f"--tokenizer {tokenizer}: {cause}. It offers: {', '.join(BLEU.TOKENIZERS)}.") from None
-    return {"BLEU": bleu, "chrF++": CHRF(word_order=2, references=references)}
+
+    def statistics(hypotheses: Sequence[str], references: Sequence[str]) -> list[list[int]]:
+        scores = (bleu.corpus_score([line], [[it] for it in references]) for line in hypotheses)
+        return [[*it.counts, *it.totals, it.sys_len, it.ref_len] for it in scores]
+
+    def score(sums: list[int]) -> float:
+        return BLEU.compute_bleu(sums[:4], sums[4:8], sums[8], sums[9], bleu.smooth_method).score
+
+    return bleu, statistics, score
 
 
-def _resampled(metric: Any, lines: list[str]) -> NDArray[np.float64]:
+def _resampled(counts: NDArray[np.int64], score: Callable[[list[int]], float]) -> NDArray[np.float64]:
     """The corpus's score, and then each resample's.
 
     These are the draws of sacrebleu's `PairedTest`, which holds all of them at once: 100 kB for each line.
     """
-    statistics = np.array(metric._extract_corpus_statistics(lines, None), np.float64)
-    random, size = np.random.default_rng(_SEED), len(lines)
+    statistics, random, size = counts.astype(np.float64), np.random.default_rng(_SEED), len(counts)
     totals = [statistics.sum(axis=0)]
     totals += [np.bincount(random.choice(size, size), minlength=size) @ statistics for _ in range(_RESAMPLES)]
-    return np.array([metric._compute_score_from_stats(total.tolist()).score for total in totals])
+    return np.array([score(total.astype(int).tolist()) for total in totals])
 
 
 def _p_value(system: NDArray[np.float64], baseline: NDArray[np.float64]) -> float:

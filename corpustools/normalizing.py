@@ -20,14 +20,14 @@ from corpustools.text.normalize import normalize
 from corpustools.text.repair import repair
 
 # A dataset's own settings file may be given, and these keys of it concern pairs.
-_ONE_SIDE = {"tgt": None, "min_adequacy": None, "keep_best": None, "realign": False}
+ONE_SIDE = {"tgt": None, "min_adequacy": None, "keep_best": None, "realign": False}
 
 
 def normalize_file(
     file: str | os.PathLike[str], lang: str, homophones: str | os.PathLike[str] = "standard", **options: Any
 ) -> Iterator[str]:
     """Each line of a file ("-": stdin), repaired and normalized. `homophones` may be a dataset's folder or table."""
-    options |= {**_ONE_SIDE, "src": lang, "homophones": os.fspath(homophones)}
+    options |= {**ONE_SIDE, "src": lang, "homophones": os.fspath(homophones)}
     settings = configure(**options)
     pack = packs_of(settings)["source"]
     with TemporaryDirectory() as scratch:

@@ -1,9 +1,12 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.significance import PairedTest
 
+from corpustools import chrf
 from corpustools.errors import InputError
 from corpustools.evaluation import evaluate
 
@@ -53,6 +56,24 @@ def test_chinese_is_scored_by_characters_and_against_every_reference(write):
     bleu = evaluate(write("hyp", ["今天天气非常好。"]), references, "zh")[0]
     assert bleu.score > 70
     assert "nrefs:2" in bleu.signature and "tok:zh" in bleu.signature
+
+
+@given(st.lists(st.lists(st.text("ab ɛ.(,", max_size=12), min_size=3, max_size=3), min_size=1, max_size=4))
+def test_chrf_is_sacrebleus_on_odd_lines_and_two_references(lines):
+    counts = [chrf.statistics(line[:1], line[1:])[0] for line in lines]
+    hypotheses, *references = zip(*lines, strict=True)
+    expected = CHRF(word_order=2).corpus_score(hypotheses, references).score
+    assert chrf.f_score([*map(sum, zip(*counts, strict=True))]) == pytest.approx(expected)
+
+
+def test_a_datasets_own_settings_are_taken_and_signed(write):
+    files = write("hyp", ["It is late , is n't it ?"]), write("ref", ["It is late, isn't it?"])
+    settings = ['src = "am"', 'tgt = "en"', "min_adequacy = 0.5", 'homophones = "gone.json"', 'skip = ["too_long"]']
+    plain = evaluate(*files, "en")
+    assert evaluate(*files, "en", config=write("dataset.toml", settings)) == plain
+    tokenized = evaluate(*files, "en", config=write("dataset.toml", [*settings, "tokenize = true"]))
+    assert tokenized[:2] == plain[:2]
+    assert tokenized[2].score != plain[2].score and tokenized[2].signature != plain[2].signature
 
 
 def test_bad_input(write):
