@@ -1,5 +1,6 @@
 """The dataset card: README.md, with the Hub's metadata."""
 
+import re
 from typing import Any
 
 import polars as pl
@@ -13,6 +14,7 @@ from corpustools.settings import Settings
 from corpustools.text.normalize import STEPS
 
 _SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M", "100M<n<1B", "1B<n<10B")
+_PRIVATE_USE = re.compile("q[a-t][a-z]")  # ISO 639 leaves these to local use, so they name no language on the Hub
 _COLUMNS = {
     "id": "The row's number in the input, from 1.",
     "translation": "The two sides, by language code.",
@@ -62,10 +64,12 @@ def _given(settings: dict[str, Any]) -> dict[str, str]:
 def _derived(summary: Summary, schema: pl.Schema) -> dict[str, Any]:
     tags = list(dict.fromkeys([*summary["tags"].values(), *summary["dialects"]]))
     splits = [split for split, rows in summary["splits"].items() if rows]
+    codes = dict.fromkeys(tag.partition("-")[0] for tag in summary["tags"].values())
+    languages = [code for code in codes if not _PRIVATE_USE.fullmatch(code)]
     variants = VARIANTS if splits else ()
     return {
-        "language": list(dict.fromkeys(tag.partition("-")[0] for tag in summary["tags"].values())),
-        "language_bcp47": tags if any("-" in tag for tag in tags) else [],
+        "language": languages,
+        "language_bcp47": [] if tags == languages else tags,
         "task_categories": ["translation" if "target" in summary["tags"] else "text-generation"],
         "size_categories": [_SIZES[max(0, len(str(summary["kept"])) - 3)]],
         "tags": ["corpustools"],

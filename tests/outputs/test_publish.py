@@ -6,12 +6,14 @@ import shutil
 import threading
 from types import SimpleNamespace
 
+import polars as pl
 import pytest
 from flask import Flask, request
 from huggingface_hub import constants
 from werkzeug.serving import make_server
 
 from corpustools import InputError
+from corpustools.outputs.card_edits import parse_card
 from corpustools.outputs.publish import publish
 
 TOKEN = "stand-in-token"
@@ -52,6 +54,9 @@ def stand_in(state):
 
     @app.post(f"{repo}/commit/main")
     def commit():
+        state.commits += 1
+        if state.refusal:
+            return state.refusal
         for line in map(json.loads, request.data.splitlines()):
             if line["key"] == "file":
                 state.files[line["value"]["path"]] = base64.b64decode(line["value"]["content"])
@@ -64,7 +69,7 @@ def stand_in(state):
 
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
-    state = SimpleNamespace(private=None, files={}, requests=[])
+    state = SimpleNamespace(private=None, files={}, requests=[], commits=0, refusal=None)
     server = make_server("127.0.0.1", 0, stand_in(state), threaded=True)
     threading.Thread(target=server.serve_forever, args=[0.01]).start()
     state.url = f"http://127.0.0.1:{server.port}"
@@ -95,6 +100,38 @@ def test_only_card_data_and_table_go_up_and_in_private(cli, hub, folder, out):
     assert result.stdout == f"{hub.url}/datasets/team/corpus\n", result.stderr
     assert hub.private is True
     assert hub.files == published(out)
+
+
+def add_empty_shards(folder, numbers):
+    first = folder / "data/default/train-00001.parquet"
+    pl.read_parquet(folder / "data/default/train-00000.parquet").clear().write_parquet(first)
+    for number in numbers:
+        first.with_name(f"train-{number:05}.parquet").hardlink_to(first)
+
+
+def test_an_update_of_many_files_is_one_commit(hub, folder):
+    add_empty_shards(folder, range(2, 300))
+    old = {"data/default/train-00400.parquet": b"old", "data/default/test-00000.parquet": b"old"}
+    hub.private, hub.files, hub.refusal = True, dict(old), ({"error": "A commit has happened since"}, 412)
+    with pytest.raises(InputError, match="A commit has happened since"):
+        publish(folder, "team/corpus")
+    assert hub.files == old
+    hub.commits, hub.refusal = 0, None
+    assert publish(folder, "team/corpus").files.keys() == hub.files.keys()
+    assert hub.commits == 1
+
+
+def test_a_folder_past_the_hubs_limit_is_refused_at_once(hub, folder):
+    add_empty_shards(folder, range(2, 10_001))
+    with pytest.raises(InputError, match=r"takes 10,000 in a folder.*--shard-rows"):
+        publish(folder, "team/corpus")
+    assert not hub.requests
+
+
+def test_a_private_use_code_is_no_language_of_the_card(ledger_of, good_pairs, tmp_path):
+    ledger_of(good_pairs[:20], tmp_path, tgt="qab")
+    metadata = parse_card((tmp_path / "README.md").read_text("utf-8")).metadata
+    assert (metadata["language"], metadata["language_bcp47"]) == (["en"], ["en", "qab"])
 
 
 def test_a_new_repository_is_public_on_request(hub, out):
@@ -144,6 +181,9 @@ def test_a_folder_that_is_not_whole_is_refused(hub, folder, name, content, messa
 def test_the_hubs_refusals_are_explained(hub, folder, monkeypatch):
     with pytest.raises(InputError, match="OWNER/NAME"):
         publish(folder, "a/b/c")
+    hub.refusal = {"error": "Accept the conditions first"}, 403, {"X-Error-Code": "GatedRepo"}
+    with pytest.raises(InputError, match="Accept the conditions first"):
+        publish(folder, "team/corpus")
     (folder / "README.md").write_text("---\nlicense: nonsense\n---\n")
     with pytest.raises(InputError, match="license is unknown"):
         publish(folder, "team/corpus")
