@@ -14,6 +14,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from corpustools.amounts import count_of
 from corpustools.errors import InputError
+from corpustools.paths import with_absolute_paths
 from corpustools.reasons import LIMITS, REASONS, SWAP, UNSKIPPABLE
 from corpustools.settings import Settings, flag_of
 from corpustools.sides import packs_of
@@ -34,7 +35,7 @@ def configure(config: str | Path | None = None, **options: Any) -> Settings:
         problem = error.errors()[0]
         raise InputError(f"{flag_of(str(problem['loc'][1]))} {problem['input']!r}: {problem['msg']}.") from None
     _check(settings)
-    return settings
+    return with_absolute_paths(settings) if settings.executor == "ray" else settings
 
 
 @cache

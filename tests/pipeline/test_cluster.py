@@ -41,6 +41,14 @@ def test_the_cluster_gives_the_local_result_even_when_a_worker_is_killed(cluster
     assert on_cluster.equals(ledger_of(pairs, **options))
 
 
+def test_workers_find_files_given_by_relative_paths(cluster, ledger_of, good_pairs, tmp_path, monkeypatch):
+    (tmp_path / "packs").mkdir()
+    (tmp_path / "packs/fr.toml").write_text("")
+    monkeypatch.chdir(tmp_path)
+    on_cluster = ledger_of(good_pairs[:20], "out", executor="ray", rules="packs")
+    assert on_cluster.equals(ledger_of(good_pairs[:20], rules="packs"))
+
+
 def test_encoders_run_as_actors(cluster, ledger_of, good_pairs):
     on_cluster = ledger_of(good_pairs[:20], executor="ray", adequacy="labse")
     assert on_cluster["labse"].null_count() == 0
