@@ -1,8 +1,12 @@
 import json
+import os
 import subprocess
 import sys
 
 import pytest
+import typer
+
+from corpustools.cli.app import build_app
 
 EN_FR = ("--src", "en", "--tgt", "fr", "--adequacy", "off")
 
@@ -80,10 +84,41 @@ def test_bad_input_exits_with_2_and_an_inert_message(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("words", "kept"), [("all.tsv --exclude 0.tsv 1.tsv", [2, 3]), ("--exclude 0.tsv all.tsv", [1, 2, 3])]
+    ("words", "inputs", "excluded"),
+    [
+        ("in --exclude a b", "in", "a b"),
+        ("in --exclude=a b", "in", "a b"),
+        ("in --exclude=a b --src=en more", "in more", "a b"),
+        ("--exclude a in", "in", "a"),
+        ("--exclude=a in", "in", "a"),
+        ("--exclude=a b -- in more", "in more", "a b"),
+        ("-- in --exclude=a b", "in --exclude=a b", ""),
+        ("--exclude a b -", "-", "a b"),
+        ("in --exclude - b", "in", "- b"),
+        ("in --exclude a - b", "in", "a - b"),
+    ],
 )
-def test_a_second_benchmark_is_not_taken_for_an_input(cli, good_pairs, write_pairs, tmp_path, words, kept):
-    for name, pairs in {"all": good_pairs[:4], "0": good_pairs[:1], "1": good_pairs[1:2]}.items():
-        write_pairs(tmp_path / f"{name}.tsv", pairs)
-    done = cli("clean", *words.split(), *EN_FR, "-o", "-", cwd=tmp_path)
-    assert done.stdout.splitlines() == ["\t".join(good_pairs[number]) for number in kept]
+@pytest.mark.parametrize("name", ["exclude", "test", "trusted"])
+def test_a_second_benchmark_is_not_taken_for_an_input(name, words, inputs, excluded):
+    clean = typer.main.get_command(build_app()).commands["clean"]
+    given = clean.make_context("clean", ["-o", "out", *words.replace("exclude", name).split()]).params
+    assert list(given["inputs"]) == inputs.replace("exclude", name).split()
+    assert [*map(str, given[name] or [])] == excluded.split()
+
+
+def test_stdout_is_utf8_in_any_locale(cli, ledger_of, tmp_path):
+    ledger_of([("The water is good.", "Nsuo no yɛ papa.")], tmp_path, tgt="tw")
+    done = cli("explain", tmp_path, "--id", "1", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "Nsuo no yɛ papa." in done.stdout
+
+
+def test_score_replaces_its_own_file_and_no_input(cli, good_pairs, write_pairs, tmp_path):
+    (tmp_path / "in").mkdir()
+    before = write_pairs(tmp_path / "in/a.tsv", good_pairs[:5]).read_bytes()
+    trusted = write_pairs(tmp_path / "trusted.tsv", good_pairs[5:10])
+    (tmp_path / "c.toml").write_text('src = "en"\ntgt = "fr"\nadequacy = "lexical"\ntrusted = "trusted.tsv"\n')
+    command = ("score", "in", "--config", "c.toml", "-o")
+    for name in ("in/a.tsv", trusted, "c.toml"):
+        assert "is an input" in cli(*command, name, "--overwrite", cwd=tmp_path).stderr
+    assert (tmp_path / "in/a.tsv").read_bytes() == before
+    assert [cli(*command, "scores.tsv", cwd=tmp_path).returncode for _ in range(2)] == [0, 0]

@@ -89,13 +89,30 @@ def test_metadata_is_kept_unless_it_is_named_for_the_target_language(tmp_path):
     ]
 
 
+def test_translations_typed_into_a_draft_are_not_lost(lines, tmp_path):
+    blank = {"model": None, "src": "en", "tgt": "tw"}
+    for _ in range(2):
+        draft(lines, file := tmp_path / "todo.csv", **blank)
+    file.write_bytes(file.read_bytes().replace(b",,", b",Medaase.,"))
+    with pytest.raises(InputError, match="--overwrite"):
+        draft(lines, file, **blank)
+    with pytest.raises(InputError, match="is an input"):
+        draft(tmp_path, file, overwrite=True, **blank)
+
+
+def test_the_device_comes_from_the_settings_file(cli, lines, tmp_path):
+    (tmp_path / "c.toml").write_text('src = "en"\ntgt = "fr"\ndevice = "abacus"\n')
+    done = cli("draft", lines, "--config", tmp_path / "c.toml", "--model", T5["model"], "-o", tmp_path / "d.tsv")
+    assert done.returncode == 2 and "--device abacus" in done.stderr
+
+
 def test_bad_usage(lines, tmp_path):
     with pytest.raises(InputError, match=r"en to fr.*not English to Twi"):
         draft(lines, tmp_path / "drafts.tsv", **T5 | {"tgt": "tw"})
     with pytest.raises(InputError, match="Cannot load the model"):
         draft(lines, tmp_path / "drafts.tsv", **T5 | {"model": tmp_path})
     (tmp_path / "mine.tsv").write_text("my work")
-    with pytest.raises(InputError, match="overwritten"):
+    with pytest.raises(InputError, match="--overwrite"):
         draft(lines, tmp_path / "mine.tsv", **T5)
 
 

@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from corpustools.cli.options import with_settings
-from corpustools.cli.output import STDOUT, check_output, open_output
+from corpustools.cli.options import Overwrite, with_settings
+from corpustools.destinations import STDOUT, check_destination, open_destination
+from corpustools.paths import named_paths
 from corpustools.progress import log
 
 _DOUBTFUL = 0.9
@@ -24,18 +25,20 @@ def align(
     layout: Annotated[
         Literal["pairs", "indices"], Option("--format", help="'indices': sentence numbers, as [6]:[6, 7].")
     ] = "pairs",
+    overwrite: Overwrite = False,
 ) -> None:
     """Pair the sentences of a document with those of its translation."""
     from corpustools.alignment import documents, writing
     from corpustools.configure import configure
+    from corpustools.writers import format_for
 
     settings = configure(**options)
-    suffix = writing.suffix_of(out) if layout == "pairs" else ""
-    check_output(out, [source, target, *settings.trusted])
+    format = format_for(out, plain_suffixes=("", ".tsv", ".txt")) if layout == "pairs" else ""
+    check_destination(out, "align", [source, target, options.get("config"), *named_paths(settings)], overwrite)
     beads = documents.align(source, target, split, **options)
-    with open_output(out) as stream:
+    with open_destination(out, "align") as stream:
         if layout == "pairs":
-            writing.write_pairs(beads, stream, suffix, settings)
+            writing.write_pairs(beads, stream, format, settings)
         else:
             writing.write_indices(beads, stream)
     has_source, has_target = beads["source"] != "", beads["target"] != ""

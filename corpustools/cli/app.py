@@ -3,6 +3,7 @@
 import atexit
 import functools
 import gc
+import io
 import logging
 import os
 import sqlite3
@@ -53,8 +54,11 @@ def _ending_quietly(command: Command) -> Command:
         try:
             command(*arguments, **keywords)
             sys.stdout.flush()
-        except BrokenPipeError:
+        except OSError as error:
+            # Python flushes stdout again at exit, where a second failure would print a traceback.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                raise
 
     return run
 
@@ -79,6 +83,8 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a locale's encoding, such as cp1252, lacks most letters
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     log.addHandler(MessageHandler())
     log.setLevel(logging.INFO)
     try:

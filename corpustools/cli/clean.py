@@ -26,10 +26,10 @@ def clean(
         return
 
     from corpustools.ledger import KEPT, scan_ledger
-    from corpustools.outputs.export import write_tsv
+    from corpustools.writers import write_plain
 
     with tempfile.TemporaryDirectory(prefix="corpustools-") as scratch:
         summary = api.clean(inputs, scratch, **options)
-        for pairs in scan_ledger(scratch).filter(KEPT).select(*summary["languages"]).collect_batches():
-            write_tsv(pairs, sys.stdout.buffer)
+        pairs = scan_ledger(scratch).filter(KEPT).select(*summary["languages"])
+        write_plain(pairs.collect_batches(), sys.stdout.buffer)
     print_outcome(summary)

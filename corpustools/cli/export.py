@@ -12,7 +12,7 @@ def export(
     format: Annotated[Literal["moses", "tsv", "jsonl", "tmx", "xlsx"], typer.Option(help="The file format.")] = "tsv",
     variant: Annotated[Literal["default", "normalized"], typer.Option(help="Which text to write.")] = "default",
     split: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Write only this split.")] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace files of the same names.")] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an earlier export.")] = False,
 ) -> None:
     """Write a cleaned dataset as Moses file pairs, TSV, JSON Lines, TMX or xlsx, and print the files' names."""
     from corpustools.outputs import export as exporter

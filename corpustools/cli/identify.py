@@ -15,6 +15,6 @@ def identify(
 ) -> None:
     """Print each line's language: a BCP 47 tag, a tab and the confidence. The tag is 'und' if it cannot tell."""
     from corpustools.langid import identify_file
+    from corpustools.writers import write_plain
 
-    for found in identify_file(file, lid_model, rules, encoding):
-        sys.stdout.write(found.write_csv(include_header=False, separator="\t", float_precision=3))
+    write_plain(identify_file(file, lid_model, rules, encoding), sys.stdout.buffer, decimals=3)

@@ -15,6 +15,7 @@ from corpustools.settings import Settings, flag_of
 
 Command = Callable[..., None]
 Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, globs, hf:// paths or -.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a file that this command did not write.")]
 PIPELINE = ("Languages", "Reading", "Checks", "Adequacy", "Normalization", "Splits", "Running")
 
 

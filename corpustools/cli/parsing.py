@@ -1,28 +1,28 @@
 """Two habits that Typer lacks: flags that take several files, and grouped help that appears at once."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
 
 from typer.core import TyperCommand
-
-# After `--exclude tests/*`, the second file must not be taken for an input, or it would be published.
-_TAKE_FILES = ("--exclude", "--test", "--trusted")
 
 
 class Parser(TyperCommand):
     """How each command reads its arguments and describes them."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        spread = _repeat_flags(args)
-        if spread != args:
-            given, _, _ = self.make_parser(ctx).parse_args(list(spread))
-            missing = [
-                each for each in self.params if each.param_type_name == "argument" and not given[each.name or ""]
-            ]
+        # After `--exclude tests/*`, the second file must not be taken for an input, or it would be published.
+        flags = {name for each in self.params if each.metavar == "FILE..." for name in each.opts}
+        spread = _repeat_flags(args, flags)
+        if spread != args and (missing := self._count_missing(ctx, spread)):
             # In `--test gold.tsv corpus.tsv`, with no other input, the last file can only be the input.
-            if len(spread) - len(args) == len(missing):
-                spread = args
+            is_clear = len(spread) - len(args) == missing
+            spread = args if is_clear else _repeat_flags(args, flags, stdin_is_input=True)
         return super().parse_args(ctx, spread)
+
+    def _count_missing(self, ctx: Any, args: list[str]) -> int:
+        given, _, _ = self.make_parser(ctx).parse_args(list(args))
+        return sum(each.param_type_name == "argument" and not given[each.name or ""] for each in self.params)
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         """List the flags by group. Typer does so only through Rich, which is slow to import."""
@@ -35,14 +35,18 @@ class Parser(TyperCommand):
                 formatter.write_dl(records)
 
 
-def _repeat_flags(args: list[str]) -> list[str]:
-    """`--exclude a b` as `--exclude a --exclude b`."""
+def _repeat_flags(args: list[str], flags: Collection[str], stdin_is_input: bool = False) -> list[str]:
+    """`--exclude a b` and `--exclude=a b`, with `--exclude` before each later file. After `--` come only inputs."""
     spread: list[str] = []
     flag = ""
-    for word in args:
-        if word.startswith("-"):
-            flag = word
-        elif flag in _TAKE_FILES and spread[-1] != flag:
+    for at, word in enumerate(args):
+        if flag in flags and spread[-1] == flag:  # its first file, whatever the name
+            pass
+        elif word == "--":
+            return spread + args[at:]
+        elif word.startswith("-") and (word != "-" or stdin_is_input):
+            flag = word.partition("=")[0]
+        elif flag in flags:
             spread.append(flag)
         spread.append(word)
     return spread

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from corpustools.cli.options import Inputs, with_settings
-from corpustools.cli.output import STDOUT, check_output, open_output
+from corpustools.cli.options import Inputs, Overwrite, with_settings
+from corpustools.destinations import STDOUT, check_destination, open_destination
+from corpustools.paths import named_paths
 
 _MODEL = ("adequacy", "min_adequacy", "trusted", "encoder", "device")
 
@@ -16,13 +17,16 @@ def score(
     inputs: Inputs,
     options: dict[str, Any],
     out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="A file, or - for stdout.")] = STDOUT,
+    overwrite: Overwrite = False,
 ) -> None:
     """Score every pair, in input order, as TSV: source, target, adequacy, labse, reason."""
     from corpustools.api import scored
+    from corpustools.configure import configure
+    from corpustools.writers import write_plain, write_table
 
-    check_output(out, [*inputs, *options.get("trusted", ())])
-    with scored(inputs, **options) as rows, open_output(out) as stream:
-        for batch in rows.collect_batches():
-            stream.write(
-                batch.write_csv(separator="\t", include_header=False, quote_style="never", float_precision=4).encode()
-            )
+    check_destination(out, "score", [*inputs, options.get("config"), *named_paths(configure(**options))], overwrite)
+    with scored(inputs, **options) as rows, open_destination(out, "score") as stream:
+        if out.suffix.lower() == ".csv":
+            write_table(rows.collect_batches(), stream, "csv")
+        else:
+            write_plain(rows.collect_batches(), stream, decimals=4)

@@ -13,13 +13,9 @@ if TYPE_CHECKING:
     from corpustools.drafting.translator import Translator
 
 
-def memory_path(out: Path) -> Path:
-    return out.with_name(f".{out.name}.drafts")
-
-
 def translate_once(sentences: Set[str], translator: "Translator", batch_size: int, out: Path) -> dict[str, str]:
     """Each sentence's draft, which is empty where the model failed."""
-    path = memory_path(out)
+    path = out.with_name(f".{out.name}.drafts")
     try:
         with closing(sqlite3.connect(path, timeout=30)) as db:
             db.execute("CREATE TABLE IF NOT EXISTS drafts (recipe TEXT, source TEXT, target TEXT)")

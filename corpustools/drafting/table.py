@@ -1,21 +1,20 @@
 """From monolingual inputs to a table of pairs that `clean` reads."""
 
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from corpustools.configure import configure
-from corpustools.drafting.memory import memory_path, translate_once
+from corpustools.destinations import check_destination, open_destination
+from corpustools.drafting.memory import translate_once
 from corpustools.errors import InputError, require_extra
-from corpustools.files import replacing
 from corpustools.languages import Language, closeness
 from corpustools.ledger import metadata_columns
 from corpustools.packs import Pack
+from corpustools.paths import named_paths
 from corpustools.progress import log
 from corpustools.readers import Input, read
 from corpustools.readers.names import language_in
@@ -23,13 +22,7 @@ from corpustools.settings import Settings
 from corpustools.sides import packs_of
 from corpustools.text.repair import repair
 from corpustools.text.sentences import split_sentences
-
-_WRITERS: dict[str, Callable[[pl.DataFrame, Path], object]] = {
-    ".tsv": partial(pl.DataFrame.write_csv, separator="\t"),
-    ".csv": pl.DataFrame.write_csv,
-    ".jsonl": pl.DataFrame.write_ndjson,
-    ".parquet": pl.DataFrame.write_parquet,
-}
+from corpustools.writers import format_for, write_table
 
 
 def draft(
@@ -41,15 +34,19 @@ def draft(
     batch_size: int = 16,
     prefix: str | None = None,
     model_codes: tuple[str, str] | None = None,
+    overwrite: bool = False,
     **options: Any,
 ) -> pl.DataFrame:
     """Translate text with a seq2seq model, and write the pairs to `out`. With no model, the targets stay blank.
 
-    The same call again goes on from where an earlier one stopped.
+    The same call again goes on from where an earlier one stopped. Any other file at `out`, such as a draft that has
+    been edited since, is replaced only with `overwrite`.
     """
     out, settings = Path(out), configure(**options)
     inputs = inputs if isinstance(inputs, list) else [inputs]
-    _check(inputs, out, settings, min(beams, batch_size))
+    _check(settings, min(beams, batch_size))
+    format = format_for(out)
+    check_destination(out, "draft", [*inputs, model, options.get("config"), *named_paths(settings)], overwrite)
     source, target = packs_of(settings).values()
     rows = _read_sources(inputs, source, settings)
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -73,22 +70,16 @@ def draft(
             log.warning(f"Lines that the model could not translate whole were left blank, for `review`: {missing:,}.")
 
     table = _table(rows, pl.Series(targets, dtype=pl.String), name, source.language, target.language)
-    memory_path(out).touch()
-    with replacing(out) as scratch:
-        _WRITERS[out.suffix.lower()](table, scratch)
+    with open_destination(out, "draft") as stream:
+        write_table([table], stream, format)
     return table
 
 
-def _check(inputs: Sequence[Input], out: Path, settings: Settings, least_count: int) -> None:
+def _check(settings: Settings, least_count: int) -> None:
     if settings.tgt is None:
         raise InputError("Name the language to translate into with --tgt, such as --tgt tw.")
     if least_count < 1:
         raise InputError("--beams and --batch-size take 1 or more.")
-    if out.suffix.lower() not in _WRITERS:
-        raise InputError(f"-o {out}: give the name of a file that ends in one of {', '.join(_WRITERS)}.")
-    paths = [Path(given).resolve() for given in inputs if isinstance(given, str | os.PathLike)]
-    if out.resolve() in paths or (out.exists() and not memory_path(out).exists()):
-        raise InputError(f"{out} would be overwritten, and it is an input or no earlier draft. Choose another -o.")
 
 
 def _read_sources(inputs: Sequence[Input], pack: Pack, settings: Settings) -> pl.DataFrame:

@@ -1,25 +1,29 @@
 """A cleaned dataset in the formats that other tools take."""
 
+import hashlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
-from xml.sax.saxutils import escape, quoteattr
 
 import polars as pl
 
-from corpustools import __version__
+from corpustools.destinations import (
+    Receipt,
+    check_destination,
+    checksum,
+    open_destination,
+    read_receipt,
+    remove_with_receipt,
+)
 from corpustools.errors import InputError
-from corpustools.files import replacing
 from corpustools.ledger import SIDES, SPLITS
+from corpustools.progress import log
+from corpustools.writers import write_plain, write_table, write_tmx
 
 _BATCH_ROWS = 32_768
-_XLSX_ROWS, _XLSX_CHARACTERS = 1_048_575, 32_767
-_NOT_IN_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
-
-# Rows have a column for each language first, then the scores and metadata.
-Batches = Iterator[pl.DataFrame]
+_FORMATS = ("moses", "tsv", "jsonl", "tmx", "xlsx")
 
 
 def export(
@@ -30,122 +34,98 @@ def export(
     splits: tuple[str, ...] = (),
     overwrite: bool = False,
 ) -> list[Path]:
-    """Write each split of OUT, or the named ones, into a folder: train.tsv and so on. Returns the files."""
+    """Write each split of OUT, or the named ones, into a folder: train.tsv and so on. Returns the files.
+
+    With `overwrite` it replaces files of the same names, and removes those of an earlier export that are out of date.
+    """
     out, destination = Path(out), Path(destination)
-    if format not in _WRITERS:
-        raise InputError(f"Unknown format {format!r}. Give one of: {', '.join(_WRITERS)}.")
+    if format not in _FORMATS:
+        raise InputError(f"Unknown format {format!r}. Give one of: {', '.join(_FORMATS)}.")
     if destination.is_file() or destination.resolve().is_relative_to((out / "data").resolve()):
         raise InputError(f"Cannot export to {destination}. Give a folder of its own.")
-    tables = _tables(out, variant, splits)
-    languages = _languages(out)
-    jobs = [
-        (destination / f"{split}.{suffix}", table, [suffix] if format == "moses" else languages)
-        for split, table in tables.items()
-        for suffix in (languages if format == "moses" else [format])
-    ]
-    if not overwrite and (taken := [path for path, _, _ in jobs if path.exists()]):
-        raise InputError(f"{taken[0]} exists. Export to another folder, or add --overwrite.")
-    with ExitStack() as finished:  # no file is replaced unless all are written
-        for path, table, wanted in jobs:
-            with finished.enter_context(replacing(path)).open("wb") as stream:
-                _WRITERS[format](_batches(table, languages), wanted, stream)
-    return [path for path, _, _ in jobs]
+    summary = out / "audit" / "summary.json"
+    tables = _tables(out, summary, variant, splits)
+    keys = _data_keys(summary)
+    suffixes = [*keys] if format == "moses" else [format]
+    jobs = {destination / f"{split}.{suffix}": table for split, table in tables.items() for suffix in suffixes}
+    dataset = hashlib.sha256(bytes(out.resolve())).hexdigest()  # a receipt travels with the files, so it holds no path
+    receipt = {"format": format, "dataset": dataset, "version": checksum(summary)}
+
+    stale = _stale_files(destination, jobs, receipt, all_splits=not splits)
+    if taken := [path for path in jobs if path.exists()] + stale:
+        if not overwrite:
+            raise InputError(f"{taken[0]} exists. Export to another folder, or add --overwrite.")
+        _refuse_strays(destination, () if splits else suffixes, taken)
+    for path in jobs:
+        check_destination(path, "export", [summary, out / "data"], overwrite)
+    with ExitStack() as finished:  # no file is replaced or removed unless all are written
+        for path, table in jobs.items():
+            stream = finished.enter_context(open_destination(path, "export", **receipt))
+            _write(table, keys, format, path.suffix[1:], stream)
+            stream.flush()
+        for path in stale:
+            remove_with_receipt(path)
+            log.info(f"Removed {path}, which an earlier export wrote and is out of date.")
+    return [*jobs]
 
 
-def write_tsv(rows: pl.DataFrame, stream: IO[bytes]) -> None:
-    """Lines of tab-separated text with no header and no quoting, as shell tools take them."""
-    cells = pl.all().fill_null("").str.replace_all(r"[\t\r\n]", " ")
-    lines = rows.select(pl.concat_str(cells, separator="\t") + "\n").to_series()
-    stream.write(lines.str.join().item().encode())
-
-
-def _tables(out: Path, variant: str, splits: tuple[str, ...]) -> dict[str, pl.LazyFrame]:
+def _tables(out: Path, summary: Path, variant: str, splits: tuple[str, ...]) -> dict[str, pl.LazyFrame]:
     if variant not in ("default", "normalized"):
         raise InputError(f"Unknown variant {variant!r}. Give default or normalized.")
     files = {split: found for split in SPLITS if (found := sorted((out / "data" / variant).glob(f"{split}-*.parquet")))}
-    if not files or not (out / "audit" / "summary.json").is_file():
+    if not files or not summary.is_file():
         raise InputError(f"{out} holds no dataset. Give the folder that `corpustools clean` wrote.")
     if missing := [split for split in splits if split not in files]:
         raise InputError(f"{out} has no split {missing[0]!r}. It has: {', '.join(files)}.")
     return {split: pl.scan_parquet(files[split], glob=False) for split in splits or files}
 
 
-def _languages(out: Path) -> list[str]:
-    languages = json.loads((out / "audit" / "summary.json").read_bytes())["languages"]
-    return [languages[side] for side in SIDES if languages.get(side)]
+def _data_keys(summary: Path) -> dict[str, str]:
+    """Each side's key in the data files, by its full language tag."""
+    facts = json.loads(summary.read_bytes())
+    return {facts["tags"][side]: facts["languages"][side] for side in SIDES if facts["languages"].get(side)}
 
 
-def _batches(table: pl.LazyFrame, languages: list[str]) -> Batches:
-    if len(languages) == 2:
-        texts = [pl.col("translation").struct.field(language) for language in languages]
-    else:
-        texts = [pl.col("text").alias(languages[0])]
+def _stale_files(folder: Path, written: Collection[Path], new: Receipt, all_splits: bool) -> list[Path]:
+    """Earlier exports' files whose rows may be in another split now.
+
+    They hold another version of this dataset, or are what is left of an export that this one replaces whole.
+    """
+
+    def is_stale(old: Receipt) -> bool:
+        is_replaced = old.get("dataset") == new["dataset"] or (all_splits and old.get("format") == new["format"])
+        return is_replaced and old.get("version") != new["version"]
+
+    others = (path for split in SPLITS for path in sorted(folder.glob(f"{split}.*")) if path not in written)
+    return [path for path in others if is_stale(read_receipt(path))]
+
+
+def _refuse_strays(folder: Path, suffixes: Collection[str], replaced: Collection[Path]) -> None:
+    """Stop at a file that would pass for a split of this export, and that export has no right to remove."""
+    for path in (folder / f"{split}.{suffix}" for split in SPLITS for suffix in suffixes):
+        if path.exists() and path not in replaced:
+            raise InputError(
+                f"{path} would pass for a part of this dataset, which has no {path.stem} split, and `export` did not "
+                "write it as it is now. Move it away, or name the splits to write with --split."
+            )
+
+
+def _write(table: pl.LazyFrame, keys: dict[str, str], format: str, suffix: str, stream: IO[bytes]) -> None:
+    """A column for each language comes first, and then the scores and metadata."""
+    is_parallel = len(keys) == 2
+    texts = {tag: pl.col("translation").struct[key] if is_parallel else pl.col("text") for tag, key in keys.items()}
     # Indonesian's code is also the name of the id column.
-    others = [name for name in table.collect_schema() if name not in ("translation", "text", *languages)]
-    return iter(table.select(*texts, *others).collect_batches(chunk_size=_BATCH_ROWS))
-
-
-def _write_moses(batches: Batches, languages: list[str], stream: IO[bytes]) -> None:
-    for rows in batches:
-        write_tsv(rows.select(languages), stream)
-
-
-def _write_table(batches: Batches, _languages: list[str], stream: IO[bytes]) -> None:
-    """Quoted as spreadsheets and pandas expect, since text may start with a quote."""
-    for number, rows in enumerate(batches):
-        rows.write_csv(stream, separator="\t", include_header=number == 0)
-
-
-def _write_jsonl(batches: Batches, languages: list[str], stream: IO[bytes]) -> None:
-    text = pl.struct(languages).alias("translation") if len(languages) == 2 else pl.col(languages).alias("text")
-    for rows in batches:
-        rows.select(text, pl.exclude(languages)).write_ndjson(stream)
-
-
-def _write_tmx(batches: Batches, languages: list[str], stream: IO[bytes]) -> None:
-    stream.write(
-        f'<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n<header creationtool="corpustools" '
-        f'creationtoolversion="{__version__}" segtype="sentence" o-tmf="parquet" adminlang="en" '
-        f'srclang="{languages[0]}" datatype="plaintext"/>\n<body>\n'.encode()
-    )
-    for rows in batches:
-        properties = [
-            _element(name, f"<prop type={quoteattr(name)}>", "</prop>") for name in rows.columns[len(languages) :]
-        ]
-        variants = [_element(name, f'<tuv xml:lang="{name}"><seg>', "</seg></tuv>") for name in languages]
-        unit = pl.concat_str(pl.lit("<tu>"), *properties, *variants, pl.lit("</tu>\n"), ignore_nulls=True)
-        stream.write(rows.select(unit.str.replace_all(_NOT_IN_XML, " ").str.join()).item().encode())
-    stream.write(b"</body>\n</tmx>\n")
-
-
-def _element(column: str, start: str, end: str) -> pl.Expr:
-    text = pl.col(column).cast(pl.String).str.replace_many({char: escape(char) for char in "&<>"})
-    return pl.concat_str(pl.lit(start), text, pl.lit(end))
-
-
-def _write_xlsx(batches: Batches, _languages: list[str], stream: IO[bytes]) -> None:
-    import xlsxwriter
-
-    with xlsxwriter.Workbook(stream, {"constant_memory": True, "nan_inf_to_errors": True, "use_zip64": True}) as book:
-        sheet, line = book.add_worksheet(), 0
-        sheet.freeze_panes(1, 0)
-        for rows in batches:
-            for row in [rows.columns, *rows.rows()] if line == 0 else rows.rows():
-                for column, value in enumerate(row):
-                    if line > _XLSX_ROWS or len(str(value)) > _XLSX_CHARACTERS:
-                        raise InputError(
-                            f"Row {line:,} does not fit a worksheet, which holds {_XLSX_ROWS:,} rows and "
-                            f"{_XLSX_CHARACTERS:,} characters in a cell. Export one split, or another format."
-                        )
-                    if value is not None:  # as a string, "=1+1" is no formula
-                        (sheet.write_string if isinstance(value, str) else sheet.write_number)(line, column, value)
-                line += 1
-
-
-_WRITERS: dict[str, Callable[[Batches, list[str], IO[bytes]], None]] = {
-    "moses": _write_moses,
-    "tsv": _write_table,
-    "jsonl": _write_jsonl,
-    "tmx": _write_tmx,
-    "xlsx": _write_xlsx,
-}
+    others = [name for name in table.collect_schema() if name not in ("translation", "text", *keys)]
+    if format == "moses":
+        rows = table.select(texts[suffix])
+    elif format == "jsonl":
+        rows = table.select(pl.struct(**texts).alias("translation") if is_parallel else "text", *others)
+    else:
+        rows = table.select(*(text.alias(tag) for tag, text in texts.items()), *others)
+    batches = rows.collect_batches(chunk_size=_BATCH_ROWS)
+    if format == "moses":
+        write_plain(batches, stream)
+    elif format == "tmx":
+        write_tmx(batches, stream, [*keys])
+    else:
+        write_table(batches, stream, format)

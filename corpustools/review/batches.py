@@ -15,6 +15,7 @@ from corpustools.review.dataset import Dataset
 from corpustools.review.desk import Card, Desk
 from corpustools.review.opinions import DEFAULT_OVERLAP, Queue
 from corpustools.review.queues import HEAD_ROWS
+from corpustools.writers import workbook
 
 _PAIRS, _GUIDE = "Pairs", "Guide"
 _WIDTHS = {"Id": 6, "Source": 50, "Target": 50, "Score": 8, "Correction": 50, "Reject": 8, "Dialect": 16, "Note": 24}
@@ -50,9 +51,14 @@ def export_batch(
         cards = desk.lend(reviewer, queue, size)
         if not cards:
             raise InputError(f"The queue '{queue}' has no pair left for {reviewer}. Choose another --queue.")
-        with xlsxwriter.Workbook(scratch) as book:
-            _write_pairs(book, cards, desk.dataset)
-            _write_guide(book, reviewer, desk.dataset)
+        try:
+            with workbook(scratch.write_bytes) as book:
+                _write_pairs(book, cards, desk.dataset)
+                _write_guide(book, reviewer, desk.dataset)
+        except OSError:  # no one gets these pairs, so they must not stay set aside
+            for card in cards:
+                desk.hand_back(reviewer, int(card["key"]))
+            raise
     return len(cards)
 
 

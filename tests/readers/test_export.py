@@ -39,15 +39,19 @@ TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join)
 def out_with(tmp_path):
     """An OUT that holds exactly these rows, which cleaning might not have kept."""
 
-    def write(rows, target="fr"):
-        shutil.rmtree(tmp_path / "copy", ignore_errors=True)
+    def write(rows, target="fr", splits=("train",), name="out"):
+        out = tmp_path / name
+        shutil.rmtree(out, ignore_errors=True)
         for folder in ("audit", "data/default"):
-            (tmp_path / "out" / folder).mkdir(parents=True, exist_ok=True)
-        (tmp_path / "out/audit/summary.json").write_text(json.dumps({"languages": {"source": "en", "target": target}}))
-        texts = [{"translation": {"en": one, "fr": other}} if target else {"text": one} for one, other in rows]
+            (out / folder).mkdir(parents=True)
+        codes = {"source": "en", "target": target and target.partition("-")[0]}
+        summary = {"languages": codes, "tags": codes | {"target": target}, "signature": repr((rows, splits))}
+        (out / "audit/summary.json").write_text(json.dumps(summary))
+        texts = [{"translation": {"en": a, codes["target"]: b}} if target else {"text": a} for a, b in rows]
         frame = pl.DataFrame(texts).with_columns(id=1, adequacy=0.5, topic=pl.lit("law"))
-        frame.write_parquet(tmp_path / "out/data/default/train-00000.parquet")
-        return tmp_path / "out"
+        for split in splits:
+            frame.write_parquet(out / f"data/default/{split}-00000.parquet")
+        return out
 
     return write
 
@@ -58,10 +62,69 @@ def out_with(tmp_path):
 @given(st.lists(st.tuples(TEXTS, TEXTS), min_size=1, max_size=5))
 @example([('"Open', "Ouvert"), ('shut"', '"fermé"'), ("en", "fr")])
 def test_round_trip(out_with, read, tmp_path, format, target, rows):
-    export(out_with(rows, target), tmp_path / "copy", format)
+    export(out_with(rows, target), tmp_path / "copy", format, overwrite=True)
     back = read(["copy"], tgt=target)
     assert back.select("source_original", "target_original").rows() == [(one, target and other) for one, other in rows]
     assert format == "moses" or set(back["topic"]) == {"law"}
+
+
+@pytest.mark.parametrize("tag", ["zh-Hant", "pt-BR", "tw-akuapem"])
+@pytest.mark.parametrize("format", FORMATS)
+def test_the_full_tag_is_kept_and_read_back(out_with, read, tmp_path, format, tag):
+    path = export(out_with([("One", "Um")], tag), tmp_path / "copy", format)[-1]
+    content = zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml") if format == "xlsx" else path.read_bytes()
+    assert tag in path.name + content.decode()
+    assert read(["copy"], tgt=tag).select("source_original", "target_original").rows() == [("One", "Um")]
+
+
+def names(folder):
+    return {path.name for path in folder.glob("[!.]*")}
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "format", "splits", "left"),
+    [
+        ("out", "fr", "moses", (), {"train.en", "train.fr"}),
+        ("out", "fr", "tmx", (), {"train.tmx"}),
+        ("out", "fr", "moses", ("train",), {"train.en", "train.fr"}),
+        ("other", "de", "moses", (), {"train.en", "train.de"}),
+        ("other", "fr", "moses", ("train",), {"train.en", "train.fr", "test.en", "test.fr"}),
+    ],
+)
+def test_an_earlier_exports_stale_files_go(out_with, tmp_path, name, target, format, splits, left):
+    copy = tmp_path / "copy"
+    export(out_with([("One", "Un")], splits=("train", "test")), copy, "moses")
+    (copy / "test.py").write_text("mine")
+    out = out_with([("Two", "Deux")], target, name=name)
+    with pytest.raises(InputError, match="--overwrite"):
+        export(out, copy, format, splits=splits)
+    export(out, copy, format, splits=splits, overwrite=True)
+    assert names(copy) == {*left, "test.py"}
+
+
+def test_exports_of_one_version_lie_side_by_side(out_with, tmp_path):
+    out = out_with([("One", "Un")], splits=("train", "test"))
+    for format, splits in [("tsv", ("train",)), ("tsv", ("test",)), ("tmx", ())]:
+        export(out, tmp_path / "copy", format, splits=splits, overwrite=True)
+    assert names(tmp_path / "copy") == {"train.tsv", "test.tsv", "train.tmx", "test.tmx"}
+
+
+def test_an_edited_split_is_neither_removed_nor_left_to_mislead(out_with, tmp_path):
+    train, test = export(out_with([("One", "Un")], splits=("train", "test")), tmp_path / "copy")
+    test.write_text("corrected")
+    out = out_with([("Two", "Deux")])
+    with pytest.raises(InputError, match=r"test\.tsv would pass for"):
+        export(out, tmp_path / "copy", overwrite=True)
+    assert "One" in train.read_text()
+    export(out, tmp_path / "copy", splits=("train",), overwrite=True)
+    assert "Two" in train.read_text() and test.read_text() == "corrected"
+
+
+def test_a_link_into_the_dataset_is_not_written_through(out_with, tmp_path):
+    out = out_with([("One", "Un")])
+    (tmp_path / "train.tsv").symlink_to(out / "data/default/train-00000.parquet")
+    with pytest.raises(InputError, match="is an input"):
+        export(out, tmp_path, overwrite=True)
 
 
 def test_a_cell_is_never_a_formula(out_with, tmp_path):

@@ -1,0 +1,46 @@
+import csv
+import io
+import resource
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from corpustools.writers import write_table
+
+TEXTS = ["=1+1", "+233 is Ghana", "- Hello", "@ama", " =A1", "＝A1", "'=quoted", "'Tis late", "a = b"]
+ROWS = pl.DataFrame({"en": TEXTS, "fr": TEXTS[::-1], "drafted_by": "t5", "=note": "-"})
+
+
+def written(format):
+    write_table([ROWS[:2], ROWS[2:]], stream := io.BytesIO(), format)
+    return stream.getvalue()
+
+
+def test_no_cell_of_a_csv_runs_as_a_formula():
+    header, *rows = csv.reader(io.StringIO(written("csv").decode("utf-8-sig")))
+    assert header == ["en", "fr", "drafted_by", "'=note"]
+    assert [row[0] for row in rows] == [f"'{text}" for text in TEXTS[:-2]] + TEXTS[-2:]
+
+
+def test_other_formats_stay_exact():
+    assert pl.read_ndjson(written("jsonl")).equals(ROWS)
+    assert all(pl.read_csv(written(format), separator="\t").equals(ROWS) for format in ("plain", "tsv"))
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's always-full device")
+@pytest.mark.parametrize("format", ["plain", "tsv", "csv", "jsonl", "parquet", "xlsx"])
+def test_a_full_disk_is_an_oserror(format):
+    with Path("/dev/full").open("wb", buffering=0) as stream, pytest.raises(OSError, match="No space"):
+        write_table([ROWS], stream, format)
+
+
+@pytest.mark.parametrize("size", [100, 4000])
+def test_no_room_for_a_workbooks_parts_is_a_plain_error(cli, ledger_of, good_pairs, tmp_path, size):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    ledger_of(good_pairs[: 200 if size == 100 else 2], tmp_path / "out")
+    done = cli("export", tmp_path / "out", "-o", tmp_path / "copy", "--format", "xlsx", preexec_fn=limit_files)
+    assert done.returncode == 2 and "Traceback" not in done.stderr
+    assert not any((tmp_path / "copy").iterdir())
