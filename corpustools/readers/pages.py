@@ -73,6 +73,8 @@ def _article(content: bytes, name: object, settings: Settings, content_type: str
 def _charsets(content: bytes, content_type: str) -> list[str]:
     """What the server and the page declare. trafilatura is not given the bytes, as it would guess at a code page."""
     root = etree.fromstring(content[:_HEAD_BYTES], etree.HTMLParser(encoding="latin1"))
-    tags = [] if root is None else root.iter("meta")
-    types = [f"charset={tag.get('charset')} {tag.get('content') if tag.get('http-equiv') else ''}" for tag in tags]
-    return re.findall(r"""(?i)charset\s*=\s*["' ]*([\w-]+)""", " ".join([content_type, *types]))
+    if root is None:
+        return []
+    in_page = root.xpath("//meta[@http-equiv]/@content")
+    labels = re.findall(r"""(?i)charset\s*=["' ]*([\w-]+)""", ";".join([content_type, *in_page]))
+    return [*labels, *root.xpath("//meta/@charset")]

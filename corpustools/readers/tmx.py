@@ -3,20 +3,23 @@
 from collections.abc import Iterator
 
 from corpustools.errors import InputError
+from corpustools.packs import Pack
 from corpustools.readers.names import pick_languages
 from corpustools.readers.records import Record, malformed
 from corpustools.readers.source import Source
 from corpustools.readers.text_columns import column_name
 from corpustools.readers.xml_records import Element, elements
 from corpustools.settings import Settings
+from corpustools.sides import packs_of
+from corpustools.text import inline_codes
 
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_FORMATTING = ("bpt", "ept", "it", "ph", "ut")
 
 
 def read(source: Source, settings: Settings) -> Iterator[Record]:
     """A row for each unit, with its id, properties and note. A language that a unit lacks is an empty side."""
     seen: dict[tuple[str, ...], dict[str, str]] = {}
+    pack = packs_of(settings)["source"]
     for line, unit in elements(source, "tu", "tmx", settings):
         if isinstance(unit, str):
             yield malformed(line, unit)
@@ -28,7 +31,8 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
         for child in unit:
             if child.tag == "tuv":
                 for segment in child.iterchildren("seg"):
-                    texts.setdefault(child.get(_LANG) or child.get("lang", ""), _text(segment))
+                    text = inline_codes.close_gaps(_text(segment, pack)) if len(segment) else segment.text or ""
+                    texts.setdefault(child.get(_LANG) or child.get("lang", ""), text)
             elif child.tag in ("prop", "note"):
                 value = child.text or ""
                 name = column_name(child.get("type") or child.tag, [value])
@@ -43,9 +47,11 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
         raise InputError(f"{source} has no unit in the languages asked for. It holds: {held}. Check --src and --tgt.")
 
 
-def _text(element: Element) -> str:
-    """The text without the formatting codes of the document that it came from."""
+def _text(element: Element, pack: Pack) -> str:
+    """The text with its placeholders, but without formatting. A `sub` is another text, such as a footnote."""
     text: str = element.text or ""
     for child in element:
-        text += ("" if child.tag in _FORMATTING else _text(child)) + (child.tail or "")
+        inner = inline_codes.GAP if child.tag == "sub" else _text(child, pack)
+        is_code = child.tag in (*inline_codes.NAMES, "x")
+        text += (inline_codes.text_of(child.tag, inner, pack) if is_code else inner) + (child.tail or "")
     return text

@@ -7,6 +7,7 @@ from html.entities import html5, name2codepoint
 import polars as pl
 
 from corpustools.packs import Pack
+from corpustools.text import inline_codes
 from corpustools.text.characters import tidy_spaces
 from corpustools.text.columns import change_where, each_row, replacing, rewrite
 
@@ -16,7 +17,9 @@ _SURROGATE_PAIR = (
     r"&#(?:5[56][0-9]{3}|[xX][dD][89abAB][0-9A-Fa-f]{2});&#(?:5[67][0-9]{3}|[xX][dD][c-fC-F][0-9A-Fa-f]{2});"
 )
 _TOKENIZED = r"&(?:amp;)? (?:amp|quot|apos|lt|gt|nbsp|# ?[0-9]{2,5}) ;"
-ENTITY = f"{_SURROGATE_PAIR}|{_NAMED}|{_TOKENIZED}| @[-,.]@ "
+# Office escapes control characters, spaces and the underscore. The same letters also name map tiles: _x0001_y0002.
+_OFFICE = r"_x(?i:00[01][0-9A-F]|0020|005F|00A0|200[B-F]|202[89]|FEFF)_(?:y[0-9]{4})?"
+ENTITY = f"{_SURROGATE_PAIR}|{_NAMED}|{_TOKENIZED}|{_OFFICE}| @[-,.]@ "
 _MOSES = {"&bar;": "|", "&bra;": "[", "&ket;": "]", "@-@": "-", "@,@": ",", "@.@": "."}
 # HTML5 added short names that are also words, as in "am&pm;".
 _KNOWN = {name[:-1] for name in html5 if name.endswith(";") and len(name) > 4} | {*name2codepoint, "AMP", "LT", "GT"}
@@ -29,10 +32,16 @@ _ATTRIBUTES = (
 )
 _SURE_TAG = rf"</{_NAME}\s*>|<{_NAME}\s*/>|<{_NAME}(?:{_ATTRIBUTES})\s*/?>|</[0-9]+>|<[0-9]+/>"
 _DECLARATION = r"<!--(?s:.*?)-->|<!(?i:doctype)\s[^<>]*>|<\?xml[^<>]*>"
-# These hold code, not text: those of HTML, and then those of TMX and XLIFF. A bare <it> may mean Italian.
-_CODE = "|".join(
-    rf"(?is:<{name}(?:\s[^<>]*[^<>/]){'' if name == 'it' else '?'}>.*?</{name}>)"
-    for name in ("script", "style", "bpt", "ept", "ph", "ut", "it")
+_SCRIPT = "|".join(rf"(?is:<{name}(?:\s[^<>]*[^<>/])?>.*?</{name}>)" for name in ("script", "style"))
+# A bare <it> may mean Italian.
+_INLINE_CODE = r"""<(?:ph|x)(?:\s+[\w:-]+="[^"]*")*\s*/>|""" + "|".join(
+    rf"(?is:<{name}(?:\s[^<>]*[^<>/]){'' if name == 'it' else '?'}>.*?</{name}>)" for name in inline_codes.NAMES
+)
+# Lines that are not sentences: eBible's mark for a verse that is part of the one before, the special tokens of
+# translation models, and what IWSLT's train.tags files say about each talk.
+_MARKER_LINE = r"^(?:\s*<(?i:range|unk|pad|blank|s|eos|transcript)>)+\s*$|" + "|".join(
+    rf"^\s*<{name}(?:\s[^<>]*)?>[^<>]*</{name}>\s*$"
+    for name in ("url", "keywords", "speaker", "talkid", "reviewer", "translator")
 )
 TAG = r"<[A-Za-z0-9/!?]"
 
@@ -42,11 +51,13 @@ _SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻�
 
 
 def decode_entities(texts: pl.Series) -> pl.Series:
-    """Decode HTML entities, however often they were escaped, and the escapes of Moses."""
+    """Decode HTML entities, however often they were escaped, and the escapes of Moses and of Office."""
     return rewrite(texts, ENTITY, _decode)
 
 
 def _decode(found: str) -> str:
+    if found.startswith("_"):
+        return chr(int(found[2:6], 16)) if found.endswith("_") else found
     entity = re.sub("^&(?:amp;)+(?=.+;)", "&", found.replace(" ", ""))
     if entity in _MOSES:
         return _MOSES[entity]
@@ -68,15 +79,21 @@ def remove_tags(texts: pl.Series, pack: Pack) -> pl.Series:
     bare = f"<(?:{'|'.join(plain + [name.upper() for name in plain if len(name) > 1])})>"
     paragraph = r"(^|[.!?:>)»”\"]\s*)<P>|<P>(\s*(?:$|\p{Lu}))"
 
-    cleaned = texts.str.replace_all(f"{_DECLARATION}|{_CODE}", "").str.replace_all(
-        r"<!\[CDATA\[((?s:.*?))\]\]>", "${1}"
-    )
+    cleaned = rewrite(texts, _INLINE_CODE, lambda element: _text_of_code(element, pack))
+    cleaned = change_where(cleaned, inline_codes.GAP, each_row(inline_codes.close_gaps))
+    cleaned = cleaned.str.replace_all(f"{_MARKER_LINE}|{_DECLARATION}|{_SCRIPT}", "")
+    cleaned = cleaned.str.replace_all(r"<!\[CDATA\[((?s:.*?))\]\]>", "${1}")
     cleaned = change_where(cleaned, "<sup>", _keep_exponents)
     cleaned = change_where(cleaned, cleaned.str.contains("</"), lambda rows: _mark_closed(rows, bare))
     cleaned = change_where(cleaned, "<P>", replacing(paragraph, "${1} ${2}"))
     starts_block = re.compile(rf"</?(?:{block})[\s/>]", re.IGNORECASE).match
     cleaned = rewrite(cleaned, f"{_SURE_TAG}|{bare}", lambda tag: " " if starts_block(tag) else "")
     return change_where(cleaned, cleaned != texts, tidy_spaces)
+
+
+def _text_of_code(element: str, pack: Pack) -> str:
+    code = element if element.endswith("/>") else element[element.index(">") + 1 : element.rindex("<")]
+    return inline_codes.text_of(re.split(r"\W", element)[1].lower(), code, pack)
 
 
 def _keep_exponents(texts: pl.Series) -> pl.Series:

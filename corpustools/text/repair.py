@@ -8,12 +8,14 @@ import polars as pl
 
 from corpustools.packs import Pack
 from corpustools.settings import Settings
-from corpustools.text import characters, look_alikes, markup, mojibake, stand_ins
+from corpustools.text import characters, display_codes, look_alikes, markup, mojibake, stand_ins
 from corpustools.text.columns import Change, any_of, change_where, replacing
 
 REPAIRS = {
     "mojibake": "UTF-8 that had been read in another encoding was restored: Ã© to é, É› to ɛ.",
-    "entities": "HTML entities and Moses escapes were decoded: &amp;#39; to an apostrophe.",
+    "entities": "HTML entities and the escapes of Moses and Excel were decoded: &amp;#39; to an apostrophe.",
+    "subtitle_codes": "The times, styles and line breaks of subtitles were removed.",
+    "terminal_codes": "A terminal's colour and cursor codes were removed.",
     "tags": "HTML and XML tags were removed.",
     "emoji": "Emoji were removed.",
     "punctuation": "Punctuation typed with other marks became the language's own: ፡፡ to ።.",
@@ -73,6 +75,8 @@ def _first_changes(rows: pl.DataFrame, steps: list[_Step]) -> pl.DataFrame:
 def _steps(pack: Pack) -> Iterator[_Step]:
     yield _Step("entities", markup.ENTITY, markup.decode_entities)
     yield _Step("mojibake", mojibake.suspects(pack), partial(mojibake.undo_mojibake, pack=pack))
+    yield _Step("subtitle_codes", display_codes.SUBTITLE, display_codes.remove_subtitle_codes)
+    yield _Step("terminal_codes", display_codes.TERMINAL, display_codes.remove_terminal_codes)
     yield _Step("tags", markup.TAG, partial(markup.remove_tags, pack=pack))
     yield _Step("emoji", characters.EMOJI, characters.remove_emoji)
     for rule in pack.rules.get("punctuation", []):

@@ -1,7 +1,10 @@
 """Scraped news: pages, archives, sentences, and what sites repeat."""
 
+import gzip
 import io
+import zlib
 
+import brotli
 import polars as pl
 import pytest
 from warcio.statusandheaders import StatusAndHeaders
@@ -10,6 +13,7 @@ from warcio.warcwriter import WARCWriter
 from corpustools.errors import InputError
 from corpustools.languages import parse_language
 from corpustools.packs import load_pack
+from corpustools.readers.source import zstd
 from corpustools.text.sentences import split_sentences
 
 STORY = [
@@ -65,6 +69,71 @@ def test_a_warc_gives_the_pages_that_were_served(read, compressed):
     assert rows.select("line", "url", "source_original").rows() == [(3, "https://news.example/1", it) for it in STORY]
     with pytest.raises(InputError, match="cut off"):
         read({"a.warc": content.getvalue()[:-60]}, tgt=None)
+
+
+def warc(body, headers, warc_headers=""):
+    lines = "".join(f"{name}: {value}\r\n" for name, value in {"Content-Type": "text/html", **headers}.items())
+    block = f"HTTP/1.1 200 OK\r\n{lines}\r\n".encode() + body
+    start = f"WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: https://news.example/1\r\n{warc_headers}"
+    return f"{start}Content-Length: {len(block)}\r\n\r\n".encode() + block + b"\r\n\r\n"
+
+
+BODY = PAGE.encode()
+PACKED = zlib.compress(BODY)
+SENT = [
+    (BODY, {"Content-Length": len(BODY)}),
+    (gzip.compress(BODY), {"Content-Encoding": "x-gzip"}),
+    (PACKED, {"Content-Encoding": "deflate"}),
+    (PACKED[2:-4], {"Content-Encoding": "deflate"}),
+    (brotli.compress(BODY), {"content-encoding": "BR"}),
+    (zstd().compress(BODY), {"Content-Encoding": "zstd"}),
+    (b"%x\r\n%b\r\n0\r\n\r\n" % (len(BODY), BODY), {"Transfer-Encoding": "Chunked"}),
+    (b"%x\r\n%b\r\n0\r\n\r\n" % (len(PACKED), PACKED), {"Transfer-Encoding": "chunked", "Content-Encoding": "deflate"}),
+]
+
+
+@pytest.mark.parametrize(("body", "headers"), SENT, ids=range(len(SENT)))
+def test_a_page_is_unpacked_and_a_cut_one_costs_only_itself(read, body, headers):
+    rows = read({"a.warc": warc(body[:-40], headers) + warc(body, headers) + warc(BODY, headers)}, tgt=None)
+    assert rows["reason"].to_list() == ["malformed"] + [None] * 6
+    assert rows["source_original"].to_list() == ["https://news.example/1", *STORY, *STORY]
+
+
+def test_a_page_that_the_crawler_cut_is_malformed(read):
+    rows = read({"a.warc": warc(BODY[:-90], {}, "WARC-Truncated: length\r\n")}, tgt=None)
+    assert rows["reason"].to_list() == ["malformed"]
+
+
+def lithuanian_page(meta=""):
+    return PAGE.replace("<head>", f"<head>{meta}").replace("the ", "šį ").replace("é", "ė")
+
+
+@pytest.mark.parametrize(
+    ("meta", "served", "encoding"),
+    [
+        ('<!-- <meta charset="koi8-r"> --><META CHARSET=windows-1257>', "", "cp1257"),
+        ('<meta http-equiv="Content-Type" content="text/html; charset=windows-1257">', "iso-8859-1", "cp1257"),
+        ('<meta charset="utf-8">', "windows-1257", "cp1257"),
+        ('<meta charset="windows-1251">', "iso-8859-1", "utf-8"),
+        ('<meta charset="utf-16">', "", "utf-8"),
+        ('<meta charset="utf-8">', "utf-8", "utf-16"),
+    ],
+)
+def test_a_page_is_read_as_declared_unless_it_is_unicode(read, meta, served, encoding):
+    record = warc(lithuanian_page(meta).encode(encoding), {"Content-Type": f"text/html; charset={served}"})
+    assert read({"a.warc": record}, tgt=None)["source_original"][2].startswith("A second meeting at šį cafė")
+
+
+def test_a_page_in_an_unnamed_code_page_is_not_guessed_at(read):
+    page = lithuanian_page('<meta charset="utf-8">').replace(" šį", "\nšį").encode("cp1257")
+    with pytest.raises(InputError, match="--encoding cp1252"):
+        read({"pages/a.html": page}, tgt=None)
+    assert read(["pages"], tgt=None)["reason"].to_list() == ["bad_encoding"]
+    assert "šį cafė" in read(["pages"], tgt=None, encoding="cp1257")["source_original"][2]
+
+
+def test_a_bad_byte_in_a_page_costs_only_its_sentence(read):
+    assert read({"a.html": PAGE.encode("cp1252")}, tgt=None)["reason"].to_list() == [None, None, "bad_encoding"]
 
 
 def test_a_table_of_articles(read):

@@ -127,6 +127,29 @@ def test_tmx_units(read, monkeypatch, block):
     assert rows.select("target_original", "tuid", "domain").row(3) == ("", "9", "law")
 
 
+@pytest.mark.parametrize(
+    ("segment", "text"),
+    [
+        ('Wash<ph type="lb"/>hands<ph x="1"/>.', "Wash hands."),
+        ("One.<ph>&lt;br/&gt;</ph><ph/>(Two)<ut>\\line </ut>three", "One. (Two) three"),
+        ("<ph>{count}</ph> of <ut>%1$d</ut> for <ph>&lt;name&gt;</ph>", "{count} of %1$d for <name>"),
+        ('Hi <ph>&lt;mq:rxt displaytext="n" val="{0}" /&gt;</ph>', "Hi {0}"),
+        ("Un<ph>&lt;b&gt;</ph>be<it>{1}</it>liev<ut>{\\i </ut>ab<ut>}</ut>le", "Unbelievable"),
+        ("One<ept>&lt;/li&gt;</ept><bpt>&lt;li&gt;</bpt>two", "One two"),
+        ('See<ph>&lt;img alt="<sub>A cat</sub>"&gt;</ph>this', "See this"),
+        ("你好<ph/>世界", "你好世界"),
+    ],
+)
+def test_tmx_codes_leave_words_and_placeholders_whole(pairs, segment, text):
+    assert pairs({"a.tmx": tmx(unit(segment, "x"))}) == [(text, "x")]
+
+
+def test_iwslt_xml_is_one_side_of_a_pair(pairs):
+    talk = '<?xml version="1.0"?>\n<mteval><{0}><doc docid="7"><url>u</url><seg id="1">{1}</seg></doc></{0}></mteval>'
+    files = {"ted.en-fr.fr.xml": talk.format("refset", "Été"), "ted.en-fr.en.xml": talk.format("srcset", "Summer")}
+    assert pairs(files) == [("Summer", "Été")]
+
+
 def test_xml_entities_are_never_expanded(read, save, tmp_path):
     save({"private.txt": "not for the corpus"})
     prolog = f'<!DOCTYPE tmx [<!ENTITY a SYSTEM "{(tmp_path / "private.txt").as_uri()}"><!ENTITY b "&a;&a;">]>'
