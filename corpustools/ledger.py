@@ -12,7 +12,8 @@ _VERSION_KEY = "corpustools_format_version"
 PARQUET_METADATA = {_VERSION_KEY: str(FORMAT_VERSION)}
 SIDES = ("source", "target")
 SPLITS = ("train", "validation", "test")
-PRIVATE = "private_"  # starts the name of a metadata column that stays in the ledger and is never published
+HELD_OUT = ("test", "validation")  # where two splits share a sentence, the earlier one here keeps it
+PRIVATE = "private_"  # starts the name of a metadata column that its reader found to be personal or hidden
 
 # What readers fill. Any further column of theirs is the input's metadata: text, under its own name.
 RECORD = pl.Schema(

@@ -53,9 +53,10 @@ class Settings:
     split_by: str | None = _option("Splits", "Keep rows with one value of this column in one split.", None, "COLUMN")
     test: tuple[Path, ...] = _option("Splits", "Pairs that make up the test split.", (), "FILE...")
     exclude: tuple[Path, ...] = _option("Splits", "Benchmark sentences to remove.", (), "FILE...")
-    keep_splits: Path | None = _option("Splits", "An earlier OUT whose rows keep their splits.", None, "OLD")
-    resplit: bool = _option("Splits", "Ignore the splits that the inputs come in.", False)
+    keep_splits: Path | None = _option("Splits", "Take the earlier splits from this folder, not from OUT.", None, "OLD")
+    resplit: bool = _option("Splits", "Draw new splits: ignore those of OUT and of the inputs.", False)
 
+    keep_columns: tuple[str, ...] = _option("Card", "Publish these columns of the input too.", (), "NAME")
     title: str | None = _option("Card", "The dataset's name.", None, "TEXT")
     license: str | None = _option("Card", "The data's licence, as a Hub id such as cc-by-4.0.", None, "ID")
     citation: str | None = _option("Card", "How to cite the data: BibTeX or plain text.", None, "TEXT")

@@ -1,4 +1,4 @@
-"""Text that was saved in an encoding without its letters, each of which became a question mark."""
+"""Text that was saved in an encoding without its letters, each of which became a question mark or U+FFFD."""
 
 import langcodes
 import polars as pl
@@ -6,7 +6,8 @@ import polars as pl
 from corpustools.packs import Pack
 from corpustools.text.columns import any_of
 
-_LOST = r"[?\uFFFD]"
+_LOST = r"\?"
+_REPLACEMENT = "\ufffd|ï¿½"  # the replacement character, and its mojibake
 _URL = r"\S*(?:://|www\.|[?&]\w+=)\S*"
 
 # Places where no question ends. Words of these languages end in a vowel, m, n or w.
@@ -20,7 +21,7 @@ _SURELY_A_LETTER = (
 
 
 def lost_letters(column: str, pack: Pack) -> pl.Expr:
-    """True where question marks stand for letters. No letter of the kind survives in such a row."""
+    """True where a character was replaced. A question mark counts only if no letter of the kind survives in the row."""
     text = pl.col(column)
     if _script_of(pack) != "Latn":
         lost = text.str.contains(rf"(?:^|[^\p{{L}}?]){_LOST}{{2}}|{_LOST}{{4}}") & ~text.str.contains(
@@ -31,7 +32,7 @@ def lost_letters(column: str, pack: Pack) -> pl.Expr:
     if fragile := "".join(letter for letter in pack.letters if not letter.encode("cp1252", "ignore")):
         intact = text.str.contains(any_of(fragile + fragile.upper()))
         lost |= ~intact & text.str.replace_all(_URL, "").str.contains("|".join(_SURELY_A_LETTER))
-    return lost.fill_null(False)
+    return (lost | text.str.contains(_REPLACEMENT)).fill_null(False)
 
 
 def _script_of(pack: Pack) -> str | None:

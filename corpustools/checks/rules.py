@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import polars as pl
 
+from corpustools.checks.copies import both_languages, untranslated
 from corpustools.checks.lost_letters import lost_letters
 from corpustools.checks.not_language import not_language
+from corpustools.checks.placeholders import is_placeholder
 from corpustools.checks.repetition import repetition
 from corpustools.checks.script import wrong_script
 from corpustools.settings import Settings
@@ -34,6 +35,7 @@ def broken_rules(rows: pl.DataFrame, scans: Mapping[str, Scan], settings: Settin
         {
             "too_long": pl.Series(scan.lengths > limit("too_long")),
             "lost_letters": lost_letters(side, packs[side]),
+            "placeholder": is_placeholder(side, next((other for other in scans if other != side), None)),
             "not_language": not_language(rows[side], scan, limit("not_language")),
             "wrong_script": pl.Series(wrong_script(scan, packs[side].language, limit("wrong_script"))),
         }
@@ -42,17 +44,6 @@ def broken_rules(rows: pl.DataFrame, scans: Mapping[str, Scan], settings: Settin
     found: dict[str, Finding] = {name: pl.any_horizontal(side[name] for side in each_side) for name in each_side[0]}
     found["repetition"] = pl.Series(repetition(scans, limit("repetition")))
     if "target" in scans:
-        found["untranslated"] = _untranslated(rows, scans["source"], limit("untranslated"))
+        found["untranslated"] = untranslated(rows, scans["source"], limit("untranslated"))
+        found["both_languages"] = both_languages(rows, scans)
     return found
-
-
-def _untranslated(rows: pl.DataFrame, source: Scan, most_words: float) -> pl.Series:
-    """A copy, unless it is one word or a short name, which many languages share: "Taxi", "Kofi Annan", "Article 5"."""
-    copies = (rows["_source_key"] == rows["_target_key"]).arg_true()
-    words = pl.Series(np.diff(source.words.offsets)).gather(copies)
-    texts = rows["source"].gather(copies)
-    has_small_word = texts.str.contains(r"(?:^| )[^\p{Lu} ]*\p{Ll}[^\p{Lu} ]*(?: |$)")
-    is_name = ~has_small_word & texts.str.contains(r"\p{Lu}\p{Ll}")
-    parts = pl.select(pl.when(is_name).then(texts.str.count_matches(r"\p{L}\S*")).otherwise(words)).to_series()
-    shared = (parts <= most_words) & (is_name | (words == 1))
-    return pl.repeat(False, rows.height, eager=True).scatter(copies, ~shared)

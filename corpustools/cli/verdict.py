@@ -46,6 +46,8 @@ def _print(write: Callable[[str], None], *paragraphs: Iterable[str]) -> None:
 def _notes(summary: Summary) -> Iterator[str]:
     if 1 < len(summary["inputs"]) <= _MOST_INPUTS:
         yield _listed("Kept from each input", {entry["origin"]: entry["kept"] for entry in summary["inputs"]})
+    yield from findings.split_sources(summary)
+    yield from findings.private_columns(summary)
     yield _listed("Dialects", summary["dialects"])
     if "shifted" in summary["reasons"] and not summary["settings"]["realign"]:
         yield "clean --realign pairs shifted lines again, in place of rejecting them."

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from corpustools.files import replacing
-from corpustools.ledger import PARQUET_METADATA, PRIVATE, SPLITS, metadata_columns
+from corpustools.ledger import PARQUET_METADATA, SPLITS, metadata_columns
 from corpustools.settings import Settings
 from corpustools.sides import data_keys
 
@@ -15,9 +15,9 @@ VARIANTS = ("default", "normalized")
 _PUBLISHED = ("adequacy", "labse", "dialect", "review", "drafted_by", "origin")
 
 
-def extra_columns(filled: Collection[str]) -> list[str]:
+def extra_columns(filled: Collection[str], private: Collection[str]) -> list[str]:
     """What follows the text in a data file: the scores and labels that some row has, then the input's metadata."""
-    public = [name for name in metadata_columns(filled) if not name.startswith(PRIVATE)]
+    public = [name for name in metadata_columns(filled) if name not in private]
     return [name for name in _PUBLISHED if name in filled] + public
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from corpustools.checks.contacts import CONTACTS, count_contacts
 from corpustools.ledger import KEPT
-from corpustools.outputs.contacts import CONTACTS, count_contacts
 from corpustools.outputs.examples import SCORED_TOO_LOW, Examples, add_examples, choose_examples
 from corpustools.outputs.vocabulary import Vocabulary
 from corpustools.packs import Pack
@@ -43,7 +43,7 @@ def digest(rows: pl.DataFrame, normalized: pl.DataFrame | None, settings: Settin
     if rows.is_empty():
         return Digest()
     packs = packs_of(settings)
-    rows = rows.with_columns(count_contacts(packs))
+    rows = rows.with_columns(_contacts_in(rows, kind, settings) for kind in CONTACTS)
     result = Digest(examples=choose_examples(rows))
     _count_rows(result, rows)
     _count_stretches(result, rows)
@@ -74,6 +74,14 @@ def merge(digests: Iterable[Digest]) -> Digest:
     return total
 
 
+def _contacts_in(rows: pl.DataFrame, kind: str, settings: Settings) -> pl.Expr:
+    """How many each kept row holds. None does while the check is on."""
+    if settings.runs("contact_details"):
+        return pl.lit(0).alias(f"_{kind}")
+    kept = rows.select(pl.when(KEPT).then(side) for side in packs_of(settings))
+    return pl.sum_horizontal(count_contacts(texts, kind) for texts in kept).alias(f"_{kind}")
+
+
 def _tally(rows: pl.DataFrame, where: pl.Expr | bool, *key: str | pl.Expr) -> Tally:
     groups = rows.lazy().filter(where).group_by(*key, maintain_order=True).len("_rows").collect()
     return Counter({group[:-1]: group[-1] for group in groups.iter_rows()})
@@ -89,6 +97,7 @@ def _count_rows(result: Digest, rows: pl.DataFrame) -> None:
     score_bin = (pl.col("adequacy") * SCORE_BINS).cast(pl.Int32).clip(0, SCORE_BINS - 1)
     repaired = pl.col("repairs").list.len() > 0
     count("outcomes", True, "origin", "reason", "split")
+    count("given_splits", has("given_split"), "origin", "given_split")
     count("repaired", repaired, KEPT)
     count("overlap", pl.col("origin") != pl.col("_duplicate_origin"), "origin", "_duplicate_origin")
     count("scores", has("adequacy") & (KEPT | SCORED_TOO_LOW), score_bin, KEPT)

@@ -5,8 +5,8 @@ from typing import Any
 
 import polars as pl
 
+from corpustools.checks.contacts import CONTACTS
 from corpustools.ledger import KEPT, LEDGER, SIDES
-from corpustools.outputs.contacts import CONTACTS
 
 Row = dict[str, Any]
 Examples = dict[tuple[str, str], list[Row]]  # by topic: ("reason", "too_long"), ("repair", "tags"), ...

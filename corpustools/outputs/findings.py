@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from corpustools.ledger import SPLITS
 from corpustools.outputs.summary import Summary
 from corpustools.outputs.wording import counted, language_name, share
 
 _MOST_INPUTS = 30
 _MOST_SHIFTS = 3
+_MOST_NAMED = 5
 _FAR_WORSE = 0.2  # by how much an input's share of rejected rows must pass that of the others to be named
 _ENOUGH_ROWS = 20
 
@@ -71,6 +73,30 @@ def people(summary: Summary) -> Iterator[str]:
     for model, draft in summary["drafts"].items():
         reviewed = draft["rows"] - draft["unreviewed"]
         yield f"The model {model} drafted {counted(draft['rows'], 'kept target')}; people reviewed {reviewed:,}."
+
+
+def split_sources(summary: Summary) -> Iterator[str]:
+    """Where the splits came from, if they were not all drawn by this run."""
+    for split in SPLITS:
+        given = [entry for entry in summary["inputs"] if split in entry["given_splits"]]
+        parts = [
+            f"{'' if (rows := entry['given_splits'][split]) == entry['read'] else counted(rows, 'row') + ' of '}"
+            + entry["origin"]
+            for entry in given[:_MOST_NAMED]
+        ]
+        others = f" and {counted(len(given) - _MOST_NAMED, 'more input')}" if given[_MOST_NAMED:] else ""
+        if given and (split != "train" or sum(entry["given_splits"][split] for entry in given) < summary["read"]):
+            yield f"Taken as {split}: {', '.join(parts)}{others}."
+    if rows := summary["in_earlier_split"]:
+        yield f"The earlier version's splits were kept for {counted(rows, 'row')}. --resplit draws new ones."
+        if any(summary["homophones"].values()) and summary["settings"]["homophones"] == "counted":
+            yield "The earlier version's homophone table was kept."
+
+
+def private_columns(summary: Summary) -> Iterator[str]:
+    """For the maintainer alone, since a column's name may itself be personal."""
+    if names := summary["private_columns"]:
+        yield f"These columns stay in the ledger, and are not published: {', '.join(names)}. --keep-columns adds one."
 
 
 def largest_inputs(summary: Summary) -> list[dict[str, Any]]:

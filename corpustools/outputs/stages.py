@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 _REASONS = {
-    "Unreadable or empty": "malformed bad_encoding empty markup_only lost_letters",
+    "Unreadable or empty": "malformed bad_encoding empty markup_only lost_letters placeholder",
     "Failed a rule": "",  # all the others, users' own checks among them
-    "Wrong language": "untranslated wrong_script wrong_language wrong_dialect",
+    "Wrong language": "untranslated both_languages wrong_script wrong_language wrong_dialect",
     "Repeats": "duplicate near_duplicate boilerplate duplicate_article",
     "Shifted": "shifted unpaired",
     "Poor translation": "not_translation partial_translation not_among_best reviewer_rejected",

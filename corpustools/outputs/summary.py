@@ -8,9 +8,9 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from corpustools.checks.contacts import CONTACTS
 from corpustools.errors import InputError
 from corpustools.ledger import FORMAT_VERSION, SIDES, SPLITS
-from corpustools.outputs.contacts import CONTACTS
 from corpustools.outputs.data import VARIANTS
 from corpustools.outputs.digest import Digest, Tally
 from corpustools.outputs.vocabulary import Vocabulary
@@ -120,6 +120,9 @@ def _inputs(digest: Digest) -> list[dict[str, Any]]:
     for (origin, dialect, kept), count in digest.tallies["dialects"].items():
         if kept:
             dialects[origin][dialect,] = count
+    given: dict[str, dict[str, int]] = defaultdict(dict)
+    for (origin, split), count in sorted(digest.tallies["given_splits"].items()):
+        given[origin][split] = count
     repeats = _by_first(digest.tallies["overlap"])
     return [
         {
@@ -129,6 +132,7 @@ def _inputs(digest: Digest) -> list[dict[str, Any]]:
             "reasons": _ranked(counts.items()),
             "in_other_inputs": repeats.get(origin, 0),
             "dialects": _by_first(dialects[origin]),
+            "given_splits": given[origin],
         }
         for origin, counts in outcomes.items()
     ]

@@ -1,5 +1,6 @@
 """Pass 2: the verdicts that need the whole corpus, reached on its index and on bounded samples."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -22,11 +23,18 @@ Findings = dict[str, Any]
 
 
 def decide(
-    corpus: Corpus, tally: Tally, inspector: Inspector, given: SideInputs, *, refuse: bool
+    corpus: Corpus,
+    tally: Tally,
+    inspector: Inspector,
+    given: SideInputs,
+    checks: Mapping[str, pl.Expr],
+    *,
+    refuse: bool,
 ) -> tuple[Corpus, Findings | None]:
     """The corpus with the verdicts on its rows' quality, and what adequacy found."""
     settings = inspector.settings
     as_inspected = replace(corpus) if settings.realign else None
+    _run_custom_checks(corpus, checks)
     findings = _judge(corpus, tally, settings, given, refuse=refuse and not settings.realign)
     if as_inspected and findings and findings["shifts"]:
         from corpustools.pipeline.realign import realign
@@ -35,6 +43,7 @@ def decide(
         corpus = amend(
             as_inspected, changes.with_columns(repairs=pl.when(KEPT).then([REALIGN]).otherwise([])), inspector
         )
+        _run_custom_checks(corpus, checks)
         mended = findings["shifts"]
         findings = (_judge(corpus, tally, settings, given, refuse=refuse) or {}) | {"realigned": mended}
 
@@ -44,6 +53,17 @@ def decide(
     if settings.keep_best:
         _keep_best(corpus, settings.keep_best)
     return corpus, findings
+
+
+def _run_custom_checks(corpus: Corpus, checks: Mapping[str, pl.Expr]) -> None:
+    """Each sees the corpus as one table, so that one which compares rows does not depend on the shards."""
+    for name, check in checks.items():
+        rows = pl.concat([pl.scan_ipc(shard.path, glob=False) for shard in corpus.shards], how="diagonal_relaxed")
+        try:
+            found = rows.select((~APPROVED & check).fill_null(False)).collect(engine="streaming")
+        except pl.exceptions.PolarsError as error:
+            raise InputError(f"The check '{name}' failed: {error}") from error
+        corpus.reject(found.to_series(), name)
 
 
 def _judge(corpus: Corpus, tally: Tally, settings: Settings, given: SideInputs, *, refuse: bool) -> Findings | None:

@@ -10,10 +10,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from corpustools.errors import InputError
+from corpustools.pipeline.previous import data_files
 
 _PRIVATE = ".corpustools"
 _GENERATED = re.compile(
-    r"README\.md|audit/(summary\.json|report\.html|ledger/part-\d+\.parquet)|normalization/homophones\.json"
+    r"README\.md|audit/(summary\.json|former_rows\.parquet|report\.html|ledger/part-\d+\.parquet)|normalization/homophones\.json"
     r"|data/(default|normalized)/(train|validation|test)-\d+\.parquet"
 )
 
@@ -35,6 +36,13 @@ class OutFolder:
             return card.read_text("utf-8-sig") if card.exists() else None
         except UnicodeDecodeError:
             raise InputError(f"{card} is not UTF-8, so its text could not be kept. Save it as UTF-8.") from None
+
+    def gitignore(self) -> bytes:
+        """OUT's .gitignore, with the lines that keep rejected rows, private columns and reviewers' names out of git."""
+        file = self.path / ".gitignore"
+        own = file.read_bytes() if file.exists() else b""
+        missing = b"".join(line + b"\n" for line in (b"/audit/", b"/reviews/") if line not in own.splitlines())
+        return missing + own  # later lines win, so the maintainer can still make an exception
 
     def work_for(self, signature: str) -> Path:
         """The folder for a run's checkpoints. Those of runs with another signature are removed."""
@@ -113,9 +121,10 @@ def _check_usable(folder: OutFolder, for_data: bool) -> None:
         raise InputError(f"{path}: this path is not UTF-8. Choose another -o, or use a UTF-8 locale.")
     if path.exists() and not path.is_dir():
         raise InputError(f"{path} is a file, and the output is a folder. Choose another -o.")
-    visible = {entry.name for entry in path.glob("*")} - {_PRIVATE, ".DS_Store"}
+    visible = {entry.name for entry in path.glob("*") if not entry.name.startswith(".")}
     has_result = (path / "audit" / "summary.json").exists() and any(path.glob("audit/ledger/part-*.parquet"))
-    if visible and not has_result and not (folder.private / "ready").exists():
+    is_clone = bool(data_files(path)) and "# corpustools:metadata" in (folder.read_card() or "")  # it has no audit
+    if visible and not (has_result or is_clone) and not (folder.private / "ready").exists():
         raise InputError(
             f"{path} is not empty (it holds {min(visible)}), and is not the output of an earlier run. "
             "Choose a new or empty folder for -o."

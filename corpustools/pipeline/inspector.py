@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from corpustools.checks.contacts import has_contact
 from corpustools.checks.dialect import label_dialects
 from corpustools.checks.language import verify_languages
 from corpustools.checks.rules import Finding, broken_rules, missing_text
-from corpustools.errors import InputError
 from corpustools.ledger import APPROVED, KEPT, LEDGER, with_missing
 from corpustools.reasons import REASONS, SWAP
 from corpustools.review.verdicts import apply_verdicts
@@ -23,7 +23,7 @@ class Inspector:
 
     settings: Settings
     verdicts: pl.DataFrame
-    custom_checks: Mapping[str, pl.Expr]
+    custom_reasons: tuple[str, ...]
 
     def inspect(self, records: pl.DataFrame) -> pl.DataFrame:
         """The records as ledger rows, with keys. Their `source` and `target` are the text to start from."""
@@ -57,7 +57,10 @@ class Inspector:
         rows = self._check(rows, {"wrong_dialect": dialects["wrong_dialect"]})
         if settings.runs("wrong_dialect"):
             rows = _reject(rows, {"wrong_dialect": _reviewed_as_other_dialect(settings)})
-        return with_missing(self._run_custom_checks(rows), LEDGER)
+        if settings.runs("contact_details"):  # a reviewer's approval is of the translation, so it does not count here
+            contacts = (has_contact(rows[side], scan) for side, scan in scans.items())
+            rows = _reject(rows, {"contact_details": pl.any_horizontal(contacts)})
+        return with_missing(rows, LEDGER)
 
     def _check(self, rows: pl.DataFrame, findings: Mapping[str, Finding]) -> pl.DataFrame:
         """Reject by the checks that are on, in the order of `REASONS`. A person's approval outranks them."""
@@ -65,14 +68,6 @@ class Inspector:
             rows,
             {name: ~APPROVED & findings[name] for name in REASONS if name in findings and self.settings.runs(name)},
         )
-
-    def _run_custom_checks(self, rows: pl.DataFrame) -> pl.DataFrame:
-        for name, check in self.custom_checks.items():
-            try:
-                rows = _reject(rows, {name: ~APPROVED & check})
-            except pl.exceptions.PolarsError as error:
-                raise InputError(f"The check '{name}' failed: {error}") from error
-        return rows
 
 
 def _reviewed_as_other_dialect(settings: Settings) -> pl.Expr:

@@ -10,6 +10,7 @@ import polars as pl
 from corpustools.errors import InputError
 from corpustools.files import replacing
 from corpustools.ledger import LEDGER, RECORD, SPLITS, metadata_columns
+from corpustools.outputs.privacy import private_columns
 from corpustools.pipeline.inspector import Inspector
 from corpustools.pipeline.signature import sign, sign_frames
 from corpustools.progress import track
@@ -30,12 +31,14 @@ class Tally:
     languages: Counter[tuple[str, str]] = field(default_factory=Counter)  # (side, the other language found there)
     sentences: Counter[str] = field(default_factory=Counter)  # by origin: rows long enough to tell a language by
     swapped: Counter[str] = field(default_factory=Counter)  # by origin: those of them that were the wrong way round
+    private: set[str] = field(default_factory=set)  # the input's columns that are not fit to publish
 
     def add(self, other: "Tally") -> None:
         self.filled |= other.filled
         self.languages.update(other.languages)
         self.sentences.update(other.sentences)
         self.swapped.update(other.swapped)
+        self.private |= other.private
 
 
 def take_in(
@@ -125,7 +128,7 @@ def _store(rows: pl.DataFrame, path: Path, inspector: Inspector) -> pl.DataFrame
     with replacing(path) as scratch:
         rows.write_ipc(scratch)
     return rows.select(
-        pl.col("reason").cast(pl.Enum([*REASONS, *inspector.custom_checks])),
+        pl.col("reason").cast(pl.Enum([*REASONS, *inspector.custom_reasons])),
         pl.col("duplicate_of").cast(pl.UInt32),
         pl.col("split", "given_split").cast(pl.Enum(SPLITS)),
         pl.col("review").cast(pl.Enum(["accepted", "corrected", "rejected"])),
@@ -144,4 +147,5 @@ def _tally(rows: pl.DataFrame) -> Tally:
         Counter(found.iter_rows()),
         Counter(dict(origins.select("origin", "len").iter_rows())),
         Counter(dict(origins.select("origin", "_swapped").iter_rows())),
+        private_columns(rows),
     )

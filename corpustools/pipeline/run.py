@@ -19,11 +19,13 @@ from corpustools.outputs.data import join_held_out_files
 from corpustools.outputs.report import render_report
 from corpustools.outputs.summary import Summary, summarize
 from corpustools.pipeline.decide import decide
-from corpustools.pipeline.diagnosis import diagnose, find_split_column
+from corpustools.pipeline.diagnosis import diagnose, find_private_columns, find_split_column
 from corpustools.pipeline.folder import OutFolder, claim
 from corpustools.pipeline.inspector import Inspector
 from corpustools.pipeline.intake import take_in
-from corpustools.pipeline.sample import sample_records
+from corpustools.pipeline.previous import require_rows, require_same_languages
+from corpustools.pipeline.sample import peek, sample_records
+from corpustools.pipeline.scripts import with_own_scripts
 from corpustools.pipeline.side_inputs import read_pinned_test, read_side_inputs
 from corpustools.pipeline.signature import command_for, public_settings, sign, sign_frames, sign_rows, sign_settings
 from corpustools.pipeline.write import Writer, prepare_writer, write_shards
@@ -35,8 +37,11 @@ from corpustools.settings import Settings
 from corpustools.shards.executors import Executor, LocalExecutor
 from corpustools.sides import data_keys, key_columns, languages_of
 from corpustools.splits.assign import assign_splits
+from corpustools.splits.earlier import write_former_rows
 from corpustools.splits.overlap import measure_leakage
 from corpustools.text.homophones import save_tables
+
+_SCRIPT_SAMPLE = 2000
 
 
 @dataclass(frozen=True)
@@ -66,37 +71,49 @@ def run(job: Job, out: Path) -> Summary:
 
 
 def _build(job: Job, folder: OutFolder) -> tuple[Path, Summary]:
-    settings, is_clean = job.settings, job.verb == "clean"
+    is_clean = job.verb == "clean"
     if is_clean:
-        check_card_settings(settings, folder.read_card())
-    facts: Summary = _known_beforehand(job) | {"review_statistics": read_statistics(folder.path)}
-    given = read_side_inputs(settings)
-    inspector = Inspector(settings, load_verdicts(folder.path, settings.src, settings.tgt), job.checks)
-    signature = sign_settings(settings)
-    # A user's check may call any code, so what it found is never reused.
-    once = uuid.uuid4().hex if job.checks else None
-    work = folder.work_for(sign(job.verb, signature, sign_frames([inspector.verdicts, *given.frames()]), once))
-
+        check_card_settings(job.settings, folder.read_card())
+    facts: Summary = {"sampled_from": None, "review_statistics": read_statistics(folder.path)}
     batches = _records(job, folder.path)
     if job.sample:
         drawn, facts["sampled_from"] = sample_records(batches, job.sample)
         batches = iter([drawn])
+    head, batches = peek(batches, _SCRIPT_SAMPLE)
+    settings, script_notes = with_own_scripts(job.settings, head)
+    require_same_languages(folder.path, list(languages_of(settings).values()), folder.read_card())
+    facts |= _known_beforehand(job, settings)
+
+    verdicts = load_verdicts(folder.path, settings.src, settings.tgt)
+    given = read_side_inputs(settings, folder.path, verdicts)
+    inspector = Inspector(settings, verdicts, tuple(job.checks))
+    signature = sign_settings(settings)
+    # A user's check may call any code, so what it found is never reused.
+    once = uuid.uuid4().hex if job.checks else None
+    work = folder.work_for(sign(job.verb, signature, sign_frames([inspector.verdicts, *given.frames()]), once))
     corpus, tally = take_in(batches, inspector, _executor(settings), work, folder.cache)
+    facts["private_columns"] = find_private_columns(tally, settings)
     split_by = find_split_column(tally, settings)
     faults = list(diagnose(corpus.index, tally, settings))
     if faults and is_clean:
         raise InputError(faults[0])
-    facts["notes"] = faults
+    facts["notes"] = script_notes + faults
     facts["leakage"] = measure_leakage(corpus.index, key_columns(settings))
-    facts["signature"] = sign(signature, sign_rows(corpus.index), list(job.checks))
+    rows_read = sign_rows(corpus.index, "_exact_key", "given_split", "review")
 
-    corpus, facts["adequacy"] = decide(corpus, tally, inspector, given, refuse=is_clean)
-    facts["notes"] += assign_splits(corpus, replace(settings, split_by=split_by), given.earlier_splits)
+    corpus, facts["adequacy"] = decide(corpus, tally, inspector, given, job.checks, refuse=is_clean)
+    notes, facts["in_earlier_split"] = assign_splits(corpus, replace(settings, split_by=split_by), given.earlier_splits)
+    facts["notes"] += notes
+    require_rows(folder.path, corpus.index)
     follow_kept_copies(corpus)
 
-    writer = prepare_writer(corpus, tally, settings, given.homophones, is_clean)
+    writer = prepare_writer(corpus, tally, settings, given.homophones, facts["private_columns"], is_clean)
     facts["homophones"] = writer.homophones
+    facts["signature"] = sign(signature, rows_read, sign_rows(corpus.index, "split"), writer.homophones, [*job.checks])
     staging, digest = write_shards(corpus, writer)
+    (staging / ".gitignore").write_bytes(folder.gitignore())
+    if given.earlier_splits is not None:
+        write_former_rows(given.earlier_splits, corpus.index, settings, staging)
     summary = summarize(digest, facts)
     (staging / "audit/summary.json").write_text(json.dumps(summary, ensure_ascii=False, indent=2) + "\n", "utf-8")
     (staging / "audit/report.html").write_text(render_report(summary, digest), "utf-8")
@@ -105,16 +122,15 @@ def _build(job: Job, folder: OutFolder) -> tuple[Path, Summary]:
     return staging, summary
 
 
-def _known_beforehand(job: Job) -> Summary:
+def _known_beforehand(job: Job, settings: Settings) -> Summary:
     return {
         "corpustools": __version__,
         "command": command_for(job.verb, job.inputs, job.settings),
         "settings": public_settings(job.settings),
-        "languages": data_keys(job.settings),
-        "tags": {side: language.tag for side, language in languages_of(job.settings).items()},
-        "unchecked_languages": unchecked_languages(job.settings),
+        "languages": data_keys(settings),
+        "tags": {side: language.tag for side, language in languages_of(settings).items()},
+        "unchecked_languages": unchecked_languages(settings),
         "custom_checks": list(job.checks),
-        "sampled_from": None,
     }
 
 

@@ -1,6 +1,7 @@
 """A sample of an input of unknown length, for a quick audit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -27,3 +28,11 @@ def sample_records(batches: Iterable[pl.DataFrame], size: int) -> tuple[pl.DataF
         if batch.height:
             drawn = pl.concat([drawn, detached(batch)], how="diagonal_relaxed").sort("_lot", "_position").head(size)
     return drawn.sort("_position").drop("_position", "_lot"), total
+
+
+def peek(batches: Iterator[pl.DataFrame], size: int) -> tuple[pl.DataFrame, Iterator[pl.DataFrame]]:
+    """The first `size` records, and all the batches still."""
+    seen: list[pl.DataFrame] = []
+    while sum(map(len, seen)) < size and (batch := next(batches, None)) is not None:
+        seen.append(batch)
+    return pl.concat(seen, how="diagonal_relaxed").head(size), chain(seen, batches)

@@ -1,17 +1,20 @@
 """The files that a run reads beside its corpus: trusted pairs, benchmarks and earlier splits."""
 
-import dataclasses
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 
 from corpustools.errors import InputError
+from corpustools.pipeline.previous import data_files
 from corpustools.readers import read, read_sentences
+from corpustools.review.verdicts import apply_verdicts
 from corpustools.rows import add_keys, as_records, repair_sides
 from corpustools.settings import Settings
 from corpustools.sides import key_columns, packs_of
+from corpustools.splits.earlier import read_former_rows
 from corpustools.text import homophones
 from corpustools.text.repair import repair
 from corpustools.text.scan import Scan
@@ -31,10 +34,11 @@ class SideInputs:
         return [self.trusted, self.excluded.to_frame(), tables, pl.DataFrame(self.earlier_splits)]
 
 
-def read_side_inputs(settings: Settings) -> SideInputs:
-    return SideInputs(
-        read_trusted(settings), _read_excluded(settings), _read_earlier_splits(settings), _read_homophones(settings)
-    )
+def read_side_inputs(settings: Settings, out: Path, verdicts: pl.DataFrame) -> SideInputs:
+    """The dataset in `out` is the earlier version, unless the settings name another or ask for new splits."""
+    old = settings.keep_splits or (out if data_files(out) and not settings.resplit else None)
+    earlier = _read_earlier_splits(old, settings, verdicts) if old else None
+    return SideInputs(read_trusted(settings), _read_excluded(settings), earlier, _read_homophones(old, settings))
 
 
 def read_pinned_test(settings: Settings) -> Iterator[pl.DataFrame]:
@@ -52,21 +56,28 @@ def _read_excluded(settings: Settings) -> pl.Series:
     return pl.concat(keys)
 
 
-def _read_earlier_splits(settings: Settings) -> pl.DataFrame | None:
-    """The keys and the `split` of the rows of `--keep-splits`."""
-    if settings.keep_splits is None:
-        return None
+def _read_earlier_splits(old: Path, settings: Settings, verdicts: pl.DataFrame) -> pl.DataFrame:
+    """The keys and the `split` of every row that the dataset has held, as published and as reviewers corrected it."""
     columns = ["_pair_key", *key_columns(settings), pl.col("given_split").alias("split")]
-    batches = (as_records(batch) for batch in read([settings.keep_splits], settings.for_side_files()))
-    earlier = pl.concat(add_keys(repair_sides(rows, settings), settings)[0].select(columns) for rows in batches)
+    parts = []
+    try:
+        for batch in read([old], settings.for_side_files()):
+            rows = repair_sides(as_records(batch), settings)
+            corrected = apply_verdicts(rows, verdicts).filter(review="corrected")
+            parts += [add_keys(each, settings)[0].select(columns) for each in (rows, corrected) if each.height]
+    except InputError as error:
+        raise InputError(f"The earlier splits cannot be read: {error} To draw new ones, give --resplit.") from None
+    earlier = pl.concat([*parts, *read_former_rows(old, settings)])
     if earlier["split"].is_null().all():
-        raise InputError(f"--keep-splits {settings.keep_splits}: it has no splits. Give the OUT of an earlier run.")
+        raise InputError(f"--keep-splits {old}: it has no splits. Give the OUT of an earlier run.")
     return earlier
 
 
-def _read_homophones(settings: Settings) -> dict[str, dict[str, str]]:
-    if settings.homophones == "counted":
-        if settings.keep_splits is None or not settings.keep_splits.joinpath("normalization").is_dir():
-            return {}
-        settings = dataclasses.replace(settings, homophones=str(settings.keep_splits))
-    return {side: homophones.table_for(pack, settings, Counter()) for side, pack in packs_of(settings).items()}
+def _read_homophones(old: Path | None, settings: Settings) -> dict[str, dict[str, str]]:
+    packs = packs_of(settings)
+    if settings.homophones != "counted":
+        return {side: homophones.table_for(pack, settings, Counter()) for side, pack in packs.items()}
+    if old is None or not (old / homophones.TABLE_FILE).exists() or not settings.runs("homophones"):
+        return {}
+    tables = homophones.load_tables(old)
+    return {side: table for side, pack in packs.items() if (table := tables.get(pack.language.code))}

@@ -48,10 +48,10 @@ def sign_settings(settings: Settings) -> str:
     return sign(__version__, public_settings(settings), packs, [_sign_files(path) for path in named])
 
 
-def sign_rows(index: pl.DataFrame) -> str:
-    """A hash of the rows' text, given splits and reviews that is the same in every release of Polars."""
+def sign_rows(index: pl.DataFrame, *columns: str) -> str:
+    """A hash of some of the index's columns that is the same in every release of Polars."""
     digest = hashlib.sha256()
-    for name in ("_exact_key", "given_split", "review"):
+    for name in columns:
         digest.update((index[name].to_physical() + 1).fill_null(0).to_numpy().data)
     return digest.hexdigest()
 

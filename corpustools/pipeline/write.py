@@ -63,15 +63,17 @@ class Writer:
         return pl.when(ids.is_not_null()).then(self.origins["origin"].gather(runs))
 
 
-def prepare_writer(corpus: Corpus, tally: Tally, settings: Settings, given: Tables, with_data: bool) -> Writer:
+def prepare_writer(
+    corpus: Corpus, tally: Tally, settings: Settings, given: Tables, private: list[str], with_data: bool
+) -> Writer:
     scores = [name for name in ("adequacy", "labse") if corpus.index[name].is_not_null().any()]
     filled = [name for name in tally.filled if name != "origin" or corpus.origins["origin"].n_unique() > 1]
     return Writer(
         corpus.work / "written",
         settings,
         metadata_columns(tally.filled),
-        extra_columns([*filled, *scores]) if with_data else None,
-        given or _count_homophones(corpus, settings),
+        extra_columns([*filled, *scores], private) if with_data else None,
+        _homophone_tables(corpus, settings, given),
         {shard.start + 1: f"{number:05}" for number, shard in enumerate(corpus.shards)},
         corpus.origins,
     )
@@ -88,15 +90,15 @@ def write_shards(corpus: Corpus, writer: Writer) -> tuple[Path, Digest]:
     return writer.out.rename(staging), whole
 
 
-def _count_homophones(corpus: Corpus, settings: Settings) -> Tables:
+def _homophone_tables(corpus: Corpus, settings: Settings, given: Tables) -> Tables:
     tables = {}
     for side, pack in packs_of(settings).items():
         counts: Counter[str] = Counter()
-        if pack.key_fold:
+        if pack.key_fold and side not in given:
             counts = sum(
                 corpus.map(f"Counting {side} homophones", _count_letters, side, settings, columns=[side]), counts
             )
-        tables[side] = homophones.table_for(pack, settings, counts)
+        tables[side] = given.get(side) or homophones.table_for(pack, settings, counts)
     return tables
 
 

@@ -23,6 +23,7 @@ _ORIGINALS = ("source_original", "target_original")
 _FACTS = ("origin", "line", "reason", "split", "adequacy", "dialect", "drafted_by")
 # No verdict would bring these rows back.
 _BEYOND_RESCUE = [
+    "contact_details",
     *("malformed", "empty", "markup_only", "unpaired", "reviewer_rejected"),
     *("duplicate", "near_duplicate", "duplicate_article", "excluded", "split_overlap"),
 ]

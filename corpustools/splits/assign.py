@@ -7,45 +7,50 @@ import polars as pl
 
 from corpustools.amounts import count_of
 from corpustools.errors import InputError
-from corpustools.ledger import APPROVED, KEPT
+from corpustools.ledger import APPROVED, HELD_OUT, KEPT
 from corpustools.settings import Settings, flag_of
 from corpustools.shards.corpus import Corpus
 from corpustools.sides import key_columns
 from corpustools.splits.draw import default_size, draw, odds_by_length
+from corpustools.splits.earlier import earlier_splits, splits_of_documents
 from corpustools.splits.groups import connect
 from corpustools.splits.overlap import kept_in, shares_sentence
 from corpustools.text.scan import Scan
 
-_HELD_OUT = ("test", "validation")  # where two splits share a sentence, the earlier one here keeps it
 _UNREVIEWED_DRAFT = pl.col("_drafted") & ~APPROVED
 
 
-def assign_splits(corpus: Corpus, settings: Settings, earlier: pl.DataFrame | None) -> list[str]:
+def assign_splits(corpus: Corpus, settings: Settings, earlier: pl.DataFrame | None) -> tuple[list[str], int]:
     """Keep the splits that rows already have, draw the rest, and reject what would leak.
 
-    `earlier` has the keys and the `split` of the rows of `--keep-splits`. Returns a note for each split that is far
-    from its size.
+    `earlier` has the keys and the `split` of the rows of the dataset's earlier versions. Returns notes on what the user
+    may not expect, and how many rows are in their earlier split.
     """
     keys = key_columns(settings)
     confident = _confident(corpus.index, settings)
-    comes_in_splits = pl.col("given_split").n_unique() > 1  # a corpus that is all "train" has yet to be split
+    documents = _document_keys(corpus, settings.split_by) if settings.split_by else None
+    # A corpus that is all "train" has yet to be split.
+    comes_in_splits = corpus.index["given_split"].n_unique() > 1
     _set_split(corpus, pl.when(KEPT & comes_in_splits).then("given_split"))
-    given = [split for split in _HELD_OUT if _rows_in(corpus, split)]
-    if earlier is not None:
-        _follow_earlier(corpus, earlier, keys, confident, settings)
-    corpus.reject(kept_in(*_HELD_OUT) & _UNREVIEWED_DRAFT, "doubtful_held_out")
+    given = [split for split in HELD_OUT if _rows_in(corpus, split)]
+    before = None if earlier is None else earlier_splits(corpus.index, earlier, keys)
+    notes = [] if before is None else _follow_earlier(corpus, before, given, documents, confident, settings)
+    corpus.reject(kept_in(*HELD_OUT) & _UNREVIEWED_DRAFT, "doubtful_held_out")
     _protect(corpus, keys, settings)
 
     sizes = _sizes(corpus.index, settings, given)
     lacking = {split: size - _rows_in(corpus, split) for split, size in sizes.items()}
-    _draw_held_out(corpus, lacking, keys, confident, settings)
+    _draw_held_out(corpus, lacking, keys, documents, confident, settings)
     _set_split(corpus, pl.when(KEPT).then(pl.col("split").fill_null("train")))
-    return [
-        f"The {split} split has {rows:,} rows, not {size:,}: it takes only confident pairs and whole groups, "
-        "and rows that came with a split keep it (see --split-by and --resplit)."
-        for split, size in sizes.items()
-        if size and not size / 2 <= (rows := _rows_in(corpus, split)) <= size * 2
-    ]
+    for split, size in sizes.items():
+        rows, is_asked = _rows_in(corpus, split), getattr(settings, f"{split}_size") is not None
+        slack = 1.1 if is_asked and before is not None and documents is None else 2
+        if (size or is_asked) and not size / slack <= rows <= size * slack:
+            notes.append(
+                f"The {split} split has {rows:,} rows, not {size:,}: it takes only confident pairs and whole groups, "
+                "and rows keep the split that they had in OUT or in the input (see --split-by and --resplit)."
+            )
+    return notes, 0 if before is None else int((corpus.index["split"].cast(pl.String) == before["pair"]).sum())
 
 
 def _rows_in(corpus: Corpus, split: str) -> int:
@@ -64,34 +69,51 @@ def _confident(index: pl.DataFrame, settings: Settings) -> pl.Expr:
 
 
 def _follow_earlier(
-    corpus: Corpus, earlier: pl.DataFrame, keys: Sequence[str], confident: pl.Expr, settings: Settings
-) -> None:
-    """An earlier row returns to its split, and a new row goes where its sentences stand."""
+    corpus: Corpus,
+    before: pl.DataFrame,
+    given_splits: Sequence[str],
+    documents: pl.Series | None,
+    confident: pl.Expr,
+    settings: Settings,
+) -> list[str]:
+    """An earlier row returns to its split, and a new row goes where its document or its sentences stand.
 
-    def earlier_split(key: str) -> pl.Expr:
-        known = earlier.unique(key, keep="first")
-        return pl.col(key).replace_strict(known[key], known["split"], default=None, return_dtype=pl.String)
-
-    found = corpus.index.select(earlier_split(key).cast(corpus.index.schema["split"]) for key in ["_pair_key", *keys])
-    own, first, last = found["_pair_key"], found[keys[0]], found[keys[-1]]
-    _set_split(corpus, pl.when(KEPT).then(pl.coalesce(own, first, last, "split")))
+    Only an input's own test or validation set moves a row, and no held-out row ever moves to train.
+    """
+    pair, first, last = (pl.lit(column) for column in before)
+    given = pl.lit(corpus.index["split"].cast(pl.String))
+    is_new = pair.is_null() & given.is_null()
+    if documents is None:
+        followed = pl.coalesce(first, last)
+        clashes = first != last
+    else:
+        followed = pl.lit(splits_of_documents(corpus, before["pair"], documents, settings.split_by))
+        clashes = (first != followed.fill_null("train")) | (last != followed.fill_null("train"))
+    clashes |= followed.is_in(given_splits)  # a given test set takes no other rows
+    split = pl.coalesce(pl.when(given.is_in(HELD_OUT)).then(given), pair, given, followed)
+    _set_split(corpus, pl.when(KEPT).then(split))
     if settings.runs("split_overlap"):
-        corpus.reject(own.is_null() & (first != last), "split_overlap")
-    joined_held_out = kept_in(*_HELD_OUT) & own.is_null() & pl.col("given_split").is_null()
-    corpus.reject(joined_held_out & ~confident, "doubtful_held_out")
+        corpus.reject(is_new & clashes, "split_overlap")
+    corpus.reject(is_new & kept_in(*HELD_OUT) & ~confident, "doubtful_held_out")
+    if conflicts := corpus.index.select((KEPT & (given != pair)).sum()).item():
+        return [
+            f"The input gives {conflicts:,} rows another split than they had before. Each is in the one that is held "
+            "out, so scores do not compare with the earlier version's. To follow the input alone, choose a new -o."
+        ]
+    return []
 
 
 def _protect(corpus: Corpus, keys: Sequence[str], settings: Settings) -> None:
     """Reject the rows outside a held-out split that share a sentence with it."""
-    for split in _HELD_OUT if settings.runs("split_overlap") else ():
+    for split in HELD_OUT if settings.runs("split_overlap") else ():
         corpus.reject(~kept_in(split) & shares_sentence(keys, kept_in(split)), "split_overlap")
 
 
 def _sizes(index: pl.DataFrame, settings: Settings, given: Sequence[str]) -> dict[str, int]:
     """The size of each held-out split. One that the input gave takes no more rows, unless a size was asked for."""
     kept = index.select(KEPT.sum()).item()
-    asked = {split: getattr(settings, f"{split}_size") for split in _HELD_OUT}
-    sizes = {split: 0 if split in given else default_size(kept) for split in _HELD_OUT}
+    asked = {split: getattr(settings, f"{split}_size") for split in HELD_OUT}
+    sizes = {split: 0 if split in given else default_size(kept) for split in HELD_OUT}
     sizes |= {split: count_of(size, kept, flag_of(f"{split}_size")) for split, size in asked.items() if size}
     if any(asked.values()) and sum(sizes.values()) > kept:
         raise InputError(
@@ -102,7 +124,12 @@ def _sizes(index: pl.DataFrame, settings: Settings, given: Sequence[str]) -> dic
 
 
 def _draw_held_out(
-    corpus: Corpus, sizes: dict[str, int], keys: Sequence[str], confident: pl.Expr, settings: Settings
+    corpus: Corpus,
+    sizes: dict[str, int],
+    keys: Sequence[str],
+    documents: pl.Series | None,
+    confident: pl.Expr,
+    settings: Settings,
 ) -> None:
     if max(sizes.values()) <= 0:
         return
@@ -113,8 +140,8 @@ def _draw_held_out(
         return index.select(values).to_series().gather(ids - 1)
 
     free = column(pl.col("split").is_null()).to_numpy(writable=True)
-    if settings.split_by:
-        ranks = column(_document_keys(corpus, settings.split_by)).to_numpy()
+    if documents is not None:
+        ranks = column(documents).to_numpy()
         leaders, odds = connect([ranks], ranks), np.ones(len(ids), np.float32)
     else:
         ranks = column(pl.col("_pair_key")).to_numpy()
@@ -135,8 +162,8 @@ def _trim_documents(
     corpus: Corpus, was_free: pl.Series, keys: Sequence[str], confident: pl.Expr, settings: Settings
 ) -> None:
     """A drawn document's rows cannot move to train, so those that are doubtful or would leak are rejected."""
-    corpus.reject(kept_in(*_HELD_OUT) & was_free & ~confident, "doubtful_held_out")
-    for split in reversed(_HELD_OUT) if settings.runs("split_overlap") else ():
+    corpus.reject(kept_in(*HELD_OUT) & was_free & ~confident, "doubtful_held_out")
+    for split in reversed(HELD_OUT) if settings.runs("split_overlap") else ():
         corpus.reject(kept_in(split) & was_free & shares_sentence(keys, KEPT & ~kept_in(split)), "split_overlap")
 
 

@@ -29,7 +29,7 @@ def inputs(tmp_path_factory, good_pairs, write_pairs):
 def out(tmp_path_factory, inputs):
     """A finished dataset. Copy it before changing it."""
     folder = tmp_path_factory.mktemp("out")
-    clean(inputs, folder, src="en", tgt="fr", adequacy="off", license="cc-by-4.0")
+    clean(inputs, folder, src="en", tgt="fr", adequacy="off", license="cc-by-4.0", skip="contact_details")
     return folder
 
 
@@ -74,7 +74,7 @@ def views(summary):
         )
         counted = summarize(merge([]), {"languages": {}})
         facts = {key: value for key, value in summary.items() if key not in counted} | facts
-        settings = Settings(src=facts["tags"]["source"], tgt=facts["tags"]["target"])
+        settings = Settings(src=facts["tags"]["source"], tgt=facts["tags"]["target"], skip=("contact_details",))
         total = merge(digest(shard, shard.filter(KEPT), settings) for shard in rows.iter_slices(shard_rows))
         return summarize(total, facts | {"languages": facts["tags"]}), total
 

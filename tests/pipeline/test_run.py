@@ -67,14 +67,6 @@ def test_the_hub_library_opens_both_variants_with_their_metadata(samples, tmp_pa
     assert "ep-30-01-01" in first.values()
 
 
-def test_contributors_addresses_are_not_published(ledger_of, good_pairs, tmp_path):
-    form = pl.DataFrame(
-        [("someone@example.org", *pair) for pair in good_pairs[:5]], ["Email", "en", "fr"], orient="row"
-    )
-    assert ledger_of(form, tmp_path)["private_Email"].null_count() == 0
-    assert pl.read_parquet(tmp_path / "data/*/*.parquet").columns == ["id", "translation"]
-
-
 def test_a_hub_dataset_is_an_input(ledger_of, good_pairs):
     dataset = datasets.Dataset.from_dict({"translation": [{"fr": fr, "en": en} for en, fr in good_pairs[:5]]})
     assert ledger_of(dataset).select("source", "target").rows() == good_pairs[:5]
@@ -91,6 +83,28 @@ def test_monolingual_text(ledger_of, tmp_path):
 def test_a_user_check_gives_its_own_reason(ledger_of, good_pairs):
     ledger = ledger_of(good_pairs[:50], checks={"boats": pl.col("source").str.contains("boat")})
     assert ledger["reason"].to_list() == ["boats" if "boat" in source else None for source, _ in good_pairs[:50]]
+
+
+def test_a_user_check_that_compares_rows_sees_them_all(ledger_of, good_pairs):
+    length = pl.col("source").str.len_chars()
+    ledger = ledger_of(good_pairs[:60], checks={"longest": length == length.max()}, shard_rows=7)
+    assert ledger["reason"].is_not_null().to_list() == ledger.select(length == length.max()).to_series().to_list()
+
+
+def test_the_corpus_own_script_decides_where_none_was_named(tmp_path):
+    # Model-written Hindi in Latin letters.
+    pairs = [
+        ("I am going home now.", "Main ab ghar ja raha hoon."),
+        ("What is your name?", "Tumhara naam kya hai?"),
+        ("The water is very cold today.", "Aaj paani bahut thanda hai."),
+        ("We will meet tomorrow morning.", "Hum kal subah milenge."),
+    ]
+    frame = pl.DataFrame(pairs, ["source", "target"], orient="row")
+    summary = corpustools.clean(frame, tmp_path, src="en", tgt="hi", adequacy="off")
+    assert (summary["kept"], summary["tags"]["target"]) == (4, "hi-Latn")
+    assert "expected in the Devanagari script" in summary["notes"][0]
+    with pytest.raises(InputError, match="hi in Devanagari"):
+        corpustools.clean(frame, tmp_path / "named", src="en", tgt="hin_Deva", adequacy="off")
 
 
 def test_single_swapped_rows_are_turned_and_a_swapped_file_is_refused(ledger_of, good_pairs):

@@ -118,7 +118,7 @@ def test_benchmark_sentences_are_removed_from_either_side(ledger_of, good_pairs,
 def test_earlier_rows_keep_their_splits_when_the_corpus_grows(ledger_of, good_pairs, tmp_path):
     before = ledger_of(good_pairs[:200], tmp_path)
     bridge = (before.filter(split="test")["source"][0], before.filter(split="train")["target"][0])
-    after = ledger_of([bridge, *good_pairs[:600]], tmp_path, keep_splits=tmp_path)
+    after = ledger_of([bridge, *good_pairs[:600]], keep_splits=tmp_path)
     assert split_of(before).items() <= split_of(after).items()
     assert after["reason"][0] == "split_overlap"
     assert sizes(after) == {"train": 480, "validation": 60, "test": 60}
