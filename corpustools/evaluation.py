@@ -49,7 +49,8 @@ def evaluate(
 ) -> list[Result]:
     """Score each system's file against the references, a segment a line. The first system is the baseline."""
     # Which letter a family of homophones folds to changes no score, so a dataset's own table is not needed.
-    settings = configure(**options | ONE_SIDE | {"src": lang, "homophones": "standard"})
+    options |= {**ONE_SIDE, "src": lang, "homophones": "standard"}
+    settings = configure(**options)
     pack = packs_of(settings)["source"]
     systems, golds = ([*map(str, [it] if isinstance(it, str | Path) else it)] for it in (hypotheses, references))
     if not systems or not golds:

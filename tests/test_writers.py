@@ -6,6 +6,8 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from corpustools.configure import configure
+from corpustools.readers import read
 from corpustools.writers import write_table
 
 TEXTS = ["=1+1", "+233 is Ghana", "- Hello", "@ama", " =A1", "＝A1", "'=quoted", "'Tis late", "a = b"]
@@ -21,6 +23,21 @@ def test_no_cell_of_a_csv_runs_as_a_formula():
     header, *rows = csv.reader(io.StringIO(written("csv").decode("utf-8-sig")))
     assert header == ["en", "fr", "drafted_by", "'=note"]
     assert [row[0] for row in rows] == [f"'{text}" for text in TEXTS[:-2]] + TEXTS[-2:]
+
+
+@pytest.mark.parametrize("copies", [1, 3000])
+def test_clean_reads_the_original_text_back(tmp_path, copies):
+    rows = pl.concat([ROWS] * copies)
+    with (tmp_path / "drafts.csv").open("wb") as stream:
+        write_table([rows], stream, "csv")
+    back = pl.concat(read([tmp_path / "drafts.csv"], configure(src="en", tgt="fr")))
+    assert back["source_original", "target_original"].rows() == rows["en", "fr"].rows()
+
+
+def test_an_apostrophe_in_a_users_csv_stays(tmp_path):
+    (tmp_path / "mine.csv").write_text("en,fr\n'- Hello',Bonjour\n")
+    (back,) = read([tmp_path / "mine.csv"], configure(src="en", tgt="fr"))
+    assert back["source_original"].item() == "'- Hello'"
 
 
 def test_other_formats_stay_exact():

@@ -113,15 +113,17 @@ def _refuse_strays(folder: Path, suffixes: Collection[str], replaced: Collection
 def _write(table: pl.LazyFrame, keys: dict[str, str], format: str, suffix: str, stream: IO[bytes]) -> None:
     """A column for each language comes first, and then the scores and metadata."""
     is_parallel = len(keys) == 2
-    texts = {tag: pl.col("translation").struct[key] if is_parallel else pl.col("text") for tag, key in keys.items()}
+    texts = [
+        (pl.col("translation").struct[key] if is_parallel else pl.col("text")).alias(tag) for tag, key in keys.items()
+    ]
     # Indonesian's code is also the name of the id column.
     others = [name for name in table.collect_schema() if name not in ("translation", "text", *keys)]
     if format == "moses":
-        rows = table.select(texts[suffix])
+        rows = table.select(texts).select(suffix)
     elif format == "jsonl":
-        rows = table.select(pl.struct(**texts).alias("translation") if is_parallel else "text", *others)
+        rows = table.select(pl.struct(texts).alias("translation") if is_parallel else "text", *others)
     else:
-        rows = table.select(*(text.alias(tag) for tag, text in texts.items()), *others)
+        rows = table.select(*texts, *others)
     batches = rows.collect_batches(chunk_size=_BATCH_ROWS)
     if format == "moses":
         write_plain(batches, stream)

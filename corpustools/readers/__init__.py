@@ -13,6 +13,7 @@ from typing import Any, Literal, Protocol
 import polars as pl
 
 from corpustools.errors import InputError
+from corpustools.formulas import is_escaped, unescape_formulas
 from corpustools.packs import Pack
 from corpustools.progress import log
 from corpustools.readers import frames
@@ -133,7 +134,8 @@ def _readings(inputs: Sequence[Input], finder: Finder, settings: Settings) -> li
 def _parts_if_corpus(group: Group, settings: Settings) -> Iterator[Part]:
     """A folder may also hold tables of other languages, or of contributors."""
     try:
-        yield from _parts(group, settings)
+        escaped = group[0].suffix == "csv" and is_escaped(group[0].read(1000))
+        yield from map(unescape_formulas, _parts(group, settings)) if escaped else _parts(group, settings)
     except UnreadableError as error:
         if not group[0].found:
             raise
