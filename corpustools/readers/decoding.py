@@ -21,8 +21,8 @@ _MAX_DOCUMENT_BYTES = 256 << 20
 _FEW_LINES = 20
 _MARK = "corpustools.mark"
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-# UTF-16 that is read as UTF-8 may be valid, but has zero bytes between its letters and beside its line ends.
-_ZERO_OF_UTF16 = re.compile(r"\0(?=[^\0\n]+\0|\n)|(?<=\n)\0(?=[^\0])")
+# UTF-16 that is read as UTF-8 may be valid, but its zero bytes recur within a line or the next. A stray one does not.
+_ZERO_OF_UTF16 = re.compile(r"\0(?!\0)(?=[^\0\n]*+\n?[^\0\n]*+\0)")
 
 codecs.register_error(_MARK, lambda error: (BAD_BYTES, error.end))
 

@@ -18,7 +18,7 @@ _BY_START = {
     "tmx": r"<tmx[\s>]",
     "wmt-xml": r"<dataset[\s>]",
     "sgm": r"<((src|ref|tst)set\s|mteval[\s>])",
-    "europarl": r"<(CHAPTER|SPEAKER) ID=",
+    "europarl": r"<(CHAPTER|SPEAKER)\sID=",
     "html": r"(?i:<(!doctype html|html|head|body)[\s>])",
     "warc": r"WARC/\d",
     "json": r'(\[\s*)?\{\s*"[^"\n]*"\s*:',

@@ -34,7 +34,7 @@ _COLOUR = r"\[(?:0?[01];)?(?:[39][0-7]|1)m"
 _SPELLED_ESCAPE = r"(?:\\(?:033|e|x1[bB]|u001[bB]))?"
 _ESCAPE_SEQUENCE = r"(?:[\x1B␛]|\^\[)\[[0-9;:?]*[A-Za-z]|\x1B\][^\x07\x1B]*(?:\x07|\x1B\\)|\x1B\([AB0]"
 # Where the escape character was lost or spelled out, only a colour that is reset again proves a code.
-_COLOURED = rf"(?:{_SPELLED_ESCAPE}{_COLOUR})+(\p{{L}}[^\[]*?){_SPELLED_ESCAPE}\[(?:0{{0,2}}|39)m"
+_COLOURED = rf"(?:{_SPELLED_ESCAPE}{_COLOUR})+(\p{{L}}[^\[\]]*?){_SPELLED_ESCAPE}\[(?:00?|39)m"
 TERMINAL = f"{_ESCAPE_SEQUENCE}|{_COLOURED}"
 
 

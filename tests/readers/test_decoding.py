@@ -80,6 +80,10 @@ def test_a_few_bad_bytes_cost_only_their_row(read, word, bad):
     assert rows["target_original"][2] == f"Du {word}."
 
 
+def test_a_stray_zero_byte_is_left_to_the_repairs(pairs):
+    assert pairs({"a.tsv": "Yes.\tOui.\0\nNo.\tNon.\n"}) == [("Yes.", "Oui.\0"), ("No.", "Non.")]
+
+
 def test_utf8_with_many_rows_cut_inside_a_letter_keeps_the_others(pairs):
     assert pairs({"a.tsv": (tsv(AMHARIC)[:-2] + b"\n") * 50}, tgt="am") == AMHARIC[:1] * 50
 

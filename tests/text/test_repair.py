@@ -42,6 +42,7 @@ CORRECT = {
         r"MySQL writes \N for null, \n ends a line and \033[0m resets the colour.",
         "Give a <range> of cells, such as [1m, 5m] or [0m, 1m].",
         "<none>",
+        "Walk [1mile] or [more], from [0m] up.",
         "See tile_x0001_y0002.png and photo_x1024_large.jpg.",
         "He ran from 10:30 --> 11:45 in 01:02:03.45, if a<v and b>c.",
         "The words λόγος, שלום and Київ are foreign.",
