@@ -1,7 +1,6 @@
 """Aligning files: two documents, or two folders of them."""
 
 import os
-from collections import defaultdict
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -14,7 +13,8 @@ from corpustools.errors import InputError
 from corpustools.progress import log
 from corpustools.readers import read_document
 from corpustools.readers.formats import UnreadableError
-from corpustools.readers.names import side_in_path, without_side
+from corpustools.readers.pairing import pair_names
+from corpustools.readers.paths import side_in_path
 from corpustools.settings import Settings
 from corpustools.sides import packs_of
 from corpustools.trusted import read_trusted
@@ -31,7 +31,6 @@ _SCHEMA = {
     "source_sentences": pl.List(pl.Int64()),
     "target_sentences": pl.List(pl.Int64()),
 }
-_FORMAT_WORDS = {"txt", "text", "md", "htm", "html", "xhtml", "gz", "bz", "xz", "zst"}
 
 
 def align(
@@ -103,7 +102,6 @@ def _read(source: Path, target: Path, settings: Settings, split: Split) -> dict[
 
 
 def _pair_files(source: Path, target: Path, settings: Settings) -> list[tuple[Path, Path]]:
-    """Files of the very same name; then those whose names differ only in language, format, case or punctuation."""
     for folder in (source, target):
         if not folder.is_dir():
             raise InputError(f"{folder} is not a folder. Give two documents or two folders.")
@@ -111,21 +109,11 @@ def _pair_files(source: Path, target: Path, settings: Settings) -> list[tuple[Pa
     if source.samefile(target):
         targets = {it for it in left[0] if side_in_path(it.as_posix(), settings) == "target"}
         left = [left[0] - targets, targets]
-    same = left[0] & left[1]
-    alike: dict[tuple[str, ...], tuple[list[Path], list[Path]]] = defaultdict(lambda: ([], []))
-    for side, paths in enumerate(left):
-        for path in sorted(paths - same):
-            words = without_side(path.as_posix(), settings)
-            alike[tuple(word for word in words if word not in _FORMAT_WORDS)][side].append(path)
-    pairs = [(path, path) for path in same]
-    for first, second in alike.values():
-        if len(first) == len(second) == 1:
-            pairs.append((first[0], second[0]))
-            continue
-        problem = "no single partner" if first and second else "no partner"
-        for path in [*(source / it for it in first), *(target / it for it in second)]:
-            log.warning("Skipped: %s has %s in the other language.", path, problem)
-    return sorted(pairs)
+    sources, targets = ([path.as_posix() for path in sorted(paths)] for paths in left)
+    pairs, problems = pair_names(sources, targets, settings)
+    for name, problem in problems.items():
+        log.warning("Skipped: %s has %s.", (source if Path(name) in left[0] else target) / name, problem)
+    return sorted((Path(first), Path(second)) for first, second in pairs.items())
 
 
 def _files_in(folder: Path) -> set[Path]:

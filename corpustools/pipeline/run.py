@@ -135,7 +135,7 @@ def _known_beforehand(job: Job, settings: Settings) -> Summary:
 
 
 def _records(job: Job, out: Path) -> Iterator[pl.DataFrame]:
-    for batch in read(job.inputs, job.settings):
+    for batch in read(job.inputs, job.settings, strict_splits=job.verb == "clean"):
         yield batch.drop("given_split", strict=False) if job.settings.resplit else batch
     yield from read_pinned_test(job.settings)
     if job.settings.tgt:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from importlib import import_module
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,35 +15,19 @@ from corpustools.errors import InputError
 from corpustools.formulas import is_escaped, unescape_formulas
 from corpustools.packs import Pack
 from corpustools.progress import log
-from corpustools.readers import frames
+from corpustools.readers import frames, side_tables, tatoeba
 from corpustools.readers.articles import split_articles
 from corpustools.readers.decoding import BAD_BYTES, line_series, text_blocks
 from corpustools.readers.documents import document_text, unwrap
 from corpustools.readers.formats import UnreadableError
+from corpustools.readers.given_splits import Named, given_splits
 from corpustools.readers.inputs import Finder, with_origins
-from corpustools.readers.names import SPLIT_NAMES, split_in_path
+from corpustools.readers.modules import reader_of
 from corpustools.readers.pairing import ONE_SIDED, Group, group_files
 from corpustools.readers.records import Part, batches
 from corpustools.readers.source import Source, shared_folders
 from corpustools.settings import Settings
 from corpustools.text.sentences import split_sentences
-
-_READERS = {
-    "tsv": "delimited",
-    "csv": "delimited",
-    "text": "plain",
-    "json": "json_records",
-    "jsonl": "json_records",
-    "parquet": "parquet",
-    "out": "parquet",
-    "xlsx": "spreadsheet",
-    "tmx": "tmx",
-    "sgm": "wmt_sgm",
-    "wmt-xml": "wmt_xml",
-    "europarl": "europarl",
-    "html": "pages",
-    "warc": "warc",
-}
 
 
 class Dataset(Protocol):
@@ -54,14 +37,20 @@ class Dataset(Protocol):
 
 
 Input = str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | Dataset | Mapping[str, Dataset]
-_Reading = tuple[str, str | None, Iterator[Part]]  # an origin, the split that its name gives, and its rows
+_Reading = tuple[str, Named, Iterator[Part]]  # an origin, what may name its split, and its rows
 
 
-def read(inputs: Sequence[Input], settings: Settings) -> Iterator[pl.DataFrame]:
-    """A row for each record, in batches: the columns of `ledger.RECORD`, then the input's metadata as text."""
+def read(inputs: Sequence[Input], settings: Settings, strict_splits: bool = False) -> Iterator[pl.DataFrame]:
+    """A row for each record, in batches: the columns of `ledger.RECORD`, then the input's metadata as text.
+
+    With `strict_splits`, a name that could mean a held-out split or a topic is refused. Otherwise it gives no split.
+    """
     with _finder(settings) as finder:
         readings = _readings(inputs, finder, settings)
-        parts = (part for name, split, rows in readings for part in _labelled(rows, name, split))
+        splits = given_splits([named for _, named, _ in readings], settings, strict_splits and not settings.resplit)
+        parts = chain.from_iterable(
+            _labelled(rows, origin, split) for (origin, _, rows), split in zip(readings, splits, strict=True)
+        )
         is_empty = True
         for batch in batches(split_articles(parts, settings), settings):
             is_empty = False
@@ -120,15 +109,14 @@ def _readings(inputs: Sequence[Input], finder: Finder, settings: Settings) -> li
             position |= {source.path: at for source in found}
         else:
             for name, table in given.items() if isinstance(given, Mapping) else [(f"input {at + 1}", given)]:
-                readings[at].append((str(name), SPLIT_NAMES.get(name), frames.read(table, name, settings)))
+                named = Named(str(name), declared=str(name))
+                readings[at].append((str(name), named, frames.read(table, name, settings)))
     shared = shared_folders(sources)
     for group in group_files(with_origins(sources), settings):
-        path, origin = group[0].path, " + ".join(source.origin for source in group)
-        readings[position[path]].append((origin, split_in_path(path[shared:]), _parts_if_corpus(group, settings)))
-    found_splits = {split for _, split, _ in chain(*readings) if split}
-    # A lone test.tsv is just a corpus, but a small OUT has a train split and no other.
-    has_splits = len(found_splits) > 1 or {source.format for source in sources} == {"out"}
-    return [(origin, split if has_splits else None, rows) for origin, split, rows in chain(*readings)]
+        first, origin = group[0], " + ".join(source.origin for source in group[:2])
+        named = Named(first.path[shared:], first, finder.declared_splits.get(first.path))
+        readings[position[first.path]].append((origin, named, _parts_if_corpus(group, settings)))
+    return list(chain(*readings))
 
 
 def _parts_if_corpus(group: Group, settings: Settings) -> Iterator[Part]:
@@ -143,8 +131,13 @@ def _parts_if_corpus(group: Group, settings: Settings) -> Iterator[Part]:
 
 
 def _parts(group: Group, settings: Settings) -> Iterator[Part]:
-    reader = import_module(f"{__name__}.{_READERS[group[0].format]}")
-    yield from (reader.read_pair if len(group) == 2 else reader.read)(*group, settings)
+    reader = reader_of(group[0].format)
+    if len(group) == 1:
+        yield from reader.read(*group, settings)
+    elif len(group) == 3:
+        yield from tatoeba.read(group[0], group[1], group[2], settings)
+    else:
+        yield from (reader if group[0].format in ONE_SIDED else side_tables).read_pair(*group, settings)
 
 
 def _labelled(parts: Iterator[Part], origin: str, split: str | None) -> Iterator[Part]:

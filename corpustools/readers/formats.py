@@ -4,7 +4,8 @@ import re
 
 from corpustools.errors import InputError
 from corpustools.readers.decoding import BAD_BYTES, BINARY, decode, is_binary
-from corpustools.readers.names import language_in, side_in_path, side_of
+from corpustools.readers.names import language_in, side_of
+from corpustools.readers.paths import side_in_path
 from corpustools.readers.source import Source
 from corpustools.settings import Settings
 

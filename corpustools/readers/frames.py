@@ -11,6 +11,7 @@ from corpustools.errors import InputError
 from corpustools.readers.header import SAMPLE_ROWS
 from corpustools.readers.records import BATCH_ROWS
 from corpustools.readers.text_columns import name_columns
+from corpustools.readers.variable_languages import fix_languages
 from corpustools.settings import Settings
 
 
@@ -18,13 +19,14 @@ def read(table: Any, where: object, settings: Settings) -> Iterator[pl.DataFrame
     """`line` is the row's number."""
     names, done = None, 0
     for batch in _batches(table):
-        rows = pl.DataFrame([_as_text(column) for column in _flatten(batch)])
+        fixed, numbers = fix_languages(batch, settings)
+        rows = pl.DataFrame([_as_text(column) for column in _flatten(fixed)])
         if names is None:
             sample = rows.head(SAMPLE_ROWS).fill_null("").rows()
             names = name_columns(rows.columns, sample, where, settings)
         rows.columns = names
-        yield rows.with_columns(line=pl.int_range(pl.len()) + (done + 1))
-        done += rows.height
+        yield rows.with_columns(line=numbers + (done + 1))
+        done += batch.height
 
 
 def _batches(table: Any) -> Iterator[pl.DataFrame]:

@@ -18,16 +18,12 @@ from typing import IO
 from corpustools.errors import InputError
 from corpustools.progress import log
 from corpustools.readers.formats import UnreadableError, format_of
+from corpustools.readers.repository import NOT_DATA, choose_files, is_out
 from corpustools.readers.source import Source
 from corpustools.settings import Settings
 
 MAX_ARCHIVE_DEPTH = 3
 _ARCHIVE = re.compile(r"\.(zip|tgz|tar(\.\w+)?)$")
-_NOT_DATA = re.compile(
-    r"(^|/)(\.[^/]|__MACOSX/|~\$)|(^|/)(readme|licen[cs]e|copying|citation|dataset_\w+\.json|thumbs\.db)(\.\w+)?$"
-    r"|\.(ids|scores|md|toml|ya?ml|py|sh|css|js|svg)$|_files/[^/]*$",
-    re.IGNORECASE,
-)
 
 
 class Finder:
@@ -37,6 +33,7 @@ class Finder:
         self._settings = settings
         self._scratch = scratch
         self._zip = lru_cache(maxsize=4)(zipfile.ZipFile)
+        self.declared_splits: dict[str, str] = {}  # by path: what a dataset's card calls the file's split
 
     def find(self, given: str | os.PathLike[str]) -> list[Source]:
         """The files that an input stands for, each with its format."""
@@ -52,9 +49,9 @@ class Finder:
         elif given.startswith("hf:/"):
             from corpustools.readers.hub import download
 
-            yield from self.files(download(given))
+            yield from self._dataset(*download(given, self._settings))
         elif (path := Path(os.path.expanduser(given))).is_dir():  # noqa: PTH111, as Path raises on "~name"
-            yield from _folder(path)
+            yield from self._folder(path)
         elif path.is_file():
             yield _local(path.as_posix(), path)
         elif path.exists():
@@ -63,12 +60,27 @@ class Finder:
         elif matches := sorted(glob.glob(str(path), recursive=True)):  # noqa: PTH207, as Path takes no absolute pattern
             for match in map(Path, matches):
                 if match.is_dir() and "**" not in given:
-                    yield from _folder(match)
-                elif match.is_file() and not _NOT_DATA.search(match.name):
+                    yield from self._folder(match)
+                elif match.is_file() and not NOT_DATA.search(match.name):
                     yield _local(match.as_posix(), match, found=True)
         else:
             way_out = "Download it first." if "://" in given else "Check the path."
             raise InputError(f"{given} does not exist. {way_out}")
+
+    def _folder(self, folder: Path) -> Iterator[Source]:
+        names = list(_names_in(folder))
+        if (folder / "audit" / "ledger").is_dir() and not is_out(names):
+            raise InputError(f"{folder} holds an audit but no data. Give the files that were audited.")
+        return self._dataset(folder, choose_files(folder, names, self._settings), folder.resolve().name)
+
+    def _dataset(self, folder: Path, splits: dict[str, str | None], title: str, found: bool = True) -> Iterator[Source]:
+        was_cleaned = is_out(list(splits))
+        for name, split in splits.items():
+            source = _local((folder / name).as_posix(), folder / name, found)
+            if split:
+                self.declared_splits[source.path] = split
+            origin = f"{title}/{PurePosixPath(name).name}"
+            yield replace(source, found=False, format="out", origin=origin) if was_cleaned else source
 
     def _unpack(self, source: Source, depth: int) -> Iterator[Source]:
         try:
@@ -84,7 +96,7 @@ class Finder:
             raise InputError(f"{source}: archives are nested more than {MAX_ARCHIVE_DEPTH} deep. Unpack it first.")
         else:
             for member in sorted(self._members(source, kind), key=str):
-                if not _NOT_DATA.search(member.path.removeprefix(source.path)):
+                if not NOT_DATA.search(member.path.removeprefix(source.path)):
                     yield from self._unpack(member, depth + 1)
 
     def _members(self, source: Source, kind: str) -> list[Source]:
@@ -128,21 +140,12 @@ def with_origins(sources: Sequence[Source]) -> list[Source]:
     return [replace(source, origin=source.origin or origin(parts[source.path])) for source in sources]
 
 
-def _folder(folder: Path) -> Iterator[Source]:
-    if shards := sorted(folder.glob("data/default/*.parquet")):
-        order = ("train", "valid", "test")
-        for shard in sorted(shards, key=lambda path: [not path.name.startswith(split) for split in order]):
-            origin = f"{folder.resolve().name}/{shard.name}"
-            yield replace(_local(shard.as_posix(), shard), format="out", origin=origin)
-        return
-    if (folder / "audit" / "ledger").is_dir():
-        raise InputError(f"{folder} holds an audit but no data. Give the files that were audited.")
+def _names_in(folder: Path) -> Iterator[str]:
     for parent, folders, names in os.walk(folder):
         # A run's results often lie beside its inputs, and must not become inputs of the next run.
         folders[:] = sorted(it for it in folders if it[0] != "." and not Path(parent, it, "audit", "ledger").is_dir())
-        for path in (Path(parent, name) for name in sorted(names)):
-            if not _NOT_DATA.search(path.relative_to(folder).as_posix()) and path.is_file():
-                yield _local(path.as_posix(), path, found=True)
+        paths = (Path(parent, name) for name in sorted(names))
+        yield from (path.relative_to(folder).as_posix() for path in paths if path.is_file())
 
 
 def _local(name: str, path: Path, found: bool = False) -> Source:

@@ -84,41 +84,6 @@ def pick_languages(tags: Sequence[str], settings: Settings) -> dict[str, str]:
     return picked
 
 
-def side_in_path(path: str, settings: Settings) -> str | None:
-    """The side that a file's path names last, by its language or else by its role. "fr-en" names neither."""
-    parts = [_sides_in(part, settings) for part in reversed(re.split(r"[/.]", path))]
-    if by_language := next((sides[-1] for sides in parts if len(sides) % 2 or len(set(sides)) == 1), None):
-        return by_language
-    return next((ROLES[word] for word in reversed(words_of(path.rpartition("/")[2])) if word in ROLES), None)
-
-
-def without_side(path: str, settings: Settings) -> tuple[str, ...]:
-    """What the two files of a pair have in common."""
-    parts = (part for part in re.split(r"[/.]", path) if not _side_of_tag(part, settings))
-    words = (word for part in parts for word in re.findall(r"[^\W\d_]+|\d+", part.lower()))
-    return tuple(word for word in words if word not in ROLES and not _sides_in(word, settings))
-
-
-def split_in_path(path: str) -> str | None:
-    """The split that a file's name gives, or else its folder's, if the folder is called nothing else."""
-    *folders, name = path.split("/")
-    words = words_of(name)[::-1] + [folder.lower() for folder in folders[:-3:-1]]
-    is_bare = set(words_of(name.partition(".")[0])) <= {*SPLIT_NAMES, "set", "data"}
-    topics = () if is_bare else ("training", "development", "testing")  # as in "teacher-training.tsv"
-    return next((SPLIT_NAMES[word] for word in words if word in SPLIT_NAMES and word not in topics), None)
-
-
-def _sides_in(part: str, settings: Settings) -> list[str]:
-    if side := _side_of_tag(part, settings):
-        return [side]
-    return [side for word in words_of(part) if (found := _find(word)) and (side := side_of(found, settings))]
-
-
-def _side_of_tag(part: str, settings: Settings) -> str | None:
-    """For a whole tag, such as eng_Latn or tw-asante."""
-    return side_of(_find(part), settings) if re.fullmatch(r"[a-z]{2,3}[-_]([A-Z][a-z]{3}|[a-z]{6,8})", part) else None
-
-
 @lru_cache(maxsize=4096)
 def _find(name: str) -> Language | None:
     """A language by its code, or by its name in any language."""

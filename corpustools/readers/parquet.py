@@ -18,7 +18,7 @@ def read(source: Source, settings: Settings) -> Iterator[pl.DataFrame]:
     with source.open() as stream:
         try:
             table = pl.scan_parquet(stream if isinstance(stream, BufferedReader) else stream.read())
-            if source.format == "out":
+            if source.format == "out" and {"translation", "text"} & set(table.collect_schema()):
                 table = table.drop(set(LEDGER) - {"drafted_by"}, strict=False)
                 columns = None if "translation" in table.collect_schema() else "text"
                 settings = replace(settings, columns=columns, text_column=None)

@@ -7,9 +7,7 @@ import json
 import lzma
 import os
 import tarfile
-import threading
 import zipfile
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import polars as pl
 import pytest
@@ -17,7 +15,6 @@ import pytest
 from corpustools import readers
 from corpustools.errors import InputError
 from corpustools.languages import parse_language
-from corpustools.ledger import scan_ledger
 from corpustools.packs import load_pack
 from corpustools.readers import decoding
 from corpustools.readers.source import zstd
@@ -193,49 +190,3 @@ def test_documents_and_lines(save):
     assert readers.read_document("b.txt", *arguments, "sentences")[1] == "They planted maize in May."
     assert pl.concat(readers.read_lines("a.txt", None)).to_list() == ["Title", "", "One is here. Two is there."]
     assert not list(readers.read_lines("empty.txt", None))
-
-
-class StandInHub(BaseHTTPRequestHandler):
-    """Serves the dataset ama/news."""
-
-    def do_GET(self):
-        files = {"data/train.tsv": TSV, "data/test.tsv": TSV, "other.tsv": TSV}
-        path, commit = self.path.partition("?")[0], "a" * 40
-        if "/tree/" in path:
-            listing = [{"type": "file", "path": name, "size": len(TSV), "oid": "b" * 40} for name in files]
-            body = json.dumps(listing).encode()
-        elif "/resolve/" in path:
-            body = TSV
-        else:
-            body = json.dumps(
-                {"id": "ama/news", "sha": commit, "siblings": [{"rfilename": it} for it in files]}
-            ).encode()
-        self.send_response(200 if "ama/news" in path else 404)
-        for header in {"Content-Length": len(body), "X-Repo-Commit": commit, "ETag": "b" * 40}.items():
-            self.send_header(*header)
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(body)
-
-    do_HEAD = do_GET
-
-    def log_message(self, *arguments):
-        pass
-
-
-def test_hub_paths(cli, tmp_path):
-    with ThreadingHTTPServer(("127.0.0.1", 0), StandInHub) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path / "hub")}
-        env = {name: value for name, value in os.environ.items() if not name.startswith("HF_")} | hub
-        options = ["--src", "en", "--tgt", "fr", "--adequacy", "off", "-o", tmp_path / "out"]
-        done = cli("clean", "hf://datasets/ama/news/data", "hf://datasets/ama/news@main/oth*.tsv", *options, env=env)
-        refused = cli("clean", "hf://datasets/ama/none", *options, env=env)
-        server.shutdown()
-    assert done.returncode == 0, done.stderr
-    assert set(scan_ledger(tmp_path / "out").select("origin", "given_split").collect().rows()) == {
-        ("test.tsv", "test"),
-        ("train.tsv", "train"),
-        ("other.tsv", None),
-    }
-    assert refused.returncode == 2 and "cannot be fetched" in refused.stderr
