@@ -109,8 +109,8 @@ def _pair_files(source: Path, target: Path, settings: Settings) -> list[tuple[Pa
     if source.samefile(target):
         targets = {it for it in left[0] if side_in_path(it.as_posix(), settings) == "target"}
         left = [left[0] - targets, targets]
-    sources, targets = ([path.as_posix() for path in sorted(paths)] for paths in left)
-    pairs, problems = pair_names(sources, targets, settings)
+    first_names, second_names = ([path.as_posix() for path in sorted(paths)] for paths in left)
+    pairs, problems = pair_names(first_names, second_names, settings)
     for name, problem in problems.items():
         log.warning("Skipped: %s has %s.", (source if Path(name) in left[0] else target) / name, problem)
     return sorted((Path(first), Path(second)) for first, second in pairs.items())

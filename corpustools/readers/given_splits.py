@@ -72,11 +72,14 @@ def _hint(named: Named, settings: Settings) -> _Hint:
     hint = _hint_in(words)
     if hint.split and hint.is_plain:
         return hint
-    for folder in (words_in(folder, settings) for folder in folders[:-4:-1] if not named.path.startswith("/dev/")):
-        if (outer := _hint_in(folder)).split and (outer.is_plain or not hint.split):
-            return outer if not outer.is_plain else _Hint(outer.split, rest=hint.rest)
-        if not (named.source and named.source.found) and not all(word.language for word in folder):
-            break  # the user named this file, and what lies further up, such as ~/dev, is not about it
+    is_next = True
+    for depth, folder in enumerate(folders[:-4:-1] if not named.path.startswith("/dev/") else (), 1):
+        outer = _hint_in(words := words_in(folder, settings))
+        if outer.split and outer.is_plain:  # but ~/dev holds people's projects
+            return _Hint(outer.split, is_next or folder.lower() != "dev", tuple(named.path.split("/")[-depth:]))
+        if outer.split and is_next and not hint.split:
+            return outer
+        is_next = is_next and all(word.language for word in words)
     return hint
 
 
@@ -99,6 +102,6 @@ def _require_choice(named: Named, hint: _Hint, settings: Settings) -> None:
     if not any(path.resolve().is_relative_to(Path(given).resolve()) for given in (*settings.test, *settings.exclude)):
         raise InputError(
             f"{path} could be a {hint.split} set, or a part of the corpus. Give it with --test FILE to hold it out "
-            f"as the test split, or add --resplit to split all inputs anew. A name such as "
-            f"{'-'.join(hint.rest)}.{hint.split}{path.suffix} leaves no doubt."
+            "as the test split, or add --resplit to split all inputs anew. "
+            f"A name such as news.{hint.split}.tsv leaves no doubt."
         )

@@ -65,6 +65,8 @@ def sides_of(settings: Settings) -> dict[str, Language]:
 
 def side_of(found: Language | None, settings: Settings) -> str | None:
     """The side whose language is the closest, if there is one."""
+    if found is None:
+        return None
     scores = {side: closeness(found, language) for side, language in sides_of(settings).items()}
     best = [side for side, score in scores.items() if score and score == max(scores.values())]
     return best[0] if len(best) == 1 else None

@@ -1,5 +1,6 @@
 """Which files are the two sides of one corpus, or a document and its translation."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -29,11 +30,12 @@ def pair_names(
     Of several that fit, the closest language wins. Returns each source's target, and why each other path is left.
     """
     left = {"source": dict.fromkeys(sources, "no partner"), "target": dict.fromkeys(targets, "no partner")}
-    pairs, beaten = {}, {}
+    pairs: dict[str, str] = {}
+    beaten: dict[str, str] = {}
     for agreement in (_SAME, _BUT_FOR_SIDE, _IN_DIRECTION, _ALIKE):
         alike: dict[object, dict[str, list[str]]] = defaultdict(dict)
-        for side, paths in left.items():
-            for path in paths:
+        for side in left:
+            for path in left[side]:
                 alike[_key(path, side, agreement, settings)].setdefault(side, []).append(path)
         for group in (group for group in alike.values() if len(group) == 2):
             first, second = (_closest(paths, side, settings) for side, paths in group.items())
@@ -58,13 +60,13 @@ def group_files(sources: Sequence[Source], settings: Settings) -> list[Group]:
     halves = {name: source for name, source in files.items() if source.format in ONE_SIDED}
     if not settings.tgt:
         other = {name for name in other | _other_sides(halves, settings) if files[name].found}
-        _skip([files[name] for name in sorted(other)], "in another language")
+        _skip([files[name] for name in sorted(other)], "named for another language")
         return [(source,) for name, source in files.items() if name not in other]
     if len(halves) == 1 and (lone := next(iter(halves.values()))).format == "text" and not lone.found:
         files = {name: replace(source, format="tsv") if source is lone else source for name, source in files.items()}
         halves = {}  # it can only be a table
     tables = {name: source for name, source in files.items() if name not in halves}
-    _skip([source for name, source in tables.items() if name in other], "in another language")
+    _skip([source for name, source in tables.items() if name in other], "named for another language")
     groups = _pair_tables({name: source for name, source in tables.items() if name not in other}, settings)
     names = {source: name for name, source in halves.items()}
     for first, second, label in (group for group in labelled if group[0] in names and group[1] in names):
@@ -114,7 +116,8 @@ def _labelled_pairs(sources: Sequence[Source]) -> list[Group]:
     """The Tatoeba Challenge's train.src, train.trg and train.id. Beside train.en, the last would be Indonesian."""
     by_stem: dict[str, dict[str, Source]] = defaultdict(dict)
     for source in sources:
-        by_stem[source.path.rpartition(f".{source.suffix}")[0]][source.suffix] = source
+        if name := re.fullmatch(r"(.*)\.(src|trg|id)(\.\w+)?", source.path):
+            by_stem[name[1]][name[2]] = source
     return [(it["src"], it["trg"], it["id"]) for it in by_stem.values() if {"src", "trg", "id"} <= set(it)]
 
 
@@ -152,7 +155,7 @@ def _pair_halves(halves: dict[str, Source], other: set[str], settings: Settings)
             )
         if not is_spare and (name in problems or not source.found):
             raise _unpaired(source, settings)
-    _skip(list(left.values()), f"no side of a pair in {settings.src} and {settings.tgt}")
+    _skip(list(left.values()), "not part of a pair in these languages")
     return groups
 
 
@@ -168,7 +171,7 @@ def _pair_tables(tables: dict[str, Source], settings: Settings) -> list[Group]:
     _refuse_ties(halves, problems, settings)
     if not groups:
         return [(source,) for source in tables.values()]
-    _skip([halves[name] for name in problems], f"no side of a pair in {settings.src} and {settings.tgt}")
+    _skip([halves[name] for name in problems], "not part of a pair in these languages")
     return groups + [(source,) for name, source in tables.items() if name not in halves]
 
 
@@ -196,7 +199,7 @@ def _refuse_ties(files: dict[str, Source], problems: dict[str, str], settings: S
 def _skip(sources: Sequence[Source], cause: str) -> None:
     if sources:
         more = f" and {len(sources) - 5:,} more" if len(sources) > 5 else ""
-        log.warning("Skipped, as %s: %s%s.", cause, ", ".join(map(str, sources[:5])), more)
+        log.warning("Skipped: %s%s (%s).", ", ".join(map(str, sources[:5])), more, cause)
 
 
 def _unpaired(source: Source, settings: Settings) -> InputError:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
 
 import langcodes
 
@@ -37,9 +37,7 @@ class Word:
 
 def words_in(path: str, settings: Settings) -> list[Word]:
     """The words of a path, each with the language that it names."""
-    parts = enumerate(re.split(r"[/.]", path))
-    words = ((number, word) for number, part in parts for word in _words(part, settings.src, settings.tgt))
-    return [Word(text, number, *rest) for number, (text, *rest) in words]
+    return _words_in(path, settings.src, settings.tgt)
 
 
 def language_of(path: str, settings: Settings) -> Language | None:
@@ -52,6 +50,9 @@ def language_of(path: str, settings: Settings) -> Language | None:
             return pair[role == "target"].language
         if not word.in_pair and (word.side or any(word.language == it.language for it in pair)):
             return word.language
+    if role:  # the language after it may be another, as in "news-src.de.sgm"
+        after = takewhile(lambda word: word.text not in ROLES, reversed(words))
+        return next((word.language for word in after if word.language), None)
     own = [word.language for word in pair if word.side]
     return own[0] if len(own) == 1 else None
 
@@ -95,18 +96,26 @@ def _role(path: str, words: list[Word]) -> str | None:
     return next((ROLES[word.text] for word in reversed(words) if word.part >= name and word.text in ROLES), None)
 
 
+@lru_cache(maxsize=1 << 15)
+def _words_in(path: str, src: str, tgt: str | None) -> list[Word]:
+    return [word for number, part in enumerate(re.split(r"[/.]", path)) for word in _words(part, number, src, tgt)]
+
+
 @lru_cache(maxsize=4096)
-def _words(part: str, src: str, tgt: str | None) -> list[tuple[str, Language | None, str | None, bool]]:
-    settings = Settings(src=src, tgt=tgt)
+def _words(part: str, number: int, src: str, tgt: str | None) -> list[Word]:
+    settings = _settings(src, tgt)
     is_pair_of_codes = bool(re.fullmatch("[a-z]{2,3}-[a-z]{2,3}", part))
-    found = [(text.lower(), _language(text, settings, is_pair_of_codes)) for text in _tags(part, settings)]
+    found = [(text.lower(), _language(text, src, tgt, is_pair_of_codes)) for text in _tags(part, settings)]
     found = [word for at, word in enumerate(found) if not _joins(found, at)]
     words = []
     for _, group in groupby(found, lambda word: word[1] is not None):
         run = [(text, language, side_of(language, settings)) for text, language in group]
         languages = [language for _, language, _ in run if language]
         is_pair = len({side or it for _, it, side in run}) > 1 and (len(run) == len(found) or any(it[2] for it in run))
-        words += [(*word, is_pair and word[1] not in languages[:at]) for at, word in enumerate(run)]
+        words += [
+            Word(text, number, it, side, is_pair and it not in languages[:at])
+            for at, (text, it, side) in enumerate(run)
+        ]
     return words
 
 
@@ -120,7 +129,8 @@ def _tags(part: str, settings: Settings) -> Iterator[str]:
     pieces = _PIECE.findall(unicodedata.normalize("NFC", part))
     while pieces:
         text, size = pieces[0], 1
-        if len(pieces) > 1 and {side_of(language_in(it), settings) for it in pieces[:2]} != {"source", "target"}:
+        may_continue = len(pieces) > 1 and text.isalpha() and (pieces[1] == "419" or not pieces[1].isdigit())
+        if may_continue and {side_of(language_in(it), settings) for it in pieces[:2]} != {"source", "target"}:
             for count in range(2, min(len(pieces), 4) + 1):
                 if _TAG.fullmatch(tag := "_".join(pieces[:count])) and find_language(tag):
                     text, size = tag, count
@@ -130,12 +140,14 @@ def _tags(part: str, settings: Settings) -> Iterator[str]:
         del pieces[:size]
 
 
-def _language(text: str, settings: Settings, is_code: bool) -> Language | None:
+@lru_cache(maxsize=4096)
+def _language(text: str, src: str, tgt: str | None, is_code: bool) -> Language | None:
     """One of the run's languages however it is written; another only where it is unlikely to be a mere word."""
     if not text.isalpha():
         return None if text.isdigit() else find_language(text)
     if text.lower() in SPLIT_NAMES or text.lower() in ROLES:
         return None
+    settings = _settings(src, tgt)
     if own := next((it for it in map(language_in, (text.lower(), text.title())) if side_of(it, settings)), None):
         return own
     language = None if text.lower() in _WORDS else find_language(text.lower())
@@ -145,3 +157,8 @@ def _language(text: str, settings: Settings, is_code: bool) -> Language | None:
 @cache
 def _is_widely_known(code: str) -> bool:
     return len(code) == 2 or langcodes.Language.make(code).speaking_population() >= 100_000
+
+
+@cache
+def _settings(src: str, tgt: str | None) -> Settings:
+    return Settings(src=src, tgt=tgt)

@@ -66,6 +66,7 @@ def test_both_directions_of_a_wmt_test_set(read, save):
         ("pt", "a.en a.pt-BR a.pt-PT", r"more than one way.*a\.pt-BR.*region"),
         ("fa", "a.eng_Latn a.prs_Arab", "no file pairs up"),
         ("fr", "a.en-de.en a.en-de.de a.fr-de.fr a.fr-de.de", "no file pairs up"),
+        ("fr", "news-src.de.txt news-ref.fr.txt", "no file pairs up"),
         ("fr", "dev.en dev.fr train.en trian.fr", r"train\.en holds one language"),
     ],
 )
@@ -151,7 +152,7 @@ def splits(save, names, **options):
         ("blood-test train-travel", "- -"),
         ("train test driving-test teacher-training", "train test - -"),
         ("corpus latest contest2020 protest devices", "- - - - -"),
-        ("dev/project/a other/b", "- -"),
+        ("dev/news/a test/news/a corpus", "validation test -"),
         ("corpus train", "- -"),
         ("test", "-"),
         ("a-test b-test", "- -"),
@@ -166,3 +167,8 @@ def test_a_name_that_may_be_a_split_or_a_topic_is_refused(save, names, tmp_path)
     with pytest.raises(InputError, match=r"soil-test\.tsv could be a test set.*--test FILE.*--resplit"):
         splits(save, names)
     assert splits(save, names, resplit=True) == splits(save, names, test=(tmp_path / "soil-test.tsv",)) == "- -"
+
+
+def test_a_dev_folder_further_up_may_just_hold_projects(save):
+    with pytest.raises(InputError, match="could be a validation set"):
+        splits(save, "dev/project/a other/a")
