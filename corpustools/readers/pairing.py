@@ -147,6 +147,8 @@ def _pair_halves(halves: dict[str, Source], other: set[str], settings: Settings)
     paired = {source for group in groups for source in group}
     left = {name: source for name, source in halves.items() if source not in paired}
     elsewhere = {_without_languages(name, settings) for name in left if name not in problems}
+    # IWSLT repeats the target of its train.tags.de-en.* as a lone train.en.
+    elsewhere |= {words[:-1] for name in halves if ".tags." in name and (words := _without_languages(name, settings))}
     for name, source in left.items():
         is_spare = name in other or problems.get(name) == _CLOSER
         if name in problems:  # not every day of Europarl was published in every language

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from corpustools.errors import InputError
 from corpustools.packs import Pack
+from corpustools.readers.formats import UnreadableError
 from corpustools.readers.names import pick_languages
 from corpustools.readers.records import Record, malformed
 from corpustools.readers.source import Source
@@ -44,7 +44,9 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
         yield record
     if seen and all(len(picked) < (2 if settings.tgt else 1) for picked in seen.values()):
         held = ", ".join(sorted({tag for tags in seen for tag in tags}))
-        raise InputError(f"{source} has no unit in the languages asked for. It holds: {held}. Check --src and --tgt.")
+        raise UnreadableError(
+            f"{source} has no unit in the languages asked for. It holds: {held}. Check --src and --tgt."
+        )
 
 
 def _text(element: Element, pack: Pack) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from corpustools.errors import InputError
+from corpustools.readers.formats import UnreadableError
 from corpustools.readers.names import pick_languages
 from corpustools.readers.records import Record, malformed
 from corpustools.readers.source import Source
@@ -39,7 +39,7 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
                 yield {**about, **place, "source_original": texts[0], "target_original": texts[1]}
     if held and not is_found:
         names = ", ".join(sorted(held))
-        raise InputError(
+        raise UnreadableError(
             f"{source} has no document in the languages asked for. It holds: {names}. Check --src and --tgt."
         )
 

@@ -36,6 +36,7 @@ def origins(read, save, names, **options):
         ("fr", "a.en-fr.en a.en-fr.fr a.en-de.de", "a.en-fr.en + a.en-fr.fr"),
         ("fr", "a.en-fr.en a.en-fr.fr a.de-en.en a.de-en.de a.de-fr.fr a.de-fr.de", "a.en-fr.en + a.en-fr.fr"),
         ("fr", "a.en a.fr b.en b.de c.en c.kdh e.yo", "a.en + a.fr"),
+        ("fr", "a.tags.fr-en.en a.tags.fr-en.fr a.en", "a.tags.fr-en.en + a.tags.fr-en.fr"),
         ("fr", "en/a.txt fr/a.txt en/b.txt de/b.txt", "en/a.txt + fr/a.txt"),
         ("fr", "new_en.txt new_fr.txt new_de.txt", "new_en.txt + new_fr.txt"),
         ("fr", "fra-eng/a.src fra-eng/a.trg", "a.trg + a.src"),
@@ -53,6 +54,12 @@ def test_a_folder_gives_only_the_languages_asked_for(read, save, tgt, names, tak
 def test_words_that_are_also_codes_skip_no_file(read, save):
     names = "en-fr.tsv fr/a.tsv my_en.tsv new/b.tsv war.tsv"
     assert sorted(origins(read, save, names)) == ["a.tsv", "b.tsv", "en-fr.tsv", "my_en.tsv", "war.tsv"]
+
+
+def test_a_translation_memory_in_other_languages_stops_no_folder(pairs, save):
+    unit = '<tu><tuv xml:lang="de"><seg>Ja</seg></tuv><tuv xml:lang="it"><seg>Sì</seg></tuv></tu>'
+    save({"d/a.tsv": TSV, "d/b.tmx": f"<tmx><body>{unit}</body></tmx>"})
+    assert pairs(["d"]) == [("It is cold.", "Il fait froid.")]
 
 
 def test_both_directions_of_a_wmt_test_set(read, save):
