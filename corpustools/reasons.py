@@ -3,6 +3,8 @@
 REASONS = {
     "malformed": "The record could not be read as a pair: a column is missing, or its syntax is broken.",
     "bad_encoding": "The record holds bytes that are not text in the file's encoding.",
+    "header": "The row is a title or names the columns, or may well do so.",
+    "hidden_row": "The row is hidden in its spreadsheet.",
     "empty": "A side has no text.",
     "markup_only": "A side holds only tags, emoji or control characters.",
     "too_long": "A side is far longer than any sentence.",

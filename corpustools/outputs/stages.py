@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 _REASONS = {
-    "Unreadable or empty": "malformed bad_encoding empty markup_only lost_letters placeholder",
+    "Unreadable or empty": "malformed bad_encoding header hidden_row empty markup_only lost_letters placeholder",
     "Failed a rule": "",  # all the others, users' own checks among them
     "Wrong language": "untranslated both_languages wrong_script wrong_language wrong_dialect",
     "Repeats": "duplicate near_duplicate boilerplate duplicate_article",

@@ -1,22 +1,187 @@
-"""Rows of cells whose first rows may be a title and a header."""
+"""From rows of cells to records, for every kind of table. A later header may change what the columns hold."""
 
-from collections.abc import Iterator
-from itertools import chain, islice
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import chain, islice, product, takewhile
 
-from corpustools.readers.header import SAMPLE_ROWS, Row, find_header
-from corpustools.readers.records import UNNAMED, Record
-from corpustools.readers.text_columns import name_columns
+import langcodes
+from langcodes.data_dicts import LANGUAGE_ALPHA3
+
+from corpustools.errors import InputError
+from corpustools.languages import Language
+from corpustools.progress import log
+from corpustools.readers import header as headers
+from corpustools.readers.header import SAMPLE_ROWS, Row, count_filled, language_fit
+from corpustools.readers.names import ROLES, side_of, sides_of, words_of
+from corpustools.readers.records import BATCH_ROWS, TEXTS, UNNAMED, Record, malformed
+from corpustools.readers.text_columns import is_europarl, name_columns
 from corpustools.settings import Settings
 
+_MAX_HEADER_CHARACTERS = 80  # of a later header's text columns together
+_NOTE_KEYS = headers.METADATA_WORDS | {"by", "source", "target", "language", "version", "project"}
+Numbered = tuple[int, Row]
 
-def read(rows: Iterator[tuple[int, Row]], where: object, settings: Settings) -> Iterator[Record]:
-    """A record for each numbered row below the header."""
-    head = list(islice(rows, SAMPLE_ROWS))
-    sample = [cells for _, cells in head]
-    at = find_header(sample, settings)
-    start = 0 if at is None else at + 1
-    header = [""] * max(map(len, sample)) if at is None else sample[at]
-    names = name_columns(header, sample[start:], where, settings)
-    for line, cells in chain(head[start:], rows):
-        names += [f"{UNNAMED}{number + 1}" for number in range(len(names), len(cells))]
-        yield dict(zip(names, cells, strict=False), line=line)
+
+def read(rows: Iterator[Numbered], where: object, settings: Settings, hidden: Container[int] = ()) -> Iterator[Record]:
+    """A record for each numbered row that is not a title or the header."""
+    chunk = list(islice(rows, BATCH_ROWS))
+    table = Table(chunk[:SAMPLE_ROWS], max(len(cells) for _, cells in chunk[:SAMPLE_ROWS]), where, settings, hidden)
+    yield from table.opening
+    chunk = chunk[table.start :]
+    while chunk:
+        ahead = list(islice(rows, BATCH_ROWS))
+        known = [cells for _, cells in chain(chunk, ahead[:SAMPLE_ROWS])]
+        for index, (line, cells) in enumerate(chunk):
+            yield table.record(line, cells, map(known.__getitem__, range(index + 1, len(known))))
+        chunk = ahead
+
+
+class Table:
+    """What the columns hold at some row. `opening` has the records of the first `start` rows."""
+
+    def __init__(
+        self, head: Sequence[Numbered], width: int, where: object, settings: Settings, hidden: Container[int] = ()
+    ) -> None:
+        self._where, self._settings, self._hidden = where, settings, hidden
+        rows = [cells for _, cells in head]
+        at = headers.find_header(rows, settings)
+        self.start, self.opening = 0 if at is None else at + 1, list[Record]()
+        below = rows[self.start :]
+        if at is None:
+            self._set_layout([""] * (8 if is_europarl(rows) else width), below)
+            at = next((index for index, row in enumerate(rows) if count_filled(row) >= len(self.texts)), 0)
+            least_fit = -2 if headers.is_glossary(rows[at + 1 :], self.texts) else 1
+            if settings.header == "auto" and headers.may_be_labels(rows[at], self._languages(self.names), least_fit):
+                self.opening = [self.record(*numbered, ()) for numbered in head[:at]]
+                self.opening.append(self._set_aside(*head[at]))
+                self.start = at + 1
+                self._set_labels(rows[at])
+            return
+        self._set_layout(rows[at], below)
+        if any(count_filled(row) > 1 for row in rows[:at]):
+            self.opening = [*self._above(head[:at], below), self._set_aside(*head[at])]
+        elif len(rows[at]) == 2 and settings.header == "auto" and not headers.names_the_sides(rows[at], [], settings):
+            is_sure = all(map(headers.is_label, rows[at])) and not headers.is_glossary(below, self.texts)
+            self.opening = [] if is_sure else [self._set_aside(*head[at])]
+
+    def record(self, line: int, cells: Row, following: Iterable[Row], text: str | None = None) -> Record:
+        """A row's record. `text` is given for a row that was cut from a line, where a cell too many is a wrong cut."""
+        is_whole = len(cells) == len(self.names)
+        if self._is_short_and_marked(cells) and self._follow_header(cells, following):
+            return {"line": line, "source_original": " | ".join(filter(None, cells)), "reason": "header"}
+        if not is_whole or not self.texts:
+            lacks_text = len(cells) <= max(self.texts, default=len(cells))
+            surplus = cells if lacks_text else cells[len(self.names) :] if text is not None else ()
+            if "".join(surplus).strip() or (not cells and text):
+                return malformed(line, text or "\t".join(cells))
+        names = (
+            self.names
+            if is_whole
+            else [*self.names, *(f"{UNNAMED}{n + 1}" for n in range(len(self.names), len(cells)))]
+        )
+        return dict(zip(names, cells, strict=False), line=line)
+
+    def _set_layout(self, header: Row, below: Sequence[Row]) -> None:
+        self._set_names(name_columns(header, below, self._where, self._settings, self._hidden))
+        self._set_labels(header)
+
+    def _set_names(self, names: list[str]) -> None:
+        self.names = names
+        self.texts = [names.index(name) for name in TEXTS if name in names]  # empty while other languages stand there
+
+    def _set_labels(self, header: Row) -> None:
+        self._labels = _plain(header)
+        labels = [self._labels[index] for index in self.texts if index < len(header)]
+        self.header_pattern = _header_pattern(frozenset(filter(None, labels)), tuple(sides_of(self._settings).values()))
+        self._is_marked = re.compile(self.header_pattern).search
+        self.header_length = max(_MAX_HEADER_CHARACTERS, 2 * sum(map(len, labels)))
+
+    def _languages(self, names: Sequence[str]) -> dict[int, Language]:
+        columns = (names.index(name) for name in TEXTS if name in names)
+        return dict(zip(columns, sides_of(self._settings).values(), strict=False))
+
+    def _set_aside(self, line: int, cells: Row) -> Record:
+        reason = {"reason": "header"} if self._settings.runs("header") else {}
+        return dict(zip(self.names, cells, strict=False), line=line) | reason
+
+    def _above(self, above: Sequence[Numbered], below: Sequence[Row]) -> Iterator[Record]:
+        """Rows of several cells above the header are a table of their own, or notes such as "Compiled by | Ama"."""
+        rows = [cells for _, cells in above]
+        try:
+            table = Table(above, max(map(len, rows)), self._where, replace(self._settings, header="no"), self._hidden)
+        except InputError:
+            table = self
+        is_apart = min(map(count_filled, rows)) < 2  # by a title or an empty row
+        least_fit = -2 if headers.is_glossary(below, self.texts) else 0
+        languages = self._languages(table.names)
+        for line, cells in above:
+            record = table.record(line, cells, (), "\t".join(cells))
+            is_key = is_apart or _NOTE_KEYS.intersection(words_of("".join(cells[:1])))
+            is_note = count_filled(cells) == 1 or headers.may_be_labels(cells, languages, 1 if is_key else least_fit)
+            yield record | {"reason": "header"} if is_note and self._settings.runs("header") else record
+
+    def _is_short_and_marked(self, cells: Row) -> bool:
+        """A quick test that every later header passes."""
+        if len(cells) == len(self.names) and self.texts:
+            cells = [cells[index] for index in self.texts]
+        return sum(map(len, cells)) < self.header_length and bool(self._is_marked("\t".join(cells).lower()))
+
+    def _follow_header(self, cells: Row, following: Iterable[Row]) -> bool:
+        """Whether a row is a header, which then holds from here on.
+
+        A pair may look like one, as "to | en" or a language menu does, so the text below it must bear it out.
+        """
+        labels = _plain(cells)
+        if self._settings.header == "no" or not self._may_head(labels):
+            return False
+        if labels == self._labels:
+            return True
+        below = list(takewhile(lambda row: not self._may_head(_plain(row)), islice(filter(any, following), 20)))
+        header = [cell.removeprefix("\ufeff") for cell in cells]
+        try:
+            if sorted(labels) == sorted(self._labels) and len(set(labels)) == len(labels):
+                names = [self.names[self._labels.index(label)] for label in labels]
+            else:
+                names = name_columns(header, below, self._where, self._settings, self._hidden)
+            claimed = self._languages(names)
+        except InputError:
+            names, claimed = [f"{UNNAMED}{n + 1}" for n in range(len(cells))], headers.languages_named(header)
+        fit, old_fit = language_fit(below, claimed), language_fit(below, self._languages(self.names) or claimed)
+        if not below or fit < old_fit or (fit == old_fit < 0 and not any(self._labels)):
+            return headers.names_the_sides(header, [], self._settings)
+        self._set_names(names)
+        self._set_labels(header)
+        if not self.texts:
+            log.warning(
+                "%s: the rows below the header %r are malformed, as a language is missing.", self._where, header
+            )
+        return True
+
+    def _may_head(self, labels: Row) -> bool:
+        if any(labels) and sorted(labels) == sorted(self._labels):
+            return True
+        if max(map(len, labels), default=0) > _MAX_HEADER_CHARACTERS or not any(map(headers.is_label, labels)):
+            return False
+        named = headers.languages_named(labels).values()
+        is_other = len({it.code for it in named}) > 1 and not all(side_of(it, self._settings) for it in named)
+        return (is_other and all(map(headers.is_label, filter(None, labels)))) or headers.names_the_sides(
+            labels, [], self._settings
+        )
+
+
+def _plain(cells: Row) -> list[str]:
+    """Where files were joined, a byte order mark may stand before a header."""
+    return [cell.removeprefix("\ufeff").strip().lower() for cell in cells]
+
+
+@cache
+def _header_pattern(labels: frozenset[str], languages: tuple[Language, ...]) -> str:
+    """Finds a language's name, a role, one of some labels or two language codes in cells joined by tabs."""
+    names = {langcodes.Language.make(code).language_name() for code in LANGUAGE_ALPHA3} | {it.name for it in languages}
+    for language, spoken_in in product(languages, ["fr", *(it.code for it in languages)]):
+        names.add(langcodes.Language.make(language.code).language_name(spoken_in))
+    words = "|".join(re.sub(r"[^\w]", ".", word.lower()) for word in sorted({*names, *ROLES, *labels}))
+    code = r"[^a-z\t]?(?:[a-z]+[_.])?[a-z]{2,3}(?:[-_][a-z]+)? ?"
+    return rf"(?:^|[^a-z])(?:{words})(?:[^a-z]|$)|(?:^|\t){code}\t(?:.*\t)?{code}(?:\t|$)"

@@ -1,8 +1,10 @@
 """Which row of a table is its header, if any is."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from statistics import median
+
+import polars as pl
 
 from corpustools.errors import InputError
 from corpustools.languages import Language, closeness
@@ -29,26 +31,68 @@ TEXT_LABELS = frozenset(("text", "texte", "sentence", "sentences", "phrase"))
 _OTHER_WORDS = frozenset("question answer instruction response from to front back unnamed".split())  # noqa: SIM905
 _MAX_TITLE_ROWS = 20
 _NOT_TEXT = re.compile(r"[\W\d_]*|https?://\S+|\S+@\S+|(?=\S*\d)[\w.:/#-]+|(\d ?)?[A-Za-z]+\.? \d+:\d+")
-_STOPS = (".", "?", "!", "።", "。")
+_STOPS = (".", "?", "!", "።", "。", "।", "؟", "？", "！")
+_COLON = re.compile(":$")
+_TRANSLATION = re.compile(
+    "tradu[cçikzt]|transl|übersetz|vertal|tafsir|fassara|nkyerɛase|terjemah|перевод|ترجم|ትርጉም|अनुवाद|译|譯|訳|번역",
+    re.IGNORECASE,
+)
 
 
 def find_header(rows: Sequence[Row], settings: Settings) -> int | None:
-    """The position of the header among a table's first rows. Only titles and empty rows stand above it."""
+    """The position of the header among a table's first rows."""
     if settings.header == "no" or not rows:
         return None
-    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
-    least = min(2, median([len(cells) for cells in filled if cells] or [1]))
-    full = [index for index, cells in enumerate(filled[:_MAX_TITLE_ROWS]) if len(cells) >= least]
+    least = min(2, median([count for row in rows if (count := count_filled(row))] or [1]))
+    full = [index for index, row in enumerate(rows[:_MAX_TITLE_ROWS]) if count_filled(row) >= least]
     for index in full:
-        # "Compiled by | Ama" may stand above a header; a pair of sentences may not.
-        above = [cells for cells in filled[:index] if len(cells) >= len(filled[index])]
-        if len(above) > 3 or any(cell.endswith(_STOPS) for cells in above for cell in cells):
-            continue
-        if _names_the_sides(rows[index], rows[index + 1 : index + 11], settings):
+        below = rows[index + 1 : index + 11]
+        # Below other rows, "French | English" may as well be a web page's language menu.
+        if names_the_sides(rows[index], below, settings) and (index == full[0] or _is_borne_out(rows[index], below)):
             return index
     first = min(full, default=0)
     is_header = settings.header == "yes" or _looks_like_header(rows[first], rows[first + 1 : first + 11], settings)
     return first if is_header else None
+
+
+def may_be_labels(row: Row, columns: Mapping[int, Language], least_fit: float) -> bool:
+    """Whether a row may be a note or a header in unknown words, which is short and seldom in both languages."""
+    cells = [row[index].strip() for index in columns if index < len(row)]
+    if not cells or len(cells) < len(columns) or not all(cell and _is_phrase(cell, 5) for cell in cells):
+        return False
+    # In a pair, both sides would end in a colon, or speak of a translation.
+    if any(sum(bool(sign.search(cell)) for cell in cells) == 1 < len(cells) for sign in (_COLON, _TRANSLATION)):
+        return True
+    return least_fit > -len(columns) and language_fit([row], columns) < least_fit
+
+
+def is_glossary(rows: Sequence[Row], columns: Collection[int]) -> bool:
+    """Whether many rows are as short as a header."""
+    short = [
+        all(_is_phrase(row[index], 5) for index in columns) for row in rows if max(columns) < len(row) and any(row)
+    ]
+    return 3 * sum(short) >= len(short)
+
+
+def language_fit(rows: Sequence[Row], columns: Mapping[int, Language]) -> int:
+    """The number of columns that read as their language, less those that the identifier can tell do not."""
+    from corpustools.langid.identifiers import load_identifier
+
+    identifier = load_identifier(None)
+    texts = [" ".join(row[index][:200] for row in rows[:20] if index < len(row)) for index in columns]
+    guesses = identifier.guess(pl.Series(texts, dtype=pl.String))["language"]
+    kin = [identifier.labels.codes[identifier.labels.of(language)] for language in columns.values()]
+    is_wrong = (len(codes) > 0 or any(guess in it for it in kin) for guess, codes in zip(guesses, kin, strict=True))
+    return sum(1 if guess in codes else -wrong for guess, codes, wrong in zip(guesses, kin, is_wrong, strict=True))
+
+
+def languages_named(row: Row) -> dict[int, Language]:
+    """The language that each cell names, by its column."""
+    return {index: language for index, cell in enumerate(row) if (language := known_language(cell.strip()))}
+
+
+def count_filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
 
 
 def asked_for(settings: Settings) -> list[str]:
@@ -86,7 +130,8 @@ def known_language(label: str) -> Language | None:
     return None
 
 
-def _names_the_sides(row: Row, below: Sequence[Row], settings: Settings) -> bool:
+def names_the_sides(row: Row, below: Sequence[Row], settings: Settings) -> bool:
+    """Whether a row names both languages, both roles, or the columns that the user asked for."""
     asked = {name.casefold() for name in asked_for(settings) if not name.isdecimal()}
     if asked and asked <= {" ".join(cell.split()).casefold() for cell in row}:
         return True
@@ -97,6 +142,18 @@ def _names_the_sides(row: Row, below: Sequence[Row], settings: Settings) -> bool
     return (all(found) and len(named) >= len(found) and len(labels) > 1) or {"source", "target"} <= roles
 
 
+def is_label(cell: str) -> bool:
+    """Whether a cell is a language's name, a number, or made of words that often head columns."""
+    return bool(cell.isdecimal() or known_language(cell) or _is_usual_label(cell))
+
+
+def _is_borne_out(header: Row, below: Sequence[Row]) -> bool:
+    named = languages_named(header)
+    if len(named) != 2:
+        return True
+    return language_fit(below, named) >= language_fit(below, dict(zip(reversed(named), named.values(), strict=True)))
+
+
 def _looks_like_header(row: Row, below: Sequence[Row], settings: Settings) -> bool:
     """Weaker signs, which count only in the first row."""
     if len(row) > 1 and [cell for cell in row if cell] == [str(number) for number in range(sum(map(bool, row)))]:
@@ -105,14 +162,12 @@ def _looks_like_header(row: Row, below: Sequence[Row], settings: Settings) -> bo
     usual = {cell.lower() for cell in labels if _is_usual_label(cell)}
     languages = [language for cell in labels if (language := known_language(cell) or _wanted_in(cell, settings))]
     codes = {language.code for language in languages}
-    if labels and len(usual) + len(codes) >= min(2, sum(bool(cell.strip()) for cell in row)):
+    if labels and len(usual) + len(codes) >= min(2, count_filled(row)):
         return True
     if len(labels) == 2 and len(codes) < len(languages):
         return False  # a glossary may well start with "English, Anglais"
     if any(side_of(language_in(cell), settings) for cell in labels):
         return True
-    if len(labels) == 2 and TEXT_LABELS & usual:
-        return _stands_out(labels, below)
     columns = [[it[index] for it in below if index < len(it) and it[index].strip()] for index in range(len(row))]
     return len(row) > len(sides_of(settings)) and any(
         cell.strip() in labels and is_text([cell]) and cells and not any(is_text([it]) for it in cells)
@@ -120,14 +175,8 @@ def _looks_like_header(row: Row, below: Sequence[Row], settings: Settings) -> bo
     )
 
 
-def _stands_out(labels: Row, below: Sequence[Row]) -> bool:
-    """Whether these are a few words, above rows of sentences."""
-    sentences = sum(any(cell.strip().endswith(_STOPS) for cell in row) for row in below)
-    return 2 * sentences > len(below) and all(map(_is_phrase, labels))
-
-
-def _is_phrase(cell: str) -> bool:
-    return len(cell.split()) <= 3 and not cell.endswith(_STOPS)
+def _is_phrase(cell: str, words: int = 3) -> bool:
+    return len(cell) <= 12 * words and len(cell.split()) <= words and not cell.rstrip('"”» ').endswith(_STOPS)
 
 
 def _labels(row: Row, below: Sequence[Row]) -> list[str]:

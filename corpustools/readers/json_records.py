@@ -1,9 +1,9 @@
 """JSON Lines and JSON: flat records, the Hub's `translation` layout, or rows as arrays."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, groupby, islice
 from typing import Any
 
 from pydantic_core import from_json
@@ -13,8 +13,8 @@ from corpustools.progress import log
 from corpustools.readers import grid
 from corpustools.readers.decoding import BAD_BYTES, text_blocks, utf8_chunks, whole_text
 from corpustools.readers.frames import cell_text
-from corpustools.readers.header import SAMPLE_ROWS
-from corpustools.readers.records import TEXTS, Record, malformed
+from corpustools.readers.header import SAMPLE_ROWS, names_the_sides
+from corpustools.readers.records import MAX_EMPTY_ROWS, TEXTS, Record, malformed
 from corpustools.readers.source import Source
 from corpustools.readers.text_columns import column_name, name_columns
 from corpustools.settings import Settings
@@ -42,27 +42,38 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
 def _of_objects(
     items: Iterable[_Item], sample: list[dict[str, Any]], source: Source, settings: Settings
 ) -> Iterator[Record]:
+    """Keys that name both sides are taken at their word in every record. Others are settled by the first records."""
+
+    def names_for(keys: Sequence[str], records: list[dict[str, Any]]) -> dict[str, str]:
+        rows = [[cell_text(fields.get(key)) or "" for key in keys] for fields in records]
+        return dict(zip(keys, name_columns(keys, rows, source, settings), strict=True))
+
     keys = list({key: None for fields in sample for key in fields})
-    rows = [[cell_text(fields.get(key)) or "" for key in keys] for fields in sample]
     try:
-        known = dict(zip(keys, name_columns(keys, rows, source, settings), strict=True))
+        usual = names_for(list(sample[0]) if names_the_sides(list(sample[0]), [], settings) else keys, sample)
     except InputError:
         if not source.found or len(sample) > 1 or source.format == "jsonl":
             raise
         log.warning("Skipped: %s is a single JSON object, not a list of records.", source)
         return
-    name_of = cache(lambda key: known.get(key) or column_name(key))
-    text_keys = [key for key, name in known.items() if name in TEXTS]
+    layouts: dict[tuple[str, ...], tuple[list[str], list[str]]] = {}
     for line, value in items:
         fields = _flatten(value) if isinstance(value, dict) else {}
+        if (own := tuple(fields)) not in layouts:
+            known = usual
+            if set(own) - set(usual) and names_the_sides(own, [], settings):
+                with suppress(InputError):
+                    known = names_for(own, [fields])
+            names = [known.get(key) or column_name(key, [cell_text(fields[key]) or ""]) for key in own]
+            layouts[own] = names, [key for key, name in known.items() if name in TEXTS]
+        names, text_keys = layouts[own]
         for key in text_keys:
             if isinstance(fields.get(key, []), list | dict):
                 yield _unreadable(line, value)
                 break
         else:
-            record: Record = {name_of(key): it if type(it) is str else cell_text(it) for key, it in fields.items()}
-            record["line"] = line
-            yield record
+            texts = [it if type(it) is str else cell_text(it) for it in fields.values()]
+            yield dict(zip(names, texts, strict=True), line=line)
 
 
 def _unreadable(line: int, value: Any) -> Record:
@@ -93,15 +104,20 @@ def _is_lines(source: Source, settings: Settings) -> bool:
 
 
 def _lines(source: Source, settings: Settings) -> Iterator[_Item]:
-    lines = (line for block in text_blocks(source, settings.encoding) for line in block.split(b"\n")[:-1])
-    return enumerate(map(_parse, lines), 1)
+    """A long run of blank lines is passed over here, as making records of them would take long."""
+    done = 0
+    for block in text_blocks(source, settings.encoding):
+        for is_filled, group in groupby(map(bytes.strip, block.split(b"\n")[:-1]), bool):
+            lines = list(group)
+            yield from enumerate(map(_parse, lines if is_filled else lines[:MAX_EMPTY_ROWS]), done + 1)
+            done += len(lines)
 
 
 def _parse(line: bytes) -> Any:
     try:
         return from_json(line)
     except ValueError:
-        return line.removesuffix(b"\r")
+        return line
 
 
 def _document(source: Source, settings: Settings) -> list[Any]:

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from corpustools.errors import InputError
-from corpustools.ledger import RECORD, metadata_name
+from corpustools.ledger import PRIVATE, RECORD, metadata_name
 from corpustools.readers.decoding import BAD_BYTES
 from corpustools.readers.names import SPLIT_NAMES
 from corpustools.settings import Settings
@@ -20,8 +20,10 @@ TEXTS = ("source_original", "target_original", ARTICLE_TEXT)
 UNNAMED = "column_"
 SMALL_BYTES = 1 << 16  # below this, Python is done before Polars has started
 BATCH_ROWS = 32_768
+MAX_EMPTY_ROWS = 20  # in a row. Excel saves up to a million below a table, and the rest of them are not records
 _BATCH_CHARACTERS = 8 << 20
 _MAX_COLUMNS = 1000
+_PLACE = ("origin", "line", "given_split", "sheet")  # what even an empty row has
 
 
 def malformed(line: int, text: str) -> Record:
@@ -48,6 +50,18 @@ def frame_of(records: list[Record]) -> pl.DataFrame:
 
 def batches(parts: Iterable[Part], settings: Settings) -> Iterator[pl.DataFrame]:
     """Finished frames of a bounded size, in order. The rows of many small files share one."""
+    empty_before = 0
+    for rows in _frames(parts):
+        is_empty = pl.all_horizontal(~pl.exclude(*_PLACE).cast(pl.String).str.contains(r"\S").fill_null(False))
+        position = pl.int_range(pl.len())
+        last_filled = pl.when(~is_empty).then(position).forward_fill().fill_null(-1 - empty_before)
+        gap = rows.select(position - last_filled).to_series()
+        empty_before = gap[-1]
+        if (rows := rows.filter(gap <= MAX_EMPTY_ROWS)).height:
+            yield _finish(rows, settings)
+
+
+def _frames(parts: Iterable[Part]) -> Iterator[pl.DataFrame]:
     records: list[Record] = []
     size = 0
     for part in parts:
@@ -57,12 +71,12 @@ def batches(parts: Iterable[Part], settings: Settings) -> Iterator[pl.DataFrame]
             if len(records) < BATCH_ROWS and size < _BATCH_CHARACTERS:
                 continue
         if records:
-            yield _finish(frame_of(records), settings)
+            yield frame_of(records)
             records, size = [], 0
         if isinstance(part, pl.DataFrame) and part.height:
-            yield _finish(part, settings)
+            yield part
     if records:
-        yield _finish(frame_of(records), settings)
+        yield frame_of(records)
 
 
 def _finish(rows: pl.DataFrame, settings: Settings) -> pl.DataFrame:
@@ -79,7 +93,7 @@ def _finish(rows: pl.DataFrame, settings: Settings) -> pl.DataFrame:
             pl.col(*texts, *metadata).str.replace_all(BAD_BYTES, "\ufffd", literal=True),
             reason=pl.when(lost).then(pl.lit("bad_encoding")).otherwise("reason"),
         )
-    if (split := metadata_name("split")) in rows:
+    for split in {metadata_name("split"), PRIVATE + metadata_name("split")} & set(rows.columns):
         named = pl.col(split).str.to_lowercase().str.extract("([a-z]+)").replace_strict(SPLIT_NAMES, default=None)
         rows = rows.with_columns(given_split=pl.coalesce(named, "given_split"))
     used = [name for name in metadata if not name.startswith(UNNAMED) or rows[name].null_count() < rows.height]

@@ -1,7 +1,8 @@
 """Which columns of a table hold the text, and what the others are called."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from itertools import product
 from statistics import median
 
 from corpustools.errors import InputError
@@ -28,13 +29,15 @@ _PRIVATE_LABEL = re.compile(r"e-?mail|(tele)?phone($|[ _]?n)|whatsapp|\b(your|fu
 _PRIVATE_VALUE = re.compile(r"[^\s@/]+@[^\s@/]+\.\w+$|file://|[A-Za-z]:\\|\\\\\w|~/|/(home|Users|root|mnt|media|tmp)/")
 
 
-def name_columns(header: Row, sample: Sequence[Row], where: object, settings: Settings) -> list[str]:
+def name_columns(
+    header: Row, sample: Sequence[Row], where: object, settings: Settings, hidden: Container[int] = ()
+) -> list[str]:
     """Each column's name in a record. `header` has an empty name for each column that the file does not name."""
     require_few_columns(len(header), where)
     header = [" ".join(name.split()) for name in header]
     cells = [[row[i] for row in sample if i < len(row) and row[i].strip()] for i in range(len(header))]
     asked = asked_for(settings)
-    chosen = [_position(name, header, where) for name in asked] or _choose(header, cells, where, settings)
+    chosen = [_position(name, header, where) for name in asked] or _choose(header, cells, hidden, where, settings)
     if len(set(chosen)) < len(chosen):
         raise InputError("--columns names one column twice. Give the source column, then the target column.")
     roles = dict(zip(chosen, ("source_original", "target_original"), strict=False))
@@ -45,6 +48,8 @@ def name_columns(header: Row, sample: Sequence[Row], where: object, settings: Se
     names: dict[str, None] = {}
     for index, label in enumerate(header):
         name = roles.get(index) or column_name(label or f"{UNNAMED}{index + 1}", cells[index])
+        if index in hidden and index not in roles:
+            name = PRIVATE + name.removeprefix(PRIVATE)
         while name in names:
             name += f"_{index + 1}"
         names[name] = None
@@ -77,10 +82,12 @@ def _position(name: str, header: Row, where: object) -> int:
     raise InputError(f"{where} has no column {name!r}. Give a name or a number from: {_listed(header)}.")
 
 
-def _choose(header: Row, cells: Sequence[Row], where: object, settings: Settings) -> list[int]:
+def _choose(header: Row, cells: Sequence[Row], hidden: Container[int], where: object, settings: Settings) -> list[int]:
     """Columns go by language, then by role. Those left over are taken in order, if they hold text."""
     sides = sides_of(settings)
-    candidates = [i for i, label in enumerate(header) if not _is_provenance(label, header, settings)]
+    candidates = [
+        i for i, label in enumerate(header) if i not in hidden and not _is_provenance(label, header, settings)
+    ]
     texts = [i for i in candidates if is_text(cells[i]) and not set(words_of(header[i])) & METADATA_WORDS]
     chosen: dict[str, int] = {}
     for score in (_names_language, _mentions_language, _names_role):
@@ -94,6 +101,9 @@ def _choose(header: Row, cells: Sequence[Row], where: object, settings: Settings
                 cause = f"more than one column could hold the {language.name} text"
                 raise InputError(_way_out(where, cause, header, settings))
     missing = [side for side in sides if side not in chosen]
+    for side, (i, label) in product(missing, enumerate(header)):
+        if i in hidden and (_names_language(label, side, sides[side]) or _names_role(label, side, sides[side])):
+            raise InputError(_way_out(where, f"the column {label!r} is hidden", header, settings))
     free = [i for i in candidates if i not in chosen.values()]
     texts = [i for i in texts if i in free]
     if len(prose := [i for i in texts if not is_category(cells[i])]) >= len(missing):

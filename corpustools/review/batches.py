@@ -5,11 +5,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import fastexcel
 import xlsxwriter
 
 from corpustools.errors import InputError
 from corpustools.files import replacing
+from corpustools.readers.workbook import read_sheets
 from corpustools.review.answers import Answer, reviewer_name
 from corpustools.review.dataset import Dataset
 from corpustools.review.desk import Card, Desk
@@ -120,21 +120,19 @@ def _write_guide(book: xlsxwriter.Workbook, reviewer: str, dataset: Dataset) -> 
 def _read(file: Path) -> tuple[str, dict[int, dict[str, str]]]:
     """Whom a batch was written for, and its rows that are not blank, by number."""
     try:
-        book = fastexcel.read_excel(file.read_bytes())
-        pairs, guide = (
-            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars().fill_null("").rows()
-            for name in (_PAIRS, _GUIDE)
-        )
-        (_, reviewer, *_), (header, *rows) = guide[0], pairs
-    except (fastexcel.FastExcelError, OSError, IndexError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise InputError(f"{file}: cannot read the batch: {cause}. Give the xlsx file that --export wrote.") from None
+        sheets = read_sheets(file.read_bytes(), "it", [_PAIRS, _GUIDE])
+        (_, (_, reviewer, *_)), *_ = sheets[_GUIDE].rows()
+        (_, header), *rows = sheets[_PAIRS].rows()
+    except (InputError, OSError, KeyError, ValueError) as error:
+        raise InputError(
+            f"{file}: cannot read the batch: {str(error).rstrip('.')}. Give the xlsx file that --export wrote."
+        ) from None
     if missing := [name for name in _WIDTHS if name not in header and name != "Note"]:
         raise InputError(
             f"{file}: the first row has no column '{missing[0]}'. Put back the heading that --export wrote."
         )
-    stripped = ([cell.strip() for cell in row] for row in rows)
-    return reviewer, {n: dict(zip(header, row, strict=True)) for n, row in enumerate(stripped, 2) if any(row)}
+    stripped = ((number, [cell.strip() for cell in row]) for number, row in rows)
+    return reviewer, {n: dict(zip(header, row, strict=True)) for n, row in stripped if any(row)}
 
 
 def _take_back(desk: Desk, reviewer: str, cells: dict[str, str]) -> str:

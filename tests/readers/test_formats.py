@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpustools.errors import InputError
-from corpustools.readers import decoding, spreadsheet
+from corpustools.readers import decoding
+from corpustools.readers import workbook as workbooks
 
 PAIRS = [("It is cold.", "Il fait froid."), ("Tea & cake.", "Thé & gâteau.")]
 RECORDS = [{"fr": target, "en": source} for source, target in PAIRS]
@@ -109,7 +110,7 @@ def test_sheets_without_the_corpus_are_skipped_and_a_table_may_go_on(pairs, capl
 
 def test_a_workbook_is_bounded_by_its_unpacked_size(read, monkeypatch):
     book = workbook(long=[["en", "fr"], ["a" * 30_000, "b" * 30_000]])
-    monkeypatch.setattr(spreadsheet, "MAX_WORKBOOK_BYTES", 2 * len(book))
+    monkeypatch.setattr(workbooks, "MAX_WORKBOOK_BYTES", 2 * len(book))
     with pytest.raises(InputError, match="over the limit"):
         read({"a.xlsx": book})
 
