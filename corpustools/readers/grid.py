@@ -61,7 +61,7 @@ class Table:
             return
         self._set_layout(rows[at], below)
         if any(count_filled(row) > 1 for row in rows[:at]):
-            self.opening = [*self._above(head[:at], below), self._set_aside(*head[at])]
+            self.opening = [*self._above(head[:at], rows[at], below), self._set_aside(*head[at])]
         elif len(rows[at]) == 2 and settings.header == "auto" and not headers.names_the_sides(rows[at], [], settings):
             is_sure = all(map(headers.is_label, rows[at])) and not headers.is_glossary(below, self.texts)
             self.opening = [] if is_sure else [self._set_aside(*head[at])]
@@ -106,14 +106,14 @@ class Table:
         reason = {"reason": "header"} if self._settings.runs("header") else {}
         return dict(zip(self.names, cells, strict=False), line=line) | reason
 
-    def _above(self, above: Sequence[Numbered], below: Sequence[Row]) -> Iterator[Record]:
+    def _above(self, above: Sequence[Numbered], header: Row, below: Sequence[Row]) -> Iterator[Record]:
         """Rows of several cells above the header are a table of their own, or notes such as "Compiled by | Ama"."""
         rows = [cells for _, cells in above]
         try:
             table = Table(above, max(map(len, rows)), self._where, replace(self._settings, header="no"), self._hidden)
         except InputError:
             table = self
-        is_apart = min(map(count_filled, rows)) < 2  # by a title or an empty row
+        is_apart = min(map(count_filled, rows)) < count_filled(header)  # as titles and names of column groups are
         least_fit = -2 if headers.is_glossary(below, self.texts) else 0
         languages = self._languages(table.names)
         for line, cells in above:

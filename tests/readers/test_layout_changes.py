@@ -88,6 +88,11 @@ def test_a_header_in_unknown_words_stays_in_the_ledger(read, saved, header):
     assert rows["reason"].to_list() == ["header", *[None] * 9, "header", *[None] * 3]
 
 
+@pytest.mark.parametrize("note", [("Details", "", "Values"), ("Compiled by", "Ama", ""), ("Author", "Ama", "Kumasi")])
+def test_notes_above_the_header_are_no_pairs(pairs, saved, note):
+    assert pairs(saved([note, ("id", "en", "fr"), *((str(n), *LONG[n]) for n in range(5))])) == LONG[:5]
+
+
 def test_a_doubtful_first_row_can_be_kept(pairs):
     files = {"a.tsv": raw([("Left side", "Right side"), *LONG[:9]])}
     assert len(pairs(files, header="no")) == len(pairs(files, skip=("header",))) == 10
