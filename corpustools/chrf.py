@@ -29,8 +29,7 @@ def _counts(own: list[Counter[str]], gold: list[Counter[str]]) -> list[int]:
     """For each order: the n-grams of the hypothesis, of the reference, and of both."""
     counts = []
     for found, wanted in zip(own, gold, strict=True):
-        both = found.keys() & wanted.keys()
-        shared = sum(map(min, map(found.__getitem__, both), map(wanted.__getitem__, both)))
+        shared = sum([n if n < limit else limit for gram, n in found.items() if (limit := wanted.get(gram))])
         counts += [found.total() if wanted else 0, wanted.total(), shared]
     return counts
 

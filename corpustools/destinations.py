@@ -5,7 +5,6 @@ output, which it may replace, from a file that someone else wrote or has edited 
 """
 
 import glob
-import hashlib
 import json
 import os
 import sys
@@ -13,6 +12,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
+
+from isal import isal_zlib
 
 from corpustools.errors import InputError
 from corpustools.files import is_stream, replacing
@@ -50,7 +51,7 @@ def open_destination(path: Path, command: str, **facts: str) -> Iterator[IO[byte
         with replacing(path) as scratch:
             with scratch.open("wb") as stream:
                 yield stream
-            receipt = {"command": command, "sha256": checksum(scratch), **facts}
+            receipt = {"command": command, "checksum": checksum(scratch), **facts}
             with replacing(_receipt_path(path)) as receipt_scratch:
                 receipt_scratch.write_text(json.dumps(receipt) + "\n", "utf-8")
 
@@ -59,7 +60,7 @@ def read_receipt(path: Path) -> Receipt:
     """What is known of a file that a command wrote. It is empty for any other file, and for one that has changed."""
     with suppress(OSError, ValueError):
         receipt = json.loads(_receipt_path(path).read_bytes())
-        if isinstance(receipt, dict) and receipt.get("sha256") == checksum(path):
+        if isinstance(receipt, dict) and receipt.get("checksum") == checksum(path):
             return receipt
     return {}
 
@@ -70,8 +71,12 @@ def remove_with_receipt(path: Path) -> None:
 
 
 def checksum(path: Path) -> str:
+    """The size and CRC-32. That shows an edit, and SHA-256 would take longer than writing the file did."""
+    crc = 0
     with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+        while block := stream.read(1 << 18):
+            crc = isal_zlib.crc32(block, crc)
+        return f"{stream.tell()}-{crc:08x}"
 
 
 def _receipt_path(path: Path) -> Path:

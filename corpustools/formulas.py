@@ -1,5 +1,6 @@
 """The apostrophe that keeps a spreadsheet from running a CSV's cell as a formula, as OWASP advises."""
 
+import codecs
 import re
 from typing import Any
 
@@ -8,7 +9,8 @@ import polars as pl
 # A cell that already has apostrophes there gets one more, so that taking one off always restores the text.
 _FORMULA = r"('*(?:[\t\r\n]|\s*[-=+@－＝＋＠]))"
 _ESCAPED = re.compile(f"^'{_FORMULA}")
-_OWN_HEADER = re.compile(rb".*[,;](drafted_by|source_sentences|labse)\b")
+# A column that only our tables have, as a whole cell. Someone may have rearranged the table in a spreadsheet.
+_OWN_COLUMN = re.compile(rb'(?im)(^|[,;\t])[ "]*(drafted.?by|source.?sentences|labse)[ "]*($|[,;\t\r])')
 
 Rows = pl.DataFrame | dict[str, Any]
 
@@ -21,7 +23,7 @@ def escape_formulas(rows: pl.DataFrame) -> pl.DataFrame:
 
 def is_escaped(start: bytes) -> bool:
     """Whether a CSV that starts so came from `align`, `draft` or `score`. In any other, an apostrophe is text."""
-    return bool(_OWN_HEADER.match(start))
+    return bool(_OWN_COLUMN.search(start.removeprefix(codecs.BOM_UTF8)))
 
 
 def unescape_formulas(rows: Rows) -> Rows:

@@ -1,7 +1,4 @@
-"""Tables in the formats that commands write.
-
-Each writer hands finished bytes to the stream, so a full disk is always an OSError and never a library's own error.
-"""
+"""Tables in the formats that commands write. A full disk is always an OSError, never a library's own error."""
 
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -87,17 +84,18 @@ def _element(column: str, start: str, end: str) -> pl.Expr:
 def _write_tsv(batches: Batches, stream: IO[bytes]) -> None:
     """Quoted as spreadsheets and pandas expect, since text may start with a quote."""
     for number, rows in enumerate(batches):
-        stream.write(rows.write_csv(separator="\t", include_header=not number).encode())
+        rows.write_csv(stream, separator="\t", include_header=not number)
 
 
 def _write_csv(batches: Batches, stream: IO[bytes]) -> None:
     """For spreadsheets: Excel needs the byte order mark to read UTF-8, and no cell may run as a formula."""
     for number, rows in enumerate(batches):
-        stream.write(escape_formulas(rows).write_csv(include_header=not number, include_bom=not number).encode())
+        escape_formulas(rows).write_csv(stream, include_header=not number, include_bom=not number)
 
 
 def _write_jsonl(batches: Batches, stream: IO[bytes]) -> None:
-    stream.writelines(rows.write_ndjson().encode() for rows in batches)
+    for rows in batches:
+        rows.write_ndjson(stream)
 
 
 def _write_parquet(batches: Batches, stream: IO[bytes]) -> None:

@@ -34,6 +34,12 @@ def test_clean_reads_the_original_text_back(tmp_path, copies):
     assert back["source_original", "target_original"].rows() == rows["en", "fr"].rows()
 
 
+def test_a_draft_saved_again_by_a_spreadsheet_is_read_back(tmp_path):
+    (tmp_path / "drafts.csv").write_bytes(b'Drafts;;\r\n"Drafted by";"EN";"FR"\r\n"t5";"\'- Hello";"\'- Salut"\r\n')
+    (back,) = read([tmp_path / "drafts.csv"], configure(src="en", tgt="fr"))
+    assert back["source_original", "target_original"].rows() == [("- Hello", "- Salut")]
+
+
 def test_an_apostrophe_in_a_users_csv_stays(tmp_path):
     (tmp_path / "mine.csv").write_text("en,fr\n'- Hello',Bonjour\n")
     (back,) = read([tmp_path / "mine.csv"], configure(src="en", tgt="fr"))

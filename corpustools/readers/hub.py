@@ -36,7 +36,7 @@ def download(address: str, settings: Settings) -> tuple[Path, Files, str, bool]:
         files = {name: split for name, split in files.items() if name not in other}
         snapshot_download(repository, repo_type="dataset", revision=commit, allow_patterns=[*map(glob.escape, files)])
     except (OSError, CachedRepoTreeNotFoundError, HFValidationError, httpx2.HTTPError) as error:
-        cause = str(error).partition("\n")[0]
+        cause = getattr(error, "server_message", None) or str(error).partition("\n")[0]
         raise InputError(
             f"{address} cannot be fetched: {cause} Check the name and the connection; "
             "for a private dataset, run `hf auth login`."

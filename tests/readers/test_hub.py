@@ -56,7 +56,10 @@ class StandInHub(BaseHTTPRequestHandler):
             if body:
                 status = 200
                 break
-        self.send_response(status)
+        self.send_response(403 if "/gated" in path else status)
+        if "/gated" in path:
+            self.send_header("X-Error-Code", "GatedRepo")
+            self.send_header("X-Error-Message", "Ask for access on the dataset's page.")
         headers = {"Content-Length": len(body), "X-Repo-Commit": commit, "ETag": hashlib.sha1(body).hexdigest()}
         for header in headers.items():
             self.send_header(*header)
@@ -116,7 +119,12 @@ def test_a_fetched_dataset_is_read_offline(hub, read, monkeypatch):
 
 @pytest.mark.parametrize(
     ("address", "tgt", "message"),
-    [("none", "fr", "cannot be fetched"), ("news/c", "fr", "no such file"), ("news", "yo", "It has: en-fr, en-ha")],
+    [
+        ("gated", "fr", "Ask for access"),
+        ("none", "fr", "cannot be fetched"),
+        ("news/c", "fr", "no such file"),
+        ("news", "yo", "It has: en-fr, en-ha"),
+    ],
 )
 def test_what_the_hub_lacks(hub, read, address, tgt, message):
     with pytest.raises(InputError, match=message):
