@@ -63,7 +63,7 @@ def test_an_audit_gates_a_pipeline(cli, good_pairs, write_pairs, tmp_path, limit
     pairs = write_pairs(tmp_path / "a.tsv", [*good_pairs[:3], ("The sea is calm.", "")])
     done = cli("audit", pairs, *EN_FR, "--json", "--fail-on", limit, "-o", tmp_path / "out")
     assert (done.returncode, json.loads(done.stdout)["reasons"]) == (code, {"empty": 1})
-    assert {path.name for path in (tmp_path / "out").iterdir()} == {".corpustools", "audit"}
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {".corpustools", ".gitignore", "audit"}
 
 
 def test_flags_outrank_the_settings_file(cli, good_pairs, write_pairs, tmp_path):
