@@ -25,7 +25,7 @@ class Settings:
 
     columns: str | None = _option("Reading", "The source and target columns, by name or from 1: '2,1'.", None, "A,B")
     text_column: str | None = _option("Reading", "The column that holds whole articles to split.", None, "NAME")
-    encoding: str | None = _option("Reading", "The text encoding, such as cp1252.", None, "NAME")
+    encoding: str | None = _option("Reading", "The encoding of files that are not UTF-8, such as cp1252.", None, "NAME")
     delimiter: str | None = _option("Reading", "The separator of a table's columns, or 'tab'.", None, "CHAR")
     header: Literal["auto", "yes", "no"] = _option("Reading", "Whether a table has a header row.", "auto")
     quoting: Literal["auto", "none", "csv"] = _option("Reading", "Whether quotes enclose a table's cells.", "auto")

@@ -69,8 +69,8 @@ def test_a_sentence_too_long_for_the_model_is_left_blank(tmp_path):
 @pytest.mark.parametrize("suffix", ["tsv", "csv", "jsonl", "parquet"])
 def test_a_monolingual_dataset_is_translated_by_hand(lines, tmp_path, ledger_of, suffix):
     file, out = tmp_path / f"todo.{suffix}", tmp_path / "out"
-    ledger_of(lines, out, tgt=None)
-    draft(out, file, model=None, src="en", tgt="tw")
+    ledger_of(lines, tmp_path / "english", tgt=None)
+    draft(tmp_path / "english", file, model=None, src="en", tgt="tw")
     ledger_of(file, out, tgt="tw")
     desk = Desk(out)
     card = desk.next("Ama", "translate")
