@@ -18,7 +18,7 @@ DELIMITERS = ("\t", " ||| ", ";", "|", ",")  # sentences are the likeliest to ho
 _NO_DELIMITER = "\x1f"
 _ENCLOSED = '"(?:[^"]|"")*"'
 _LINES_FOR_A_CHANGE = 3
-_CELLS_FOR_A_WRITER = 20  # in a row, with no stray quote among them
+_CELLS_FOR_A_WRITER = 20  # enclosed ones in a stretch, with at most one stray quote among them
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
 

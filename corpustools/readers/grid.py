@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain, islice, product, takewhile
+from math import inf
 
 import langcodes
 from langcodes.data_dicts import LANGUAGE_ALPHA3
@@ -14,7 +15,7 @@ from corpustools.languages import Language
 from corpustools.progress import log
 from corpustools.readers import header as headers
 from corpustools.readers.header import SAMPLE_ROWS, Row, count_filled, language_fit
-from corpustools.readers.names import ROLES, side_of, sides_of, words_of
+from corpustools.readers.names import ROLES, sides_of, words_of
 from corpustools.readers.records import BATCH_ROWS, TEXTS, UNNAMED, Record, malformed
 from corpustools.readers.text_columns import is_europarl, name_columns
 from corpustools.settings import Settings
@@ -45,6 +46,7 @@ class Table:
         self, head: Sequence[Numbered], width: int, where: object, settings: Settings, hidden: Container[int] = ()
     ) -> None:
         self._where, self._settings, self._hidden = where, settings, hidden
+        self._mere_words: set[tuple[str, ...]] = set()  # rows such as "to | de", which proved to be no header
         rows = [cells for _, cells in head]
         at = headers.find_header(rows, settings)
         self.start, self.opening = 0 if at is None else at + 1, list[Record]()
@@ -52,7 +54,7 @@ class Table:
         if at is None:
             self._set_layout([""] * (8 if is_europarl(rows) else width), below)
             at = next((index for index, row in enumerate(rows) if count_filled(row) >= len(self.texts)), 0)
-            least_fit = -2 if headers.is_glossary(rows[at + 1 :], self.texts) else 1
+            least_fit = -inf if headers.is_glossary(rows[at + 1 :], self.texts) else 1
             if settings.header == "auto" and headers.may_be_labels(rows[at], self._languages(self.names), least_fit):
                 self.opening = [self.record(*numbered, ()) for numbered in head[:at]]
                 self.opening.append(self._set_aside(*head[at]))
@@ -62,26 +64,24 @@ class Table:
         self._set_layout(rows[at], below)
         if any(count_filled(row) > 1 for row in rows[:at]):
             self.opening = [*self._above(head[:at], rows[at], below), self._set_aside(*head[at])]
-        elif len(rows[at]) == 2 and settings.header == "auto" and not headers.names_the_sides(rows[at], [], settings):
-            is_sure = all(map(headers.is_label, rows[at])) and not headers.is_glossary(below, self.texts)
+        elif count_filled(rows[at]) == 2 and settings.header == "auto":  # two words may as well be a pair
+            is_known = all(map(headers.is_label, filter(None, rows[at]))) and not headers.is_glossary(below, self.texts)
+            is_sure = is_known or headers.names_the_sides(rows[at], [], settings)
             self.opening = [] if is_sure else [self._set_aside(*head[at])]
 
     def record(self, line: int, cells: Row, following: Iterable[Row], text: str | None = None) -> Record:
         """A row's record. `text` is given for a row that was cut from a line, where a cell too many is a wrong cut."""
-        is_whole = len(cells) == len(self.names)
-        if self._is_short_and_marked(cells) and self._follow_header(cells, following):
+        if self._may_head(cells) and self._follow_header(cells, following):
             return {"line": line, "source_original": " | ".join(filter(None, cells)), "reason": "header"}
-        if not is_whole or not self.texts:
+        if len(cells) != len(self.names) or not self.texts:
             lacks_text = len(cells) <= max(self.texts, default=len(cells))
             surplus = cells if lacks_text else cells[len(self.names) :] if text is not None else ()
             if "".join(surplus).strip() or (not cells and text):
                 return malformed(line, text or "\t".join(cells))
-        names = (
-            self.names
-            if is_whole
-            else [*self.names, *(f"{UNNAMED}{n + 1}" for n in range(len(self.names), len(cells)))]
-        )
-        return dict(zip(names, cells, strict=False), line=line)
+        record: Record = dict(zip(self.names, cells, strict=False), line=line)
+        for index in range(len(self.names), len(cells) if text is None else 0):
+            record[f"{UNNAMED}{index + 1}"] = cells[index]
+        return record
 
     def _set_layout(self, header: Row, below: Sequence[Row]) -> None:
         self._set_names(name_columns(header, below, self._where, self._settings, self._hidden))
@@ -114,7 +114,7 @@ class Table:
         except InputError:
             table = self
         is_apart = min(map(count_filled, rows)) < count_filled(header)  # as titles and names of column groups are
-        least_fit = -2 if headers.is_glossary(below, self.texts) else 0
+        least_fit = -inf if headers.is_glossary(below, self.texts) else 0
         languages = self._languages(table.names)
         for line, cells in above:
             record = table.record(line, cells, (), "\t".join(cells))
@@ -122,11 +122,18 @@ class Table:
             is_note = count_filled(cells) == 1 or headers.may_be_labels(cells, languages, 1 if is_key else least_fit)
             yield record | {"reason": "header"} if is_note and self._settings.runs("header") else record
 
-    def _is_short_and_marked(self, cells: Row) -> bool:
-        """A quick test that every later header passes."""
-        if len(cells) == len(self.names) and self.texts:
-            cells = [cells[index] for index in self.texts]
-        return sum(map(len, cells)) < self.header_length and bool(self._is_marked("\t".join(cells).lower()))
+    def _may_head(self, cells: Row) -> bool:
+        """Whether a row repeats the header, names both sides, or names two languages. The quick tests come first."""
+        texts = [cells[index] for index in self.texts] if len(cells) == len(self.names) and self.texts else cells
+        if sum(map(len, texts)) >= self.header_length or not self._is_marked("\t".join(texts).lower()):
+            return False
+        labels = _plain(cells)
+        if self._settings.header == "no" or tuple(labels) in self._mere_words:
+            return False
+        if sorted(labels) == sorted(self._labels) or headers.names_the_sides(labels, [], self._settings):
+            return True
+        codes = {language.code for language in headers.languages_named(labels).values()}
+        return len(codes) > 1 and all(map(headers.is_label, filter(None, labels)))
 
     def _follow_header(self, cells: Row, following: Iterable[Row]) -> bool:
         """Whether a row is a header, which then holds from here on.
@@ -134,11 +141,9 @@ class Table:
         A pair may look like one, as "to | en" or a language menu does, so the text below it must bear it out.
         """
         labels = _plain(cells)
-        if self._settings.header == "no" or not self._may_head(labels):
-            return False
         if labels == self._labels:
             return True
-        below = list(takewhile(lambda row: not self._may_head(_plain(row)), islice(filter(any, following), 20)))
+        below = list(takewhile(lambda row: not self._may_head(row), islice(filter(any, following), 20)))
         header = [cell.removeprefix("\ufeff") for cell in cells]
         try:
             if sorted(labels) == sorted(self._labels) and len(set(labels)) == len(labels):
@@ -148,9 +153,16 @@ class Table:
             claimed = self._languages(names)
         except InputError:
             names, claimed = [f"{UNNAMED}{n + 1}" for n in range(len(cells))], headers.languages_named(header)
-        fit, old_fit = language_fit(below, claimed), language_fit(below, self._languages(self.names) or claimed)
-        if not below or fit < old_fit or (fit == old_fit < 0 and not any(self._labels)):
-            return headers.names_the_sides(header, [], self._settings)
+        is_plain = headers.names_the_sides(header, [], self._settings) or sorted(labels) == sorted(self._labels)
+        keeps_a_label = any(new and new == old for new, old in zip(labels, self._labels, strict=False))
+        fit = language_fit(below, claimed)
+        if fit <= 0 and not is_plain and not keeps_a_label:
+            self._mere_words.add(tuple(labels))
+            return False
+        gain = fit - language_fit(below, self._languages(self.names) or claimed)
+        wins_a_tie = keeps_a_label or (is_plain and (fit >= 0 or any(self._labels)))
+        if not below or gain < 0 or (gain == 0 and not wins_a_tie):
+            return is_plain
         self._set_names(names)
         self._set_labels(header)
         if not self.texts:
@@ -158,17 +170,6 @@ class Table:
                 "%s: the rows below the header %r are malformed, as a language is missing.", self._where, header
             )
         return True
-
-    def _may_head(self, labels: Row) -> bool:
-        if any(labels) and sorted(labels) == sorted(self._labels):
-            return True
-        if max(map(len, labels), default=0) > _MAX_HEADER_CHARACTERS or not any(map(headers.is_label, labels)):
-            return False
-        named = headers.languages_named(labels).values()
-        is_other = len({it.code for it in named}) > 1 and not all(side_of(it, self._settings) for it in named)
-        return (is_other and all(map(headers.is_label, filter(None, labels)))) or headers.names_the_sides(
-            labels, [], self._settings
-        )
 
 
 def _plain(cells: Row) -> list[str]:
@@ -182,6 +183,10 @@ def _header_pattern(labels: frozenset[str], languages: tuple[Language, ...]) -> 
     names = {langcodes.Language.make(code).language_name() for code in LANGUAGE_ALPHA3} | {it.name for it in languages}
     for language, spoken_in in product(languages, ["fr", *(it.code for it in languages)]):
         names.add(langcodes.Language.make(language.code).language_name(spoken_in))
-    words = "|".join(re.sub(r"[^\w]", ".", word.lower()) for word in sorted({*names, *ROLES, *labels}))
-    code = r"[^a-z\t]?(?:[a-z]+[_.])?[a-z]{2,3}(?:[-_][a-z]+)? ?"
-    return rf"(?:^|[^a-z])(?:{words})(?:[^a-z]|$)|(?:^|\t){code}\t(?:.*\t)?{code}(?:\t|$)"
+    words, cells = (
+        "|".join(re.sub(r"\W", ".", it.lower()) for it in sorted(each)) for each in ({*names, *ROLES}, labels)
+    )
+    codes = "|".join(sorted({*LANGUAGE_ALPHA3, *LANGUAGE_ALPHA3.values(), *(it.code for it in languages)}))
+    code = rf"[^a-z\t]?(?:[a-z]+[_.])?(?:{codes})(?:[-_][a-z]+)? ?"
+    whole_cells = rf"\ufeff?(?:{cells}) ?|" * bool(cells) + rf"{code}\t(?:.*\t)?{code}"
+    return rf"(?:^|[^a-z])(?:{words})(?:[^a-z]|$)|(?:^|\t)(?:{whole_cells})(?:\t|$)"

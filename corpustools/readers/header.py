@@ -56,7 +56,10 @@ def find_header(rows: Sequence[Row], settings: Settings) -> int | None:
 
 
 def may_be_labels(row: Row, columns: Mapping[int, Language], least_fit: float) -> bool:
-    """Whether a row may be a note or a header in unknown words, which is short and seldom in both languages."""
+    """Whether a row may be a note or a header in unknown words, which is short and seldom in both languages.
+
+    `least_fit` is the `language_fit` that clears a short row of that doubt.
+    """
     cells = [row[index].strip() for index in columns if index < len(row)]
     if not cells or len(cells) < len(columns) or not all(cell and _is_phrase(cell, 5) for cell in cells):
         return False

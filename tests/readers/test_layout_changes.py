@@ -121,7 +121,7 @@ def test_a_second_header_may_add_a_column(pairs, saved):
     assert pairs(saved([("en", "fr"), *LONG, ("id", "fr", "en"), *later])) == LONG + SHORT
 
 
-@pytest.mark.parametrize("header", [("en", "de"), ("English", "German")])
+@pytest.mark.parametrize("header", [("en", "de"), ("English", "German"), ("eng_Latn", "deu_Latn")])
 def test_rows_below_a_header_of_other_languages_are_no_pairs(pairs, saved, header):
     assert pairs(saved([("en", "fr"), *LONG, header, *GERMAN, ("en", "fr"), *SHORT])) == LONG + SHORT
 
@@ -130,6 +130,11 @@ def test_rows_below_a_header_of_other_languages_are_no_pairs(pairs, saved, heade
 @pytest.mark.parametrize("at", [3, 230])
 def test_a_row_that_only_looks_like_a_header_changes_nothing(pairs, size, row, at):
     assert [it for it in pairs({"a.tsv": raw([*LONG[:at], row, *LONG[at:]])}) if it != row] == LONG
+
+
+def test_short_words_in_a_glossary_are_no_language_codes(pairs, size):
+    words = [("or", "ou"), ("ink", "encre"), ("my", "mon"), ("is", "est"), ("gap", "écart"), ("to", "de"), ("oh", "oh")]
+    assert pairs({"a.tsv": raw([("en", "fr"), *words, ("it", "la"), *SHORT])}) == [*words, ("it", "la"), *SHORT]
 
 
 @pytest.mark.parametrize("header", [[], [("en", "fr")]])
