@@ -1,4 +1,4 @@
-"""Measure sentence alignment: python benchmarks/alignment.py DATA {textberg,rebuilt,scale,realign}"""
+"""Measure sentence alignment: python benchmarks/alignment.py DATA {textberg,rebuilt,unrelated,scale,realign}"""
 
 import argparse
 import json
@@ -18,6 +18,7 @@ from corpustools import clean, scan_ledger
 from corpustools.adequacy.encoders import load_encoder
 from corpustools.alignment.aligner import align_all, repaired
 from corpustools.alignment.lattice import Floats, Lattice
+from corpustools.alignment.relatedness import find_unrelated
 from corpustools.configure import configure
 from corpustools.settings import Settings
 
@@ -163,6 +164,44 @@ def rebuilt(data: Path) -> None:
     show(f"as two folders, {len(trusted):,} trusted pairs", documents, aligned(documents, settings, trusted))
 
 
+def translated_articles(folder: Path, codes: Sequence[str]) -> list[tuple[list[str], list[str]]]:
+    """The articles of two piles that the gold pairs show to be translations."""
+    sources, targets = (
+        [json.loads(line)["text"].split("\n") for line in read_lines(folder / f"{code}.jsonl")] for code in codes
+    )
+    gold = dict(pl.read_parquet(folder / "gold.parquet").select("source", "target").rows())
+    wanted = [{gold.get(line) for line in source} for source in sources]
+    return [(a, b) for a, own in zip(sources, wanted, strict=True) for b in targets if len(own.intersection(b)) > 1]
+
+
+def unrelated(data: Path) -> None:
+    """Articles with their translations, and with those of the article before. LaBSE gets fewer, for the time."""
+    no_pairs = pl.DataFrame(schema={"source": pl.String, "target": pl.String})
+    for name, adequacy, most, singles in (
+        *((name, "lexical", None, 25) for name in ("en-tw", "fr-bm", "en-am")),
+        ("en-am", "auto", 10, 5),
+    ):
+        src, tgt = name.split("-")
+        settings = configure(src=src, tgt=tgt, adequacy=adequacy)
+        true = [
+            repaired(pair, settings) for pair in translated_articles(data / f"piles/news.{name}", (src, tgt))[:most]
+        ]
+        false, half = [(pair[0], true[at - 1][1]) for at, pair in enumerate(true)], len(true) // 2
+        for trial, runs in {
+            "each on its own": [[pair] for pair in true[:singles] + false[:singles]],
+            "folders of one kind": [true, false],
+            "a mixed folder": [true[:half] + false[half + 1 :]],
+        }.items():
+            dropped: dict[bool, list[bool]] = {True: [], False: []}
+            for run in runs:
+                for pair, verdict in zip(run, find_unrelated(run, align_all(run, settings, no_pairs)), strict=True):
+                    dropped[pair in true].append(verdict)
+            counts = (f"{sum(found)} of {len(found)}" for found in dropped.values())
+            print(
+                "{}, {}, {}: dropped {} translations, {} unrelated".format(name, adequacy, trial, *counts), flush=True
+            )
+
+
 def scale(data: Path) -> None:
     """One long document, a tenth of which is a passage left untranslated. Memory is the peak so far."""
     pairs, settings = bayelemabaga(data), configure(src="fr", tgt="bm")
@@ -197,7 +236,7 @@ def realign(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (textberg, rebuilt, scale, realign)}
+    measures = {measure.__name__: measure for measure in (textberg, rebuilt, unrelated, scale, realign)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("measure", choices=measures)

@@ -23,8 +23,8 @@ _SUSPICION, _MOST_SUSPECTED = 2.0, 0.85
 _FIRST_SUSPECTED = 0.12  # of every kind; it fades over half of the rounds
 _LOW, _HIGH = 0.6, 0.97  # quantiles of the unrelated pairs' scores
 _CLEAR_ENOUGH, _GENEROSITY = 0.75, 1.3
-# Shares are estimated as if so many more pairs had been seen, nearly all good: a small corpus is presumed clean.
-_PRIOR_PAIRS, _PRIOR_NOISE = 10.0, 0.2
+# Shares are estimated as if this much noise had been seen in so many more pairs: a small corpus is presumed clean.
+_PRIOR = 0.2, 10.0
 
 
 @dataclass(frozen=True)
@@ -72,10 +72,11 @@ def calibrate(real: Numbers, known_good: Mask, kinds: Sequence[Examples]) -> Cal
     return Calibration(weights, shares)
 
 
-def estimate_shares(log_ratios: Numbers, shares: Numbers, rounds: int) -> Numbers:
+def estimate_shares(log_ratios: Numbers, shares: Numbers, rounds: int, prior: tuple[float, float] = _PRIOR) -> Numbers:
     """The share of each kind of noise that best explains these pairs, by EM from a first guess."""
+    prior_noise, prior_pairs = prior
     for _ in range(rounds):
-        shares = (posterior(log_ratios, shares).sum(axis=0) + _PRIOR_NOISE) / (len(log_ratios) + _PRIOR_PAIRS)
+        shares = (posterior(log_ratios, shares).sum(axis=0) + prior_noise) / (len(log_ratios) + prior_pairs)
     return shares
 
 
@@ -95,13 +96,20 @@ def separation(real: Numbers, unrelated: Numbers) -> float:
 
 def most_noise(real: Numbers, unrelated: Numbers) -> float:
     """A generous guess at the share of unrelated pairs, from how many real ones score as low as most of those do."""
+    strength = min(clarity(real, unrelated) / _CLEAR_ENOUGH, 1) ** 2  # a weak score puts good pairs low too
+    return min(_GENEROSITY * _low_share(real, unrelated) * strength, _MOST_SUSPECTED) if strength else 0.0
+
+
+def clarity(real: Numbers, unrelated: Numbers) -> float:
+    """Of the real pairs that are not like unrelated ones, the share that a score puts clearly above those."""
     if not len(unrelated):
         return 0.0
-    low, high = np.quantile(unrelated, [_LOW, _HIGH])
-    share = (real < low).mean() / _LOW
-    # A weak score puts good pairs low too. It shows in how few of the others it puts clearly above the unrelated ones.
-    clear = max((real > high).mean() - (1 - _HIGH), 0) / max(1 - share, 0.1)
-    return float(min(_GENEROSITY * share * min(clear / _CLEAR_ENOUGH, 1) ** 2, _MOST_SUSPECTED))
+    above = max(float((real > np.quantile(unrelated, _HIGH)).mean()) - (1 - _HIGH), 0)
+    return above / max(1 - _low_share(real, unrelated), 0.1)
+
+
+def _low_share(real: Numbers, unrelated: Numbers) -> float:
+    return float((real < np.quantile(unrelated, _LOW)).mean() / _LOW)
 
 
 def _newton_step(weights: Numbers, good: Numbers, good_trust: Numbers, bad: Numbers, bad_trust: Numbers) -> Numbers:

@@ -1,5 +1,7 @@
 """Pairs made bad on purpose from the corpus's own sentences, to show calibration what noise looks like here."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
@@ -9,29 +11,37 @@ UNRELATED, PARTIAL = 0, 1
 # The kinds of damage, and the fault that each is an example of.
 FAULTS = {
     "unrelated": UNRELATED,
+    "lookalike": UNRELATED,  # matched in length and final punctuation, as an aligner would match it
     "source_cut": PARTIAL,
     "target_cut": PARTIAL,
     "source_extra": PARTIAL,
     "target_extra": PARTIAL,
 }
 
+_PASSAGE = 128  # rows among which a lookalike is sought, so that it often shares the topic too
+_NEAR = 3  # rows
 _LEAST_CUT = 8  # characters; anything shorter has no part to lose
 _LENGTH_RATIO = (pl.col("target").str.len_chars() + 10) / (pl.col("source").str.len_chars() + 10)
 
 
-def make_negatives(pairs: pl.DataFrame, unrelated: int, partial: int) -> pl.DataFrame:
+def make_negatives(pairs: pl.DataFrame, unrelated: int, lookalike: int, partial: int) -> pl.DataFrame:
     """Up to so many rows of each `kind`, from pairs in file order. `parent` is the row that one was made from.
 
-    Sentences are combined only within a `fold`, so that the model that scores them has seen neither.
+    Sentences are combined only within a `fold`, so that the model that scores them has seen neither. `is_near` marks a
+    source with the target of one of the next few rows.
     """
     random = np.random.default_rng(0)
     pairs = pairs.select("source", "target", "fold").with_row_index("parent")
     pairs = pairs.with_columns(order=random.permutation(pairs.height), share=random.uniform(0.3, 0.7, pairs.height))
     following = {side: pl.col(side).shift(-1).over("fold") for side in ("source", "target")}
+    gap = pl.col("parent").shift(-1).over("fold") - pl.col("parent")
+    is_near = (gap <= _NEAR) & (following["source"] != pl.col("source"))
+    pairs = pairs.with_columns(near=pl.when(is_near).then(following["target"]))
     shuffled = pl.col("target").shift(-1).over("fold", order_by="order")
     damage = [
         ("unrelated", "target", following["target"], unrelated // 2),
         ("unrelated", "target", shuffled, unrelated // 2),
+        ("lookalike", "target", lookalike_targets(["fold", pl.col("parent") // _PASSAGE]), lookalike),
         *((f"{side}_cut", side, _cut(pl.col(side)), partial) for side in following),
         *((f"{side}_extra", side, _extended(pl.col(side), extra), partial) for side, extra in following.items()),
     ]
@@ -48,7 +58,18 @@ def make_negatives(pairs: pl.DataFrame, unrelated: int, partial: int) -> pl.Data
         .head(most)
         for kind, side, text, most in damage
     )
-    return pl.concat(parts).select("source", "target", "fold", "parent", "kind")
+    return pl.concat(parts).select(
+        "source", "target", "fold", "parent", "kind", is_near=pl.col("target") == pl.col("near")
+    )
+
+
+def lookalike_targets(groups: Sequence[str | pl.Expr] = ()) -> pl.Expr:
+    """For each row, the other target in its group that is nearest in length and ends in the same mark, or in none."""
+    text = pl.col("target")
+    size, alike = text.str.len_chars(), [*groups, text.str.tail(1).str.replace(r"\w", "")]
+    longer, shorter = (text.shift(step).over(alike, order_by=[size, text]) for step in (-1, 1))
+    is_nearer = longer.str.len_chars() - size < size - shorter.str.len_chars()
+    return pl.when(is_nearer).then(longer).otherwise(shorter.fill_null(longer))
 
 
 def _cut(text: pl.Expr) -> pl.Expr:

@@ -6,7 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from corpustools.adequacy.calibration import Calibration, Examples, calibrate, most_noise, posterior, separation
+from corpustools.adequacy.calibration import (
+    Calibration,
+    Examples,
+    Mask,
+    calibrate,
+    clarity,
+    most_noise,
+    posterior,
+    separation,
+)
 from corpustools.adequacy.features import Form, Numbers, usual_ratio_of, word_features
 from corpustools.adequacy.lexical import FoldedModel
 from corpustools.adequacy.lexicon import Floats
@@ -17,6 +26,7 @@ from corpustools.shards.executors import Executor
 from corpustools.text.scan import Hashes, Offsets, Scan
 
 Views = list[tuple[Cut, Cut]]
+Contrast = tuple[Numbers, Numbers]  # the scores of the corpus's own pairs, and of some negatives
 
 FEWEST_PAIRS = 50  # to learn anything from
 
@@ -27,12 +37,16 @@ _WORDS_AND_PARTS: Views = [*_WORDS, (stems, trigrams), (trigrams, stems)]
 _FOLDS_UP_TO = {5: 6e6, 3: 2e7, 2: np.inf}
 _PARTS_ALWAYS_UP_TO, _PARTS_UP_TO = 1.5e6, 1e7
 _LITTLE_DOUBT = 0.008  # the share of verdicts expected to be wrong, below which parts of words add only time
-_CALIBRATION_PAIRS, _UNRELATED_PAIRS, _PARTIAL_PAIRS = 6000, 5000, 800
+_CALIBRATION_PAIRS, _UNRELATED_PAIRS, _LOOKALIKE_PAIRS, _PARTIAL_PAIRS = 6000, 5000, 1500, 800
 _ENOUGH_PAIRS = 500  # with fewer of the corpus's own, trusted pairs join the calibration
 _HARMLESS_NOISE = 0.03  # in a large sample, not worth a second training
 _LARGEST_FAMILY = 8
 _RUN = 64
-_SUSPECTED_UNRELATED, _SUSPECTED_PARTIAL = 0.05, 0.01
+_FEWEST_RIVALS = 10  # negatives, to measure a separation from
+_MOST_BY_TOPIC = 0.5  # of a separation; beyond it, neighbours are near-copies and rightly score alike
+_CLEAR_WORDS = 0.85
+_SHORT = -0.5  # a size of about 55 characters a side
+_SUSPECTED_UNRELATED, _SUSPECTED_OTHER = 0.05, 0.01
 _FAULT_OF_KIND = np.array(list(FAULTS.values()))
 
 
@@ -44,6 +58,8 @@ class Scorer:
     usual_ratio: float
     calibration: Calibration
     separation: float  # of the sample from its own sentences mismatched, by words and lengths
+    # By words alone, from lookalikes and from neighbours: neither a shared form nor a shared topic raises it.
+    word_separation: float
 
     @property
     def shares(self) -> Numbers:
@@ -90,12 +106,12 @@ class _Lessons:
         self._own = own.height
         self._real = pl.concat([own, self.pairs.slice(sample.height, max(_ENOUGH_PAIRS - own.height, 0))])
         by_people = rejected.select(SIDES).with_columns(fold=_fold_of(rejected, count), kind=pl.lit("unrelated"))
-        made_up = make_negatives(self._real, _UNRELATED_PAIRS, _PARTIAL_PAIRS)
+        made_up = make_negatives(self._real, _UNRELATED_PAIRS, _LOOKALIKE_PAIRS, _PARTIAL_PAIRS)
         self._negatives = pl.concat([made_up, by_people], how="diagonal")
         self._shown = pl.concat(part.select(*SIDES, "fold") for part in (self._real, self._negatives))
         self._usual_ratio = usual_ratio_of(self._real)
         form = Form.of(self._shown, self._usual_ratio)
-        self._form, self._surplus = form.features(), form.surplus
+        self._form, self._surplus, self._size = form.features(), form.surplus, form.size
 
     def fit(self, views: Views, trust: Numbers) -> Scorer:
         weights = [trust * unseen for unseen in self._unseen]
@@ -103,17 +119,33 @@ class _Lessons:
         words = word_features([model.evidence(self._shown, self._shown["fold"].to_numpy()) for model in models])
         real, made = np.split(np.column_stack([words, self._form]), [self._real.height])
         kinds, parents = self._negatives["kind"].to_numpy(), self._negatives["parent"].fill_null(0).to_numpy()
-        # Nothing is fitted in this score, so it cannot find a difference where there is none.
-        plain = words.mean(axis=1) - np.abs(self._surplus) / 2
-        own, unrelated = plain[: self._own], plain[self._real.height :][kinds == "unrelated"]
+        chosen = {kind: kinds == kind for kind in FAULTS}
+        # Nothing is fitted in these scores, so they cannot find a difference where there is none.
+        by_words = words.mean(axis=1)
+        plain = self._contrast(by_words - np.abs(self._surplus) / 2, chosen["unrelated"])
+        alike = self._contrast(by_words, chosen["lookalike"])
+        near = self._contrast(by_words, self._negatives["is_near"].fill_null(False).to_numpy())
+
+        suspected = dict.fromkeys(FAULTS, _SUSPECTED_OTHER)
+        suspected["unrelated"] = max(most_noise(*plain), _SUSPECTED_UNRELATED)
+        suspected["lookalike"] = max(most_noise(*alike) - suspected["unrelated"], _SUSPECTED_OTHER)
+        if clarity(*alike) < _CLEAR_WORDS:  # a short translation may then have no known word, and pass for a lookalike
+            chosen["lookalike"] &= self._size[self._real.height :] > _SHORT
         examples = [
-            Examples(made[kinds == kind], max(most_noise(own, unrelated), _SUSPECTED_UNRELATED))
-            if fault == UNRELATED
-            else Examples(made[kinds == kind], _SUSPECTED_PARTIAL, parents[kinds == kind])
-            for kind, fault in FAULTS.items()
+            Examples(made[rows], suspected[kind], parents[rows] if FAULTS[kind] == PARTIAL else None)
+            for kind, rows in chosen.items()
         ]
         calibration = calibrate(real, self._real["approved"].to_numpy(), examples)
-        return Scorer(models, self._usual_ratio, calibration, separation(own, unrelated))
+        return Scorer(models, self._usual_ratio, calibration, separation(*plain), _word_separation(alike, near))
+
+    def _contrast(self, scores: Numbers, negatives: Mask) -> Contrast:
+        return scores[: self._own], scores[self._real.height :][negatives]
+
+
+def _word_separation(alike: Contrast, near: Contrast) -> float:
+    """Two unrelated articles teach the models that their topics go together, which only neighbours expose."""
+    found = [separation(own, negatives) for own, negatives in (alike, near) if len(negatives) >= _FEWEST_RIVALS]
+    return max(min(found), max(found) - _MOST_BY_TOPIC) if found else 0.0
 
 
 def _to_calibrate_on(sample: pl.DataFrame) -> pl.DataFrame:

@@ -66,12 +66,12 @@ def _align(
     source, target = (_numbered([pair[side] for pair in documents]) for side in (0, 1))
     found: list[list[Bead]] = [[] for _ in documents]
     if source.height and target.height:
-        beads, confidences = search(Sentences(source), Sentences(target), trusted, encoder, embed_all)
+        beads, *verdicts = search(Sentences(source), Sentences(target), trusted, encoder, embed_all)
         rows, columns = source["number"].to_list(), target["number"].to_list()
         before = source["document"].to_numpy()[beads.i - 1], target["document"].to_numpy()[beads.j - 1]
         table = np.column_stack([np.where(beads.a > 0, *before), beads.i, beads.a, beads.j, beads.b])
-        for (owner, i, a, j, b), confidence in zip(table.tolist(), confidences.tolist(), strict=True):
-            found[owner].append(Bead(tuple(rows[i - a : i]), tuple(columns[j - b : j]), confidence))
+        for (owner, i, a, j, b), verdict in zip(table.tolist(), np.column_stack(verdicts).tolist(), strict=True):
+            found[owner].append(Bead(tuple(rows[i - a : i]), tuple(columns[j - b : j]), *verdict))
     return [list(_with_the_rest(beads, *map(len, pair))) for beads, pair in zip(found, documents, strict=True)]
 
 

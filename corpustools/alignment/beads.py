@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 Documents = tuple[Sequence[str], Sequence[str]]  # the sentences of a source and of its translation
 
+MOST_SUPPORT = 5.0  # either way, so that no single bead speaks for a document
+
 
 @dataclass(frozen=True)
 class Bead:
@@ -13,6 +15,7 @@ class Bead:
     source: tuple[int, ...]
     target: tuple[int, ...]
     confidence: float  # the probability that exactly these sentences belong together
+    support: float = 0.0  # what words and meaning say for a pair, apart from its form: about a log-likelihood ratio
 
     @property
     def paired(self) -> bool:

@@ -1,6 +1,7 @@
 """Aligning files: two documents, or two folders of them."""
 
 import os
+from itertools import compress
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -8,6 +9,7 @@ import polars as pl
 
 from corpustools.alignment.aligner import align_all, repaired, require_target
 from corpustools.alignment.beads import Bead, Documents
+from corpustools.alignment.relatedness import find_unrelated
 from corpustools.configure import configure
 from corpustools.errors import InputError
 from corpustools.progress import log
@@ -22,7 +24,11 @@ from corpustools.trusted import read_trusted
 Split = Literal["sentences", "lines"]
 
 MOST_SENTENCES = 200_000
-_LEAST_MATCH = 0.3  # likely pairs for each sentence of the shorter document
+_ALL_UNRELATED = (
+    "{source} and {target} seem to be unrelated, so no pairs were made. Check that the two are translations, and in "
+    "folders that partners have the same name. If they are, give known pairs with --trusted, align more documents at "
+    "once, or keep all pairs with --skip not_translation."
+)
 _SCHEMA = {
     "source": pl.String(),
     "target": pl.String(),
@@ -40,6 +46,7 @@ def align(
 
     Each bead is a row: the repaired `source` and `target` (empty where a sentence has no partner), the `confidence`,
     the source `document`'s name, and the numbers from 0 of its `source_sentences` and `target_sentences`.
+    Documents that are not translations of each other give no rows; if that leaves none, it is an InputError.
     """
     rows = [
         (*bead.texts(documents), bead.confidence, name, bead.source, bead.target)
@@ -52,21 +59,21 @@ def align(
 def align_files(
     source: Path, target: Path, split: Split, settings: Settings
 ) -> list[tuple[str, Documents, list[Bead]]]:
-    """For each pair of documents: its name, its repaired sentences and its beads."""
+    """For each pair of documents: its name, its repaired sentences and its beads. Unrelated pairs are left out."""
     if split not in get_args(Split):
         raise InputError(f"--split {split}: choose 'sentences' or 'lines'.")
     require_target(settings)
     documents = _read(source, target, settings, split)
     found = align_all(list(documents.values()), settings, read_trusted(settings))
-    for name, beads in zip(documents, found, strict=True):
-        _warn_if_unrelated(name, documents[name], beads)
-    return list(zip(documents, documents.values(), found, strict=True))
-
-
-def _warn_if_unrelated(name: str, documents: Documents, beads: list[Bead]) -> None:
-    fewest = min(sum(map(bool, sentences)) for sentences in documents)
-    if sum(bead.confidence for bead in beads if bead.paired) < _LEAST_MATCH * fewest:
-        log.warning("%s: few of its sentences found a likely partner. Check that the two are translations.", name)
+    aligned = list(zip(documents, documents.values(), found, strict=True))
+    if not settings.runs("not_translation"):
+        return aligned
+    unrelated = set(compress(documents, find_unrelated(list(documents.values()), found)))
+    for name in sorted(unrelated):
+        log.warning("Skipped: %s does not seem to be translated by its partner.", name)
+    if len(unrelated) == len(documents):
+        raise InputError(_ALL_UNRELATED.format(source=source, target=target))
+    return [it for it in aligned if it[0] not in unrelated]
 
 
 def _read(source: Path, target: Path, settings: Settings, split: Split) -> dict[str, Documents]:

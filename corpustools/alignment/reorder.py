@@ -3,7 +3,7 @@
 import numpy as np
 
 from corpustools.adequacy.encoders import Encoder
-from corpustools.alignment.beads import Bead, Documents
+from corpustools.alignment.beads import MOST_SUPPORT, Bead, Documents
 
 _CLOSE = 0.7  # a cosine that unrelated sentences hardly reach
 _CLEAR = 0.1  # by so much a pair must beat its sentences' other choices
@@ -24,7 +24,8 @@ def _uncrossed(bead: Bead, documents: Documents, encoder: Encoder) -> list[Bead]
     cosines = encoder.embed([source[i] for i in bead.source]) @ encoder.embed([target[j] for j in bead.target]).T
     if cosines[::-1].diagonal().min() < max(_CLOSE, cosines.diagonal().max() + _CLEAR):
         return [bead]
-    return [Bead((i,), (j,), bead.confidence) for i, j in zip(bead.source, reversed(bead.target), strict=True)]
+    crossed = zip(bead.source, reversed(bead.target), strict=True)
+    return [Bead((i,), (j,), bead.confidence, MOST_SUPPORT) for i, j in crossed]
 
 
 def _reunited(beads: list[Bead], documents: Documents, encoder: Encoder) -> list[Bead]:
@@ -44,5 +45,5 @@ def _reunited(beads: list[Bead], documents: Documents, encoder: Encoder) -> list
     for at, partner in choices.items():
         if beads[at].source and choices.get(partner) == at:
             cosine = min(float(vectors[at] @ vectors[partner]), 1)
-            result[at] = Bead(beads[at].source, result.pop(partner).target, cosine)
+            result[at] = Bead(beads[at].source, result.pop(partner).target, cosine, MOST_SUPPORT)
     return list(result.values())

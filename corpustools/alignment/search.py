@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from corpustools.adequacy.encoders import Encoder
+from corpustools.alignment.beads import MOST_SUPPORT
 from corpustools.alignment.form import FormModel
 from corpustools.alignment.lattice import Evidence, Flags, Floats, Lattice, Path
 from corpustools.alignment.meaning import MeaningModel
@@ -40,6 +41,7 @@ _FAINT = 5.0  # so little evidence from words adds nothing to what an encoder se
 # A cosine that speaks against a bead: loose translations stay above it. Joined text is alike by chance
 # more often, so it rises with each further sentence.
 _UNLIKE, _UNLIKE_RISE = 0.3, 0.05
+_NEUTRAL, _SUPPORT_SLOPE = 0.4, 15.0  # a cosine that neither supports a bead nor opposes it; and how fast others do
 _NEGLIGIBLE, _SURE = 0.001, 0.99
 _SAMPLE = 40  # sure beads that are embedded all the same
 _WORTHWHILE = 0.5  # a bead less likely than this lowers the expected F1
@@ -101,6 +103,14 @@ class _Models:
         kept = (outcome.probabilities > 1 - _SURE) | ~outcome.lattice.paired
         return replace(self, form=form)._judge(outcome.lattice[kept], outcome.probabilities[kept] < _SURE)
 
+    def support(self, beads: Lattice) -> Floats:
+        """What words and meaning say for each of a path's beads."""
+        support = np.zeros(len(beads))
+        support[beads.paired] = self.words.lead(beads[beads.paired])
+        if self.meaning:
+            support[beads.paired] += _SUPPORT_SLOPE * (self.meaning.score(beads, False) - _NEUTRAL)
+        return support.clip(-MOST_SUPPORT, MOST_SUPPORT)
+
     def _judge(self, lattice: Lattice, joined: Flags | bool = False) -> _Outcome:
         scores, paired = np.zeros(len(lattice)), lattice.paired
         for chosen, evidence in (
@@ -125,8 +135,8 @@ class _Models:
 
 def search(
     source: Sentences, target: Sentences, trusted: pl.DataFrame, encoder: Encoder | None, embed_all: bool
-) -> tuple[Lattice, Floats]:
-    """Beads that hold every sentence once, and the probability of each.
+) -> tuple[Lattice, Floats, Floats]:
+    """Beads that hold every sentence once, and the probability and the support of each.
 
     An encoder adds its evidence to what was learned without it, only where that left doubt unless `embed_all`.
     """
@@ -146,5 +156,7 @@ def search(
         advance(1)
     if encoder:
         settled = outcome.lattice[:0] if embed_all else outcome.settled()
-        outcome = replace(models, meaning=MeaningModel(source, target, encoder, settled)).reconsider(corners, settled)
-    return outcome.best()
+        models = replace(models, meaning=MeaningModel(source, target, encoder, settled))
+        outcome = models.reconsider(corners, settled)
+    beads, confidence = outcome.best()
+    return beads, confidence, models.support(beads)

@@ -17,6 +17,7 @@ _FOLDS, _BLOCK = 6, 16  # the folds take turns, a block of sentences each
 _LIKELY = 0.5
 _MOST_PAIRS = 40_000  # of each kind, to learn from
 _DIMENSIONS = 512
+_RIVALS = (-2, -1, 1, 2)
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,20 @@ class WordModel:
                 found = model.score(self.source.joined(source), self.target.joined(target), left, right)
                 scores[chosen] = np.minimum(scores[chosen], found)
         return scores
+
+    def lead(self, beads: Lattice) -> Floats:
+        """How far each of a path's beads with two sides outscores its source with the targets of the beads around it.
+
+        Those have the same topic, whose words the models learn to link even between unrelated documents.
+        """
+        own = np.arange(len(beads)).repeat(len(_RIVALS))
+        other = (own + np.tile(_RIVALS, len(beads))).clip(0, len(beads) - 1)
+        documents = self.source.document[beads.i - 1]
+        is_rival = (own != other) & (documents[own] == documents[other])
+        own, other = own[is_rival], other[is_rival]
+        rivals = self.score(replace(beads[own], j=beads.j[other], b=beads.b[other]))
+        counts = np.bincount(own, minlength=len(beads))
+        return np.asarray(self.score(beads) - np.bincount(own, rivals, len(beads)) / counts.clip(1))
 
     @cached_property
     def sketches(self) -> list[Sketches]:

@@ -3,9 +3,11 @@
 import numpy as np
 import polars as pl
 
+from corpustools.adequacy.calibration import separation
 from corpustools.adequacy.cosines import BLOCK, cosines_of
 from corpustools.adequacy.evidence import Evidence
 from corpustools.adequacy.features import usual_ratio_of
+from corpustools.adequacy.negatives import lookalike_targets
 from corpustools.adequacy.similarity import fit_similarity, sightings
 from corpustools.ledger import SIDES
 from corpustools.progress import track
@@ -40,6 +42,14 @@ class Embedder:
         evidence.similarity = fit_similarity(
             seen, unrelated, evidence.first_look[self._sampled], evidence.shares, first_separation
         )
+
+    def separation_from_lookalikes(self) -> float:
+        """How far cosines set the sample above its sources paired with other targets of the same form."""
+        others = self._sample.select("source", other=lookalike_targets(), own="target")
+        pairs = others.filter(pl.col("other") != pl.col("own")).select("source", target="other")
+        with track("Trying the encoder", pairs.height) as advance:
+            cosines = cosines_of(pairs, self._settings, self._corpus.executor, self._corpus.cache, advance)
+        return separation(self._evidence.cosines, cosines)
 
     def embed(self, rows: Offsets) -> None:
         """Embed some rows of the evidence, in ascending order."""

@@ -24,7 +24,7 @@ Findings = dict[str, Any]
 
 _CUTOFF = 0.5
 _LEAST_SEPARATION = 0.2  # a corpus with 60% of noise has about twice as much
-_WORD_LIST_LENGTH = 16  # characters
+_WORD_LIST_LENGTH, _PHRASE_LENGTH, _ENOUGH_TEXT = 16, 30, 5000  # characters
 
 _SHIFTED_THROUGHOUT = (
     "The corpus is misaligned throughout: the translation of each source stands {lines} further {way}. One side "
@@ -32,12 +32,13 @@ _SHIFTED_THROUGHOUT = (
 )
 _UNRELATED_THROUGHOUT = (
     "The corpus is misaligned throughout: its pairs match no better than its sentences paired at random. One side may "
-    "have been sorted or shuffled, or be the wrong file or column. If the sides are whole documents, pair them with "
-    "`corpustools align`. To keep the pairs as they are, use --adequacy off."
+    "have been sorted or shuffled, or be the wrong file or column, or unrelated texts may have been paired by length. "
+    "If the sides are whole documents, pair them with `corpustools align`. To keep the pairs as they are, use "
+    "--adequacy off."
 )
 _UNSCORED = (
-    "The pairs are too few or too short to learn the languages from, so those that passed the checks were kept "
-    "unscored. Known good pairs, given with --trusted, would let them be scored."
+    "The pairs are too few, too short or too noisy to learn the languages from, so those that passed the checks were "
+    "kept unscored. Known good pairs, given with --trusted, would let them be scored."
 )
 
 
@@ -58,6 +59,7 @@ class _Stage:
         self.cutoff = _CUTOFF if settings.min_adequacy is None else settings.min_adequacy
         self.ids = corpus.ids(KEPT).to_numpy()
         self.evidence = Evidence(len(self.ids))
+        self.chance = 0.7 / max(len(self.ids), 1) ** 0.5  # about the standard error of a separation
         self.scorer: Scorer | None = None
         self.shifts: list[Findings] = []
         self.notes: list[str] = []
@@ -75,10 +77,12 @@ class _Stage:
             self.scorer, evidence.first_look = look_first(corpus, self.ids, trusted)
             evidence.shares = self.scorer.shares
         embedder = self._embedder()
-        if self._nothing_matches():
+        by_content = self._content_separation(embedder) if evidence.count >= FEWEST_PAIRS else 1.0
+        form_alone = by_content < _LEAST_SEPARATION + self.chance
+        if form_alone:
             if corpus.index.select(pl.col("_source_length").filter(KEPT).median()).item() <= _WORD_LIST_LENGTH:
                 self.scorer = evidence.similarity = None  # single words give nothing to learn from, right or wrong
-            elif self.settings.runs("not_translation"):
+            elif self._nothing_matches(by_content) and self.settings.runs("not_translation"):
                 self._condemn(_UNRELATED_THROUGHOUT)
                 return
 
@@ -88,7 +92,8 @@ class _Stage:
             embedder.embed(np.flatnonzero(self._to_embed()))
         if self.scorer or evidence.similarity:
             self._decide(*evidence.verdicts())
-        else:
+        if form_alone or not (self.scorer or evidence.similarity):  # form can count against a pair, but is no proof
+            corpus.update(pl.DataFrame({"id": corpus.ids(KEPT)}).with_columns(adequacy=None))
             self.notes.append(_UNSCORED)
 
     def findings(self) -> Findings:
@@ -99,7 +104,7 @@ class _Stage:
         return {
             "mode": self.settings.adequacy,
             "cutoff": self.cutoff if scored else None,
-            "noise_share": round(1 - mean, 4) if scored else None,
+            "noise_share": round(1 - mean, 4) if scored and scored >= evidence.count else None,
             "embedded": int(evidence.embedded.sum()),
             "encoder_weight": round(evidence.similarity.weight, 3) if evidence.similarity else 0.0,
             "unscored": evidence.count - scored,
@@ -122,11 +127,24 @@ class _Stage:
             embedder.study(self.scorer.separation if self.scorer else 0.0)
         return embedder
 
-    def _nothing_matches(self) -> bool:
-        """Whether no look tells the pairs from the same sentences mismatched, even allowing for chance."""
-        found = [look.separation for look in (self.scorer, self.evidence.similarity) if look]
-        chance = 0.7 / np.sqrt(self.evidence.count)
-        return self.evidence.count >= FEWEST_PAIRS and bool(max(found) + chance < _LEAST_SEPARATION)
+    def _content_separation(self, embedder: Embedder | None) -> float:
+        """How far words, or failing them the encoder, tell the pairs from others that agree as well in form."""
+        by_words = self.scorer.word_separation if self.scorer else 0.0
+        if embedder and self.evidence.similarity and by_words < _LEAST_SEPARATION + self.chance:
+            return max(by_words, embedder.separation_from_lookalikes())
+        return by_words
+
+    def _nothing_matches(self, by_content: float) -> bool:
+        """Whether no look tells the pairs from the same sentences mismatched, even allowing for chance.
+
+        In sentences, words would tell. A list of phrases may teach none, so there lengths must fail too.
+        """
+        lengths = self.corpus.index.filter(KEPT).select(pl.max_horizontal("_source_length", "_target_length"))
+        usual, total = lengths.select(usual=pl.first().median(), total=pl.first().cast(pl.Int64).sum()).row(0)
+        found = [by_content]
+        if usual <= _PHRASE_LENGTH or total < _ENOUGH_TEXT:
+            found += [look.separation for look in (self.scorer, self.evidence.similarity) if look]
+        return bool(max(found) + self.chance < _LEAST_SEPARATION)
 
     def _to_embed(self) -> Mask:
         if self.settings.adequacy == "labse":

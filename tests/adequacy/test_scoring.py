@@ -21,6 +21,13 @@ def slipped(pairs, start, end, offset):
     return [(pair[0], pairs[row - offset][1]) if start <= row < end else pair for row, pair in enumerate(pairs)]
 
 
+def lookalikes(pairs, spare):
+    """Each source with an unrelated target of about the right length, as an aligner would pair them."""
+    ranked = sorted((target for _, target in spare), key=len)
+    order = sorted(range(len(pairs)), key=lambda row: len(pairs[row][1]))
+    return [(pairs[row][0], target) for row, target in sorted(zip(order, ranked, strict=True))]
+
+
 def frame(pairs):
     return pl.DataFrame(pairs, schema=["source", "target"], orient="row")
 
@@ -103,6 +110,43 @@ def test_a_corpus_shifted_throughout_is_refused_with_its_offset(judge, invented)
 def test_a_shuffled_corpus_is_refused_not_halved(judge, invented):
     with pytest.raises(InputError, match="no better than its sentences paired at random"):
         judge(spoiled(invented(600), 1, invented(600, 1))[0])
+
+
+@pytest.mark.parametrize("count", [150, 800])
+def test_a_corpus_matched_by_length_alone_is_refused(judge, invented, count):
+    with pytest.raises(InputError, match="paired by length"):
+        judge(lookalikes(invented(count), invented(count, 1)))
+
+
+@pytest.mark.parametrize("rows", [range(0, 900, 4), range(600, 900)])
+def test_pairs_matched_by_length_are_found_among_good_ones(judge, invented, rows):
+    pairs = invented(900)
+    wrong, is_noise = lookalikes(pairs, invented(900, 1)), pl.Series([row in rows for row in range(900)])
+    kept = judge([wrong[row] if row in rows else pair for row, pair in enumerate(pairs)])[0]["reason"].is_null()
+    assert kept.filter(~is_noise).mean() > 0.96
+    assert kept.filter(is_noise).mean() < 0.08
+
+
+def test_phrases_that_agree_in_length_and_teach_no_word_are_kept_unscored(judge):
+    coin = random.Random(0)
+
+    def phrase(letters, words):
+        return " ".join("".join(coin.choices(letters, k=6)) for _ in range(words))
+
+    sizes = [coin.randint(2, 5) for _ in range(300)]
+    ledger, findings = judge([(phrase("abcdefghijklm", size), phrase("nopqrstuvwxyz", size)) for size in sizes])
+    assert ledger["reason"].is_null().all()
+    assert ledger["adequacy"].is_null().all()
+    assert (findings["unscored"], findings["noise_share"]) == (300, None)
+
+
+def test_a_corpus_with_many_translations_of_each_source_is_scored(judge, invented):
+    pairs = [
+        (source, " ".join(word for place, word in enumerate(target.split()) if place != gone))
+        for source, target in invented(150)
+        for gone in range(5)
+    ]
+    assert judge(pairs)[1]["unscored"] == 0
 
 
 def test_a_word_list_is_kept_unscored(judge, invented):

@@ -72,11 +72,12 @@ def test_one_folder_with_both_languages(leaflet, tmp_path, caplog):
     assert "notes.txt" in caplog.text
 
 
-def test_documents_that_are_not_translations_get_a_warning(tmp_path, caplog):
+def test_documents_that_are_not_translations_are_refused(tmp_path):
     english = save(tmp_path / "a.txt", "The bridge is closed. A nurse comes on Mondays. Nobody has seen the goats.")
     french = save(tmp_path / "b.txt", "Le sucre coûte cher. Il a plu toute la nuit. Mon frère apprend la couture.")
-    assert align(english, french, src="en", tgt="fr").height == 6
-    assert "Check that the two are translations" in caplog.text
+    with pytest.raises(InputError, match="seem to be unrelated"):
+        align(english, french, src="en", tgt="fr")
+    assert align(english, french, src="en", tgt="fr", skip=["not_translation"]).height == 6
 
 
 def test_bad_usage(leaflet, tmp_path, monkeypatch):

@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from corpustools import InputError, align
 from corpustools.adequacy.encoders import load_encoder
 from corpustools.alignment import align_documents
 from corpustools.alignment.aligner import align_all
 from corpustools.alignment.lattice import Lattice
+from corpustools.alignment.relatedness import find_unrelated
 from corpustools.configure import configure
 
 LEXICAL = configure(src="en", tgt="fr", adequacy="lexical")
@@ -155,3 +157,35 @@ def test_sentences_that_changed_places(order):
 
 def test_unrelated_documents_give_no_pairs():
     assert not any(bead.paired for bead in align_documents(ENGLISH[:4], FRENCH[5:], configure(src="en", tgt="fr")))
+
+
+def article(number, side, sentences=20):
+    return [pair[side] for pair in invented_pairs(sentences, seed=number)]
+
+
+@pytest.mark.parametrize("unrelated", [[], [1, 4, 5, 8], range(10)])
+def test_a_folder_gives_no_pairs_from_its_unrelated_documents(unrelated, tmp_path, caplog):
+    for side, code in enumerate(("qaa", "qab")):
+        (tmp_path / code).mkdir()
+        for number in range(10):
+            lines = article(number + 100 * side * (number in unrelated), side)
+            (tmp_path / code / f"{number}.txt").write_text("\n".join(lines), "utf-8")
+    folders, related = (tmp_path / "qaa", tmp_path / "qab"), {f"{n}.txt" for n in range(10) if n not in unrelated}
+    if related:
+        assert set(align(*folders, "lines", src="qaa", tgt="qab")["document"]) == related
+    else:
+        with pytest.raises(InputError, match="seem to be unrelated"):
+            align(*folders, "lines", src="qaa", tgt="qab")
+    assert [number for number in range(10) if f"Skipped: {number}.txt" in caplog.text] == list(unrelated)
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "is_unrelated"),
+    [
+        (article(1, 0, 6), article(1, 1, 6), False),
+        (article(1, 0, 200), article(2, 1, 200), True),
+        (article(1, 0, 300) + article(2, 0, 700), article(1, 1, 300) + article(3, 1, 700), False),
+    ],
+)
+def test_a_single_pair_of_documents_is_judged_without_any_shared_word(source, target, is_unrelated):
+    assert find_unrelated([(source, target)], [align_documents(source, target, LEXICAL)]) == [is_unrelated]
