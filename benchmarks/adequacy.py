@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from corpustools.api import clean
-from corpustools.ledger import KEPT, scan_ledger
+from corpustools.core.ledger import KEPT, scan_ledger
 
 _SHIFTED_LINES = pl.col("line").is_between(8400, 12700)
 _TRIAL_LANGUAGES = {"ee": "ewe_Latn", "zu": "zul_Latn", "th": "tha_Thai"}

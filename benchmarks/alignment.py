@@ -15,12 +15,13 @@ import numpy as np
 import polars as pl
 
 from corpustools import clean, scan_ledger
-from corpustools.adequacy.encoders import load_encoder
-from corpustools.alignment.aligner import align_all, repaired
-from corpustools.alignment.lattice import Floats, Lattice
-from corpustools.alignment.relatedness import find_unrelated
-from corpustools.configure import configure
-from corpustools.settings import Settings
+from corpustools.config import configure, pair_of
+from corpustools.core.settings import Settings
+from corpustools.models.aligner.aligner import align_all
+from corpustools.models.aligner.lattice import Floats, Lattice
+from corpustools.models.aligner.relatedness import find_unrelated
+from corpustools.models.encoders import EncoderOptions
+from corpustools.tools.align import repaired
 
 Pair = tuple[str, str]
 Link = tuple[tuple[int, ...], tuple[int, ...]]
@@ -80,7 +81,13 @@ def aligned(documents: Sequence[Document], settings: Settings, trusted: Sequence
     """corpustools on the documents together, as on two folders."""
     texts = [repaired((document.source, document.target), settings) for document in documents]
     known = repaired(([source for source, _ in trusted], [target for _, target in trusted]), settings)
-    found = align_all(texts, settings, pl.DataFrame(known, {"source": pl.String, "target": pl.String}, orient="col"))
+    found = align_all(
+        texts,
+        pair_of(settings),
+        pl.DataFrame(known, {"source": pl.String, "target": pl.String}, orient="col"),
+        settings.adequacy,
+        EncoderOptions(),
+    )
     return [[(bead.source, bead.target) for bead in beads] for beads in found]
 
 
@@ -119,7 +126,7 @@ def labse_alone(document: Document, settings: Settings, skip_costs: Sequence[flo
     for lines, spans in zip(repaired((document.source, document.target), settings), lattice.spans, strict=True):
         distinct, where = spans.distinct()
         texts = [" ".join(lines[end - size : end]) for end, size in zip(*distinct, strict=True)]
-        vectors.append(load_encoder(settings).embed(texts))
+        vectors.append(EncoderOptions().load().embed(texts))
         rows.append(where)
     costs = (1 - (vectors[0] @ vectors[1].T)[*rows]) * lattice.a * lattice.b
     return [best_links(lattice, -np.where(lattice.paired, costs, skip)) for skip in skip_costs]

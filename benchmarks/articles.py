@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import polars as pl
 
 import corpustools
-from corpustools.ledger import KEPT, scan_ledger
+from corpustools.core.ledger import KEPT, scan_ledger
 
 
 def shingles(text: str) -> Counter[tuple[str, ...]]:

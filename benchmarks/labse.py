@@ -10,8 +10,8 @@ import numpy as np
 from sentence_transformers import SentenceTransformer
 from timing import FR_EN, read_europarl, time_clean, write_tsv
 
-from corpustools.adequacy import labse
-from corpustools.ledger import scan_ledger
+from corpustools.core.ledger import scan_ledger
+from corpustools.models.encoders import labse
 
 
 def main() -> None:

@@ -7,15 +7,15 @@ from pathlib import Path
 import polars as pl
 from langcodes.data_dicts import MACROLANGUAGES
 
-from corpustools.checks.dialect import label_dialects
-from corpustools.checks.language import verify_languages
-from corpustools.langid import identify
-from corpustools.langid.identifiers import load_identifier
-from corpustools.languages import parse_language
-from corpustools.settings import Settings
-from corpustools.sides import packs_of
+from corpustools.core.settings import Settings
+from corpustools.languages.sides import packs_of
+from corpustools.languages.tags import parse_language
+from corpustools.models.langid.identifiers import load_identifier
+from corpustools.stages.checks.dialect import label_dialects
+from corpustools.stages.checks.language import verify_languages
 from corpustools.text.repair import repair
 from corpustools.text.scan import Scan
+from corpustools.tools.identify import identify
 
 
 def macrolanguage(tag: str) -> str:
@@ -95,7 +95,8 @@ def verification(data: Path, model: Path | None) -> None:
     for name, source, target, rows in corpora(data):
         settings = Settings(src=source, tgt=target, lid_model=model)
         texts = {
-            side: repair(rows[side].fill_null(""), pack, settings)["text"] for side, pack in packs_of(settings).items()
+            side: repair(rows[side].fill_null(""), pack, settings.skip)["text"]
+            for side, pack in packs_of(settings).items()
         }
         rows = rows.with_columns(**texts, reason=pl.lit(None, pl.String))
         found = verify_languages(rows, {side: Scan(text) for side, text in texts.items()}, settings)

@@ -10,12 +10,11 @@ from pathlib import Path
 
 import polars as pl
 
-from corpustools.checks.lost_letters import lost_letters
-from corpustools.languages import parse_language
-from corpustools.packs import Pack, load_pack
-from corpustools.settings import Settings
-from corpustools.text.homophones import count_letters, table_for
+from corpustools.languages.packs import Pack, load_pack
+from corpustools.languages.tags import parse_language
+from corpustools.stages.checks.lost_letters import lost_letters
 from corpustools.text.normalize import normalize
+from corpustools.text.normalize.homophones import count_letters, table_for
 from corpustools.text.repair import repair
 
 # An original with such faults of its own is no answer to compare with.
@@ -27,7 +26,7 @@ def pack_of(code: str) -> Pack:
 
 
 def repaired(texts: pl.Series, code: str) -> pl.Series:
-    return repair(texts, pack_of(code), Settings())["text"]
+    return repair(texts, pack_of(code))["text"]
 
 
 def targets_of(corpus: Path) -> tuple[pl.Series, str]:
@@ -47,7 +46,7 @@ def damaged_rows(corpus: Path) -> str:
 
 def clean_rows(corpus: Path) -> str:
     texts, code = targets_of(corpus)
-    names = repair(texts, pack_of(code), Settings())["repairs"].to_list()
+    names = repair(texts, pack_of(code))["repairs"].to_list()
     return f"of {len(texts)} rows, changed by {dict(Counter(name for row in names for name in row))}"
 
 
@@ -64,8 +63,8 @@ def twi_typed_otherwise(twi: pl.Series) -> str:
 
 
 def vocabulary(amharic: pl.Series) -> str:
-    pack, settings = pack_of("am"), Settings()
-    normalized = normalize(amharic, pack, settings, table_for(pack, settings, count_letters(amharic, pack, settings)))
+    pack = pack_of("am")
+    normalized = normalize(amharic, pack, table_for(pack, "counted", (), count_letters(amharic, pack)))
     before, after = (texts.str.extract_all(r"\w+").explode().n_unique() for texts in (amharic, normalized))
     return f"{before} distinct words, {after} once normalized"
 

@@ -3,29 +3,36 @@
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from corpustools.configure import configure
-from corpustools.errors import InputError
-from corpustools.ledger import KEPT, scan_ledger
-from corpustools.outputs.summary import Summary
-from corpustools.pipeline.run import Job, run
-from corpustools.readers import Input
+from corpustools.config import configure
+from corpustools.core.errors import InputError
+from corpustools.core.ledger import KEPT, SIDES
+from corpustools.core.summary import Summary
+from corpustools.engine.folder import OutFolder
+from corpustools.engine.run import Job, Verb, judge, run
+from corpustools.io.readers import Input
+from corpustools.stages.checks.custom import ExpressionCheck
+from corpustools.stages.corpus import detached
+from corpustools.stages.stage import Stage
 
 Inputs = Input | Sequence[Input]
 Checks = Mapping[str, pl.Expr]
 
 
-def clean(inputs: Inputs, out: str | Path, *, checks: Checks | None = None, **options: Any) -> Summary:
+def clean(
+    inputs: Inputs, out: str | Path, *, checks: Checks | None = None, stages: Sequence[Stage] = (), **options: Any
+) -> Summary:
     """Write a dataset, its card and its audit to the folder `out`, and return the summary.
 
     `inputs` are paths, Polars frames or Hub datasets. `checks` adds reasons of your own: each is an expression on
-    `source`, `target` and the input's columns that is true for the rows to reject.
+    `source`, `target` and the input's columns that is true for the rows to reject. `stages` adds stages of your own.
     """
-    return run(Job("clean", _listed(inputs), configure(**options), checks or {}), Path(out))
+    return run(_job("clean", inputs, checks, stages, options), Path(out))
 
 
 def audit(
@@ -34,34 +41,38 @@ def audit(
     *,
     sample: int | None = None,
     checks: Checks | None = None,
+    stages: Sequence[Stage] = (),
     **options: Any,
 ) -> Summary:
     """Run the checks of `clean` on all rows or on a sample, and return the summary. `out` gets only the audit."""
     with _folder(out) as folder:
-        return run(Job("audit", _listed(inputs), configure(**options), checks or {}, sample), folder)
+        return run(replace(_job("audit", inputs, checks, stages, options), sample=sample), folder)
 
 
 def score(inputs: Inputs, **options: Any) -> pl.DataFrame:
-    """Every pair in input order, with `adequacy`, `labse` and the `reason` that `clean` would give."""
-    with scored(inputs, **options) as rows:
-        return rows.collect()
+    """Every pair in input order, with `adequacy`, `labse` and the `reason` that a check or the score gives it."""
+    with scored(inputs, **options) as batches:
+        return pl.concat(map(detached, batches))
 
 
 @contextmanager
-def scored(inputs: Inputs, **options: Any) -> Iterator[pl.LazyFrame]:
-    """The rows of `score`, left on disk. A pair that a check rejected before it could be scored has adequacy 0."""
-    settings = configure(**options)
-    if not settings.scores_adequacy:
+def scored(inputs: Inputs, *, stages: Sequence[Stage] = (), **options: Any) -> Iterator[Iterator[pl.DataFrame]]:
+    """The rows of `score`, a shard at a time. A pair that a check rejected before it was scored has adequacy 0."""
+    job = _job("score", inputs, None, stages, options)
+    if not job.settings.scores_adequacy:
         raise InputError("Scoring needs two languages and a model: give --tgt, and leave out --adequacy off.")
+    unscored = KEPT | pl.col("duplicate_of").is_not_null()
+    adequacy = pl.when(unscored).then("adequacy").otherwise(pl.col("adequacy").fill_null(0))
     with _folder(None) as folder:
-        run(Job("audit", _listed(inputs), settings), folder)
-        unscored = KEPT | pl.col("reason").is_in(["duplicate", "near_duplicate", "split_overlap"])
-        adequacy = pl.when(unscored).then("adequacy").otherwise(pl.col("adequacy").fill_null(0))
-        yield scan_ledger(folder).select("source", "target", adequacy, "labse", "reason")
+        corpus = judge(job, OutFolder(folder)).corpus
+        shards = (shard.load(corpus.verdicts(shard), SIDES) for shard in corpus.shards)
+        yield (rows.select(*SIDES, adequacy, "labse", "reason") for rows in shards)
 
 
-def _listed(inputs: Inputs) -> Sequence[Input]:
-    return inputs if isinstance(inputs, Sequence) and not isinstance(inputs, str) else [inputs]
+def _job(verb: Verb, inputs: Inputs, checks: Checks | None, stages: Sequence[Stage], options: dict[str, Any]) -> Job:
+    own = [*(ExpressionCheck(name, expression) for name, expression in (checks or {}).items()), *stages]
+    listed = inputs if isinstance(inputs, Sequence) and not isinstance(inputs, str) else [inputs]
+    return Job(verb, listed, configure(stages=own, **options), own)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 import pytest
 
-from corpustools.destinations import check_destination, open_destination
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
+from corpustools.io.destinations import check_destination, open_destination
 
 
 def write(path, text, command="score", inputs=(), overwrite=False):

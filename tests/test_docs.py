@@ -11,9 +11,9 @@ import nbclient
 import nbformat
 import pytest
 
-from corpustools.ledger import LEDGER
-from corpustools.reasons import REASONS
-from corpustools.settings import Settings, flag_of
+from corpustools.core.ledger import LEDGER
+from corpustools.core.settings import Settings, flag_of
+from corpustools.stages.pipeline import all_reasons
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -51,7 +51,7 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("reasons.md", [*REASONS, *LEDGER]),
+        ("reasons.md", [*all_reasons(), *LEDGER]),
         ("commands.md", [flag_of(field.name) for field in dataclasses.fields(Settings)]),
     ],
     ids=["reasons", "flags"],

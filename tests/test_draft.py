@@ -5,13 +5,13 @@ import pytest
 import sentencepiece
 import transformers
 
-from corpustools.drafting import draft
-from corpustools.drafting.codes import code_for
-from corpustools.drafting.translator import Translator
-from corpustools.errors import InputError
-from corpustools.languages import parse_language
+from corpustools.core.errors import InputError
+from corpustools.languages.tags import parse_language
 from corpustools.review.answers import Answer
 from corpustools.review.desk import Desk
+from corpustools.tools.draft import draft
+from corpustools.tools.draft.codes import code_for
+from corpustools.tools.draft.translator import Translator
 
 T5 = {"model": "google-t5/t5-small", "src": "en", "tgt": "fr", "beams": 1}
 LINES = ["The house is small. Thank you.", '"Yes," he said.', "", "The water is very cold.", "Thank you."]

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.significance import PairedTest
 
-from corpustools import chrf
-from corpustools.errors import InputError
-from corpustools.evaluation import evaluate
+from corpustools.core.errors import InputError
+from corpustools.tools import chrf
+from corpustools.tools.evaluate import evaluate
 
 # Model-written.
 AMHARIC = ["ፀሐይ ዛሬ ጠዋት በጣም ታበራለች።", "ሰዎቹ ወደ ሥራ ቦታቸው ሄዱ።", "ዓለም በፍጥነት እየተለወጠች ነው።"]

@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from corpustools.files import replacing
+from corpustools.core.files import replacing
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

@@ -1,4 +1,4 @@
-from corpustools.jit import kernel
+from corpustools.core.jit import kernel
 
 
 def test_a_loop_runs_where_numba_has_no_place_for_its_cache():

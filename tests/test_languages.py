@@ -1,7 +1,7 @@
 import pytest
 
-from corpustools.errors import InputError
-from corpustools.languages import closeness, model_code, parse_language
+from corpustools.core.errors import InputError
+from corpustools.languages.tags import closeness, model_code, parse_language
 
 
 @pytest.mark.parametrize(

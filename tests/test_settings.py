@@ -1,8 +1,8 @@
 import pytest
 
-from corpustools.configure import configure
-from corpustools.errors import InputError
-from corpustools.languages import parse_language
+from corpustools.config import configure
+from corpustools.core.errors import InputError
+from corpustools.languages.tags import parse_language
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from corpustools.configure import configure
-from corpustools.readers import read
-from corpustools.writers import write_table
+from corpustools.config import configure
+from corpustools.io.readers import read
+from corpustools.io.writers import write_table
 
 TEXTS = ["=1+1", "+233 is Ghana", "- Hello", "@ama", " =A1", "＝A1", "'=quoted", "'Tis late", "a = b"]
 ROWS = pl.DataFrame({"en": TEXTS, "fr": TEXTS[::-1], "drafted_by": "t5", "=note": "-"})

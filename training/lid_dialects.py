@@ -6,11 +6,11 @@ from pathlib import Path
 import polars as pl
 from lid_text import as_fante, at_most, mix, read_bibles, repaired, without_marks, words_of
 
-from corpustools.langid.dialects import Dialects
-from corpustools.langid.ftz import write_ftz
-from corpustools.langid.labels import UNDETERMINED
-from corpustools.langid.markers import learn_markers
-from corpustools.langid.model import Model
+from corpustools.models.langid.dialects import Dialects
+from corpustools.models.langid.ftz import write_ftz
+from corpustools.models.langid.labels import UNDETERMINED
+from corpustools.models.langid.markers import learn_markers
+from corpustools.models.langid.model import Model
 
 MODEL_PATH = Path(__file__).parents[1] / "rules" / "tw.dialects.ftz"
 UNMARKED_SHARE = 0.03

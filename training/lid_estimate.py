@@ -10,9 +10,9 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from corpustools.langid.markers import Floats
-from corpustools.langid.model import LONGEST_GRAM
-from corpustools.langid.words import CLOSE, NO_GRAM, OPEN, Indices, Vocabulary
+from corpustools.models.langid.markers import Floats
+from corpustools.models.langid.model import LONGEST_GRAM
+from corpustools.models.langid.words import CLOSE, NO_GRAM, OPEN, Indices, Vocabulary
 
 _DISCOUNT = 0.9  # taken from each count, for what was not seen
 _STRENGTH = 4  # imagined sightings of something new after each context

@@ -13,9 +13,9 @@ from lid_estimate import pruned
 from lid_text import as_fante, at_most, mix, read_bibles, without_marks, words_of
 from scipy import sparse
 
-from corpustools.langid.builtin import MODEL_PATH
-from corpustools.langid.ftz import write_ftz
-from corpustools.langid.model import Model, quantize
+from corpustools.models.langid.builtin import MODEL_PATH
+from corpustools.models.langid.ftz import write_ftz
+from corpustools.models.langid.model import Model, quantize
 
 GRAMS, ROWS = 450_000, 39_000  # 8 bytes an n-gram, and a byte a row for each language in Latin script
 ROUNDS = 4

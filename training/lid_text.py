@@ -4,10 +4,9 @@ from pathlib import Path
 
 import polars as pl
 
-from corpustools.langid.words import count_words
-from corpustools.languages import parse_language
-from corpustools.packs import load_pack
-from corpustools.settings import Settings
+from corpustools.languages.packs import load_pack
+from corpustools.languages.tags import parse_language
+from corpustools.models.langid.words import count_words
 from corpustools.text.repair import repair
 
 # How people write when the keyboard lacks a letter.
@@ -35,7 +34,7 @@ FANTE_SOUNDS = [
 
 def repaired(texts: pl.Series, code: str) -> pl.Series:
     """The texts as `clean` hands them to the models."""
-    return repair(texts, load_pack(parse_language(code)), Settings())["text"]
+    return repair(texts, load_pack(parse_language(code)))["text"]
 
 
 def words_of(texts: pl.Series, code: str) -> pl.DataFrame:

@@ -5,6 +5,8 @@ python training/relatedness.py DATA
 The documents are runs of NTREX-128 (Microsoft) and Bayelemabaga (RobotsMali), both CC BY-SA 4.0.
 """
 
+from corpustools.config import pair_of
+from corpustools.models.encoders import EncoderOptions
 import argparse
 import random
 from collections.abc import Iterator
@@ -13,9 +15,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from corpustools.alignment.aligner import align_all
-from corpustools.alignment.relatedness import measures
-from corpustools.configure import configure
+from corpustools.models.aligner.aligner import align_all
+from corpustools.models.aligner.relatedness import measures
+from corpustools.config import configure
 
 Pairs = list[tuple[str, str]]
 
@@ -55,7 +57,7 @@ def examples(data: Path) -> Iterator[tuple[np.ndarray, bool]]:
                 (document(pairs, 0, own, size, chance), document(pairs, 1, other if apart else own, size, chance))
                 for own, other, size, apart in zip(starts[::2], starts[1::2], sizes, unrelated, strict=True)
             ]
-            yield from zip(map(measures, documents, align_all(documents, settings, no_pairs)), unrelated, strict=True)
+            yield from zip(map(measures, documents, align_all(documents, pair_of(settings), no_pairs)), unrelated, strict=True, settings.adequacy, EncoderOptions())
 
 
 def main() -> None:

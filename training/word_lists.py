@@ -8,9 +8,8 @@ from pathlib import Path
 
 import polars as pl
 
-from corpustools.languages import parse_language
-from corpustools.packs import BUILT_IN, load_pack
-from corpustools.settings import Settings
+from corpustools.languages.packs import BUILT_IN, load_pack
+from corpustools.languages.tags import parse_language
 from corpustools.text.repair import repair
 
 CREDITS = {
@@ -29,7 +28,7 @@ def training_text(data: Path, code: str) -> pl.Series:
 
 
 def words_with_open_vowels(texts: pl.Series, code: str) -> list[str]:
-    repaired = repair(texts, load_pack(parse_language(code)), Settings(skip=("stand_ins",)))["text"]
+    repaired = repair(texts, load_pack(parse_language(code)), skip=["stand_ins"])["text"]
     words = repaired.str.to_lowercase().str.extract_all(r"[\p{Ll}\p{M}]+").explode()
     return sorted(set(words.filter(words.str.contains("[ɛɔ]"))))
 

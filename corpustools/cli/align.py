@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from corpustools.cli.options import Overwrite, with_settings
-from corpustools.destinations import STDOUT, check_destination, open_destination
-from corpustools.paths import named_paths
-from corpustools.progress import log
+from corpustools.core.paths import named_paths
+from corpustools.core.progress import log
+from corpustools.io.destinations import STDOUT, check_destination, open_destination
 
 _DOUBTFUL = 0.9
 
@@ -28,9 +28,10 @@ def align(
     overwrite: Overwrite = False,
 ) -> None:
     """Pair the sentences of a document with those of its translation."""
-    from corpustools.alignment import documents, writing
-    from corpustools.configure import configure
-    from corpustools.writers import format_for
+    from corpustools.config import configure
+    from corpustools.io.writers import format_for
+    from corpustools.tools import align as documents
+    from corpustools.tools import align_output as writing
 
     settings = configure(**options)
     format = format_for(out, plain_suffixes=("", ".tsv", ".txt")) if layout == "pairs" else ""

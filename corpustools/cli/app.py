@@ -28,8 +28,8 @@ from corpustools.cli.parsing import Parser
 from corpustools.cli.publish import publish
 from corpustools.cli.review import review
 from corpustools.cli.score import score
-from corpustools.errors import InputError
-from corpustools.progress import log, showing
+from corpustools.core.errors import InputError
+from corpustools.core.progress import log, showing
 
 _COMMANDS = (clean, audit, explain, score, identify, normalize, align, export, publish, review, draft, evaluate)
 

@@ -26,7 +26,7 @@ def audit(
     """Say what is wrong with a corpus, worst problems first. Writes no data."""
     from corpustools import api
     from corpustools.cli.verdict import print_verdict
-    from corpustools.outputs.gates import failed_gates, parse_gates
+    from corpustools.report.gates import failed_gates, parse_gates
 
     gates = parse_gates(fail_on or [])
     summary = api.audit(inputs, out, sample=sample, **options)

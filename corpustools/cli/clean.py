@@ -25,8 +25,8 @@ def clean(
         print_outcome(api.clean(inputs, out, **options))
         return
 
-    from corpustools.ledger import KEPT, scan_ledger
-    from corpustools.writers import write_plain
+    from corpustools.core.ledger import KEPT, scan_ledger
+    from corpustools.io.writers import write_plain
 
     with tempfile.TemporaryDirectory(prefix="corpustools-") as scratch:
         summary = api.clean(inputs, scratch, **options)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
-from corpustools.progress import Advance
+from corpustools.core.progress import Advance
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -7,7 +7,7 @@ from typer import Option
 
 from corpustools.cli.console import say
 from corpustools.cli.options import Inputs, Overwrite, with_settings
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
 
 
 @with_settings("src", "tgt", "rules", "Reading", "skip", "device")
@@ -28,7 +28,7 @@ def draft(
     """Translate monolingual text with a model, into pairs for `clean` and `review`. Run it again to resume."""
     if blank == (model is not None):
         raise InputError("Give either --model, such as --model Helsinki-NLP/opus-mt-en-tw, or --blank.")
-    from corpustools import drafting
+    from corpustools.tools import draft as drafting
 
     options |= {"beams": beams, "batch_size": batch_size, "prefix": prefix, "model_codes": model_codes}
     table = drafting.draft(list(inputs), out, model=model, overwrite=overwrite, **options)

@@ -10,7 +10,7 @@ from corpustools.cli.console import plain
 from corpustools.cli.options import with_settings
 
 if TYPE_CHECKING:
-    from corpustools.evaluation import Result
+    from corpustools.tools.evaluate import Result
 
 
 @with_settings("rules", "encoding", "skip")
@@ -24,7 +24,7 @@ def evaluate(
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """BLEU and chrF++ on raw and normalized text, with confidence intervals and a paired test."""
-    from corpustools import evaluation
+    from corpustools.tools import evaluate as evaluation
 
     results = evaluation.evaluate(hypotheses, [reference, *(ref or [])], lang, tokenizer, **options)
     print(

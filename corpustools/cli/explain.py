@@ -4,13 +4,15 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from corpustools.cli.console import plain, say
-from corpustools.errors import InputError
-from corpustools.reasons import LIMITS, REASONS, UNSKIPPABLE
+from corpustools.core.errors import InputError
+
+if TYPE_CHECKING:
+    from corpustools.core.summary import Summary
 
 # What a terminal would not show, or would show as layout. Joiners are spelling.
 _UNSEEN = re.compile(r"[\t\n\xad\u200b\u200e\u200f\u2028\u2029\u2060\ufeff]")
@@ -28,8 +30,8 @@ def explain(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each row.")] = False,
 ) -> None:
     """Show a row's original text, its repairs, its scores and why it was kept or rejected."""
-    from corpustools.outputs.explain import explain as find_rows
-    from corpustools.outputs.summary import read_summary
+    from corpustools.core.summary import read_summary
+    from corpustools.report.explain import explain as find_rows
 
     summary = read_summary(out)
     rows = find_rows(out, line=line, id=id, grep=grep, reason=reason, origin=origin, max_rows=max_rows + 1)
@@ -53,8 +55,9 @@ def _visible(text: object) -> str:
     return plain(_UNSEEN.sub(lambda found: found[0].encode("unicode_escape").decode(), str(text)))
 
 
-def _fields(row: dict[str, Any], summary: dict[str, Any]) -> Iterator[tuple[str, object]]:
-    from corpustools.ledger import metadata_columns
+def _fields(row: dict[str, Any], summary: "Summary") -> Iterator[tuple[str, object]]:
+    from corpustools.core.ledger import metadata_columns
+    from corpustools.report.wording import reasons_of
 
     reason = row["reason"]
     yield ("rejected", f"{reason}: {row['why']}") if reason else ("kept", f"in {row['split']}")
@@ -65,14 +68,14 @@ def _fields(row: dict[str, Any], summary: dict[str, Any]) -> Iterator[tuple[str,
         yield side, text or "(empty)"
     for name, meaning in row["repairs_explained"].items():
         yield "repair", f"{name}: {meaning}"
-    yield from _scores(row, (summary["adequacy"] or {}).get("cutoff"))
+    yield from _scores(row, summary["adequacy"]["cutoff"] if summary["adequacy"] else None)
     if copy := row["kept_copy"]:
         yield "repeats", f"{copy['origin']}, line {copy['line']} (id {copy['id']})"
         yield from (("", copy[side]) for side in summary["tags"] if copy[side] != row[side])
     own_columns = metadata_columns(row.keys() - {"why", "repairs_explained", "kept_copy"})
     yield from ((name, row[name]) for name in (*_FACTS, *sorted(own_columns)) if row[name] not in (None, ""))
-    if reason in REASONS and reason not in UNSKIPPABLE:
-        yield "to change", f"--skip {reason}" + (f", or --limit {reason}=VALUE" if reason in LIMITS else "")
+    if reason and (about := reasons_of(summary)[reason]).can_skip:
+        yield "to change", f"--skip {reason}" + ("" if about.limit is None else f", or --limit {reason}=VALUE")
 
 
 def _scores(row: dict[str, Any], cutoff: float | None) -> Iterator[tuple[str, object]]:

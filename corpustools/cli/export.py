@@ -15,7 +15,7 @@ def export(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an earlier export.")] = False,
 ) -> None:
     """Write a cleaned dataset as Moses file pairs, TSV, JSON Lines, TMX or xlsx, and print the files' names."""
-    from corpustools.outputs import export as exporter
+    from corpustools.dataset import export as exporter
 
     for path in exporter.export(out, output, format, variant, tuple(split or ()), overwrite):
         print(path)

@@ -14,7 +14,7 @@ def identify(
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="The text encoding, such as cp1252.")] = None,
 ) -> None:
     """Print each line's language: a BCP 47 tag, a tab and the confidence. The tag is 'und' if it cannot tell."""
-    from corpustools.langid import identify_file
-    from corpustools.writers import write_plain
+    from corpustools.io.writers import write_plain
+    from corpustools.tools.identify import identify_file
 
     write_plain(identify_file(file, lid_model, rules, encoding), sys.stdout.buffer, decimals=3)

@@ -18,6 +18,6 @@ def normalize(
     homophones: Annotated[str, typer.Option(metavar="FILE", help=_TABLE)] = "standard",
 ) -> None:
     """Repair and normalize text, line by line, as a dataset's `normalized` variant was."""
-    from corpustools.normalizing import normalize_file
+    from corpustools.tools.normalize import normalize_file
 
     sys.stdout.buffer.writelines(f"{line}\n".encode() for line in normalize_file(file, lang, homophones, **options))

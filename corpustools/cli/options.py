@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from corpustools.settings import Settings, flag_of
+from corpustools.core.settings import Settings, flag_of
 
 Command = Callable[..., None]
 Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, globs, hf:// paths or -.")]

@@ -15,7 +15,7 @@ def publish(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the files, and contact no one.")] = False,
 ) -> None:
     """Upload the card, the data and the homophone table to the Hugging Face Hub."""
-    from corpustools.outputs.publish import publish as upload
+    from corpustools.dataset.publish import publish as upload
 
     publication = upload(out, repo, public=public, dry_run=dry_run)
     size = f"{len(publication.files):,} files ({sum(publication.files.values()) / 1e6:,.1f} MB)"

@@ -9,7 +9,7 @@ from typer import Option
 
 from corpustools.cli.console import say
 from corpustools.cli.options import with_settings
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
 from corpustools.review.opinions import DEFAULT_OVERLAP, Queue
 
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from corpustools.cli.options import Inputs, Overwrite, with_settings
-from corpustools.destinations import STDOUT, check_destination, open_destination
-from corpustools.paths import named_paths
+from corpustools.core.paths import named_paths
+from corpustools.io.destinations import STDOUT, check_destination, open_destination
 
 _MODEL = ("adequacy", "min_adequacy", "trusted", "encoder", "device")
 
@@ -21,12 +21,12 @@ def score(
 ) -> None:
     """Score every pair, in input order, as TSV: source, target, adequacy, labse, reason."""
     from corpustools.api import scored
-    from corpustools.configure import configure
-    from corpustools.writers import write_plain, write_table
+    from corpustools.config import configure
+    from corpustools.io.writers import write_plain, write_table
 
     check_destination(out, "score", [*inputs, options.get("config"), *named_paths(configure(**options))], overwrite)
-    with scored(inputs, **options) as rows, open_destination(out, "score") as stream:
+    with scored(inputs, **options) as batches, open_destination(out, "score") as stream:
         if out.suffix.lower() == ".csv":
-            write_table(rows.collect_batches(), stream, "csv")
+            write_table(batches, stream, "csv")
         else:
-            write_plain(rows.collect_batches(), stream, decimals=4)
+            write_plain(batches, stream, decimals=4)

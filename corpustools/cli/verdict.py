@@ -4,11 +4,12 @@ import shutil
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from typing import Literal
 
 from corpustools.cli.console import plain, say
-from corpustools.outputs import findings
-from corpustools.outputs.summary import Summary
-from corpustools.outputs.wording import explain_reason, explain_repair, share
+from corpustools.core.summary import Summary
+from corpustools.report import findings
+from corpustools.report.wording import explain_repair, reasons_of, share
 
 _WORST_REASONS = 6
 _MOST_INPUTS = 8
@@ -20,7 +21,7 @@ def print_outcome(summary: Summary) -> None:
         say,
         _wrapped([findings.headline(summary), _listed("Splits", summary["splits"])]),
         _wrapped(findings.alarms(summary), "! "),
-        _table(summary, "rejected", summary["reasons"], explain_reason),
+        _table(summary, "rejected", summary["reasons"], lambda name: reasons_of(summary)[name].meaning),
         _table(summary, "repaired", summary["repairs"], explain_repair),
         _wrapped(_notes(summary), "- "),
     )
@@ -34,7 +35,10 @@ def print_verdict(summary: Summary) -> None:
         lambda text: print(plain(text)),
         _wrapped([findings.headline(summary, "Would keep")]),
         _wrapped(findings.alarms(summary), "! "),
-        [*_table(summary, "rejected", worst, explain_reason), *_wrapped([_listed("Also", rest)], "  ")],
+        [
+            *_table(summary, "rejected", worst, lambda name: reasons_of(summary)[name].meaning),
+            *_wrapped([_listed("Also", rest)], "  "),
+        ],
         _wrapped([_listed(f"Repaired {summary['repaired']:,}", summary["repairs"]), *_notes(summary)], "- "),
     )
 
@@ -59,7 +63,9 @@ def _listed(label: str, counts: dict[str, int]) -> str:
     return f"{label}: {', '.join(f'{name} {count:,}' for name, count in counts.items())}." if counts else ""
 
 
-def _table(summary: Summary, total: str, counts: dict[str, int], explain: Callable[[str], str]) -> Iterator[str]:
+def _table(
+    summary: Summary, total: Literal["rejected", "repaired"], counts: dict[str, int], explain: Callable[[str], str]
+) -> Iterator[str]:
     if not counts:
         return
     name_width, count_width = (

@@ -3,7 +3,7 @@
 import unicodedata
 from dataclasses import dataclass
 
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
 from corpustools.review.dataset import Dataset
 from corpustools.review.opinions import PASS_MARK, Opinion
 from corpustools.review.queues import LONGEST_SIDE

@@ -8,7 +8,7 @@ from flask import Blueprint, Flask, Response, abort, current_app, g, request
 from pydantic import TypeAdapter, ValidationError
 from werkzeug.exceptions import HTTPException
 
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
 from corpustools.review.access import holder_of, is_loopback
 from corpustools.review.answers import Answer, reviewer_name
 from corpustools.review.beads import Documents, Edit

@@ -7,15 +7,15 @@ from typing import Any
 
 import xlsxwriter
 
-from corpustools.errors import InputError
-from corpustools.files import replacing
-from corpustools.readers.workbook import read_sheets
+from corpustools.core.errors import InputError
+from corpustools.core.files import replacing
+from corpustools.io.readers.workbook import read_sheets
+from corpustools.io.writers import workbook
 from corpustools.review.answers import Answer, reviewer_name
 from corpustools.review.dataset import Dataset
 from corpustools.review.desk import Card, Desk
 from corpustools.review.opinions import DEFAULT_OVERLAP, Queue
 from corpustools.review.queues import HEAD_ROWS
-from corpustools.writers import workbook
 
 _PAIRS, _GUIDE = "Pairs", "Guide"
 _WIDTHS = {"Id": 6, "Source": 50, "Target": 50, "Score": 8, "Correction": 50, "Reject": 8, "Dialect": 16, "Note": 24}

@@ -9,8 +9,8 @@ from pathlib import Path
 from sqlite3 import Connection, Row
 from typing import Any, Literal
 
-from corpustools.errors import InputError
-from corpustools.ledger import SIDES
+from corpustools.core.errors import InputError
+from corpustools.core.ledger import SIDES
 from corpustools.review.store import IN_LANGUAGES, transaction
 
 DOUBTFUL = 0.9  # of the aligner's confidence

@@ -7,15 +7,15 @@ from typing import Any
 
 import polars as pl
 
-from corpustools.checks.dialect import dialects_of
-from corpustools.configure import configure
-from corpustools.errors import InputError
-from corpustools.languages import parse_language
-from corpustools.outputs.summary import Summary, read_summary
-from corpustools.packs import Pack
+from corpustools.config import configure
+from corpustools.core.errors import InputError
+from corpustools.core.settings import Settings
+from corpustools.core.summary import Summary, read_summary
+from corpustools.languages.packs import Pack
+from corpustools.languages.sides import packs_of
+from corpustools.languages.tags import parse_language
+from corpustools.models.langid.dialects import load_dialects
 from corpustools.review.store import codes_of
-from corpustools.settings import Settings
-from corpustools.sides import packs_of
 from corpustools.text.repair import REPAIRS, repair
 
 
@@ -47,14 +47,14 @@ class Dataset:
     def dialects(self) -> dict[str, str]:
         """The names of the dialects that a reviewer may choose, by tag."""
         for pack in reversed(self.packs.values()):
-            if tags := dialects_of(pack):
+            if dialects := load_dialects(pack):
                 either = {pack.language.code: f"Any {parse_language(pack.language.code).name}"}
-                return {tag: parse_language(tag).name for tag in tags} | either
+                return {tag: parse_language(tag).name for tag in dialects.tags} | either
         return {}
 
     def repaired(self, side: str, text: str) -> str:
         """Typed text, with look-alike letters and other slips mended as `clean` mends them."""
-        return str(repair(pl.Series([text]), self.packs[side], self.settings)["text"].item())
+        return str(repair(pl.Series([text]), self.packs[side], self.settings.skip)["text"].item())
 
     def guide(self) -> str:
         """The scoring guide. The first call puts a copy in OUT/reviews/ for the maintainer to edit."""

@@ -12,8 +12,8 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from corpustools.errors import InputError
-from corpustools.ledger import SIDES
+from corpustools.core.errors import InputError
+from corpustools.core.ledger import SIDES
 from corpustools.review.answers import Answer, opinion_of
 from corpustools.review.dataset import Dataset
 from corpustools.review.opinions import Opinion, Queue, settle

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from corpustools.alignment.documents import align_files
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
 from corpustools.review.beads import Documents, Group
 from corpustools.review.dataset import Dataset
+from corpustools.tools.align import align_files
 
 
 def propose(dataset: Dataset, source: Path, target: Path, split: Literal["sentences", "lines"]) -> None:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from corpustools.ledger import KEPT, SIDES, scan_ledger
-from corpustools.reasons import REALIGN, REASONS, SWAP
+from corpustools.core.ledger import KEPT, REALIGN, SIDES, SWAP, scan_ledger
 from corpustools.review.dataset import Dataset
 from corpustools.review.opinions import Queue
+from corpustools.stages.pipeline import all_reasons
 from corpustools.text.scan import Scan, pair_keys
 
 Pair = dict[str, Any]
@@ -82,7 +82,8 @@ class Queues:
             for other in self._heads.keys() - {"sample"}:
                 self._heads[other].pop(key, None)
             pair = self._rows.row(self._rows["id"].search_sorted(row_id), named=True)
-            about = pair["about"] | {"explanation": REASONS.get(pair["about"]["reason"])}
+            reason = all_reasons().get(pair["about"]["reason"])
+            about = pair["about"] | {"explanation": reason and reason.meaning}
             yield pair | self._codes | {"key": key, "queue": queue, "about": json.dumps(about)}
 
 
@@ -92,7 +93,8 @@ def _has_key(keys: Collection[int]) -> pl.Expr:
 
 def _doubts(ledger: pl.LazyFrame, dataset: Dataset) -> dict[str, pl.Expr]:
     """Each ground for a verdict, and what it makes one worth on a row, from 0 to 1."""
-    cutoff = min(max((dataset.summary.get("adequacy") or {}).get("cutoff") or 0.5, 0.01), 0.99)
+    scored = dataset.summary["adequacy"]
+    cutoff = min(max((scored["cutoff"] if scored else None) or 0.5, 0.01), 0.99)
     adequacy, dialect = pl.col("adequacy"), pl.col("dialect")
     is_specific = ~dialect.is_in([pack.language.code for pack in dataset.packs.values()])
     usual = ledger.filter(is_specific).select(dialect.mode().min()).collect().item()

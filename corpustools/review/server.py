@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Literal
 
-from corpustools.errors import InputError, require_extra
-from corpustools.progress import log
+from corpustools.core.errors import InputError, require_extra
+from corpustools.core.progress import log
 from corpustools.review.access import is_loopback, tokens_for
 from corpustools.review.desk import Desk
 from corpustools.review.opinions import DEFAULT_OVERLAP

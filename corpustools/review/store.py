@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from corpustools.errors import InputError
-from corpustools.languages import parse_language
+from corpustools.core.errors import InputError
+from corpustools.languages.tags import parse_language
 
 SCHEMA_VERSION = 1
 IN_LANGUAGES = "source_code = :source_code AND target_code = :target_code"  # filled from `codes_of`

@@ -1,21 +1,17 @@
-"""What `clean` takes from the review store. Verdicts find their rows by content, never by line."""
+"""What `clean` takes from the review store."""
 
 from pathlib import Path
 
 import polars as pl
 
-from corpustools.languages import parse_language
-from corpustools.ledger import RECORD, SIDES, with_missing
-from corpustools.packs import load_pack
-from corpustools.progress import log
+from corpustools.core.ledger import ORIGINALS, RECORD, SIDES, with_missing
+from corpustools.core.progress import log
 from corpustools.review.store import codes_of, has_store, transaction
-from corpustools.text.scan import Scan, pair_keys
+from corpustools.stages.verdicts import OUTCOME
 
 ALIGNED_ORIGIN = "aligned in review"
 
-_ORIGINALS = ("source_original", "target_original")
-_OUTCOME = ("review", "new_source", "new_target", "dialect")
-VERDICT = pl.Schema(dict.fromkeys(("source_code", "target_code", *_ORIGINALS, *SIDES, *_OUTCOME), pl.String()))
+VERDICT = pl.Schema(dict.fromkeys(("source_code", "target_code", *ORIGINALS, *SIDES, *OUTCOME), pl.String()))
 
 _ON_PAIRS = f"SELECT {', '.join(VERDICT)} FROM pairs WHERE review IS NOT NULL ORDER BY key"
 # Pairs that people accepted, and pairs that the aligner proposed and people skipped or took apart.
@@ -50,19 +46,6 @@ def aligned_records(out: Path, src: str, tgt: str) -> pl.DataFrame:
     return with_missing(records, RECORD).select(*RECORD)
 
 
-def apply_verdicts(rows: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame:
-    """Set `review` and `_reviewed_dialect` on repaired rows, and put in the text that reviewers wrote."""
-    if verdicts.is_empty() or rows.is_empty():
-        return rows.with_columns(review=pl.lit(None, pl.String), _reviewed_dialect=pl.lit(None, pl.String))
-    found = _matches(rows, verdicts)
-    return rows.with_columns(
-        source=pl.coalesce(found["new_source"], "source"),
-        target=pl.when(pl.col("target").is_not_null()).then(pl.coalesce(found["new_target"], "target")),
-        review=found["review"],
-        _reviewed_dialect=found["dialect"],
-    )
-
-
 def _read(out: Path, *queries: str) -> pl.DataFrame:
     if not has_store(out):
         return VERDICT.to_frame()
@@ -79,32 +62,3 @@ def _in_languages(verdicts: pl.DataFrame, src: str, tgt: str | None) -> pl.DataF
         turned = verdicts.rename(others | {target: source for source, target in others.items()})
         verdicts = pl.concat([verdicts, turned.select(*VERDICT)])
     return verdicts.filter(**codes)
-
-
-def _matches(rows: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame:
-    """Each row's outcome, from the closest verdict that fits it."""
-    as_corrected = verdicts.drop_nulls("new_source").with_columns(source="new_source", target="new_target")
-    # A near copy was held back only as a duplicate, and must not take the place of a pair that was found wrong.
-    faulted = verdicts.filter(pl.col("review") != "accepted", (pl.col("target") != "") | (pl.col("target_code") == ""))
-
-    texts = rows.select(pl.col(*_ORIGINALS, *SIDES).fill_null(""))
-    closest_first = [
-        _look_up(texts, verdicts, *_ORIGINALS),
-        _look_up(texts, pl.concat([verdicts, as_corrected]), *SIDES),
-    ]
-    if not faulted.is_empty():
-        codes = faulted.select("source_code", "target_code").row(0)
-        folds = [load_pack(parse_language(code)).key_fold if code else {} for code in codes]
-        closest_first.append(_look_up(_with_loose_key(texts, folds), _with_loose_key(faulted, folds), "loose"))
-    outcomes = [pl.when(found["review"].is_not_null()).then(found.to_struct()) for found in closest_first]
-    return pl.select(outcome=pl.coalesce(outcomes)).unnest("outcome")
-
-
-def _look_up(texts: pl.DataFrame, verdicts: pl.DataFrame, *on: str) -> pl.DataFrame:
-    known = verdicts.select(*on, *_OUTCOME).unique(on, keep="first")
-    return texts.select(on).join(known, on=on, how="left", maintain_order="left").select(_OUTCOME)
-
-
-def _with_loose_key(pairs: pl.DataFrame, folds: list[dict[str, str]]) -> pl.DataFrame:
-    keys = (Scan(pairs[side], fold).keys() for side, fold in zip(SIDES, folds, strict=True))
-    return pairs.with_columns(loose=pl.Series(pair_keys(*keys)))

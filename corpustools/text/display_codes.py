@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from corpustools.text.characters import tidy_spaces
-from corpustools.text.columns import change_where, replacing
+from corpustools.text.edits import change_where, replacing
+from corpustools.text.repair.characters import tidy_spaces
 
 _TIME = r"(?:[0-9]{1,2}:)?[0-9]{2}:[0-9]{2}[.,][0-9]{2,3}"
 _CUE_TIMES = rf"{_TIME} *--> *{_TIME}"

@@ -12,7 +12,7 @@ import polars as pl
 import regex
 from numpy.typing import NDArray
 
-from corpustools.jit import kernel
+from corpustools.core.jit import kernel
 
 Hashes = NDArray[np.uint64]
 Offsets = NDArray[np.int64]

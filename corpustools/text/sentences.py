@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 import regex
 import sentencex
 
-from corpustools.packs import Pack
+from corpustools.languages.packs import Pack
 
 # ። is also typed as two word spaces or two colons. Sentences often follow it without a space.
 _ETHIOPIC_STOP = regex.compile(r"(?:[።፧]|፡ ?፡|(?<=[ሀ-ፚ]) ?::)[።፡]*+(?! ?[”»’›)\]]|[\"'](?:\s|$))")

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from corpustools.adequacy.calibration import Examples, calibrate, most_noise, posterior
-from corpustools.adequacy.similarity import NEAR_MISS, fit_similarity
+from corpustools.models.adequacy.calibration import Examples, calibrate, most_noise, posterior
+from corpustools.models.adequacy.similarity import NEAR_MISS, fit_similarity
 
 
 @pytest.fixture

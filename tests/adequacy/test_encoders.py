@@ -5,11 +5,9 @@ import sys
 import numpy as np
 import pytest
 
-from corpustools.adequacy import labse
-from corpustools.adequacy.encoders import QuantizedLabse, SentenceTransformer, load_encoder
-from corpustools.errors import InputError
-from corpustools.languages import parse_language
-from corpustools.settings import Settings
+from corpustools.core.errors import InputError
+from corpustools.languages.tags import parse_language
+from corpustools.models.encoders import EncoderOptions, QuantizedLabse, SentenceTransformer, labse
 
 # Model-written.
 PAIRS = [
@@ -33,7 +31,7 @@ def embedded(monkeypatch):
 
 def test_int8_labse_agrees_with_sentence_transformers():
     texts = [*(text for pair in PAIRS for text in pair), "ክሊኒኩ ጠዋት ይከፈታል።", "诊所每天早上八点开门。", "rain " * 400]
-    ours, reference = (load_encoder(Settings(encoder=name)).embed(texts) for name in (None, labse.NAME))
+    ours, reference = (EncoderOptions(name).load().embed(texts) for name in (None, labse.NAME))
     cosines = [(vectors[0:10:2] * vectors[1:10:2]).sum(axis=1) for vectors in (ours, reference)]
     assert np.abs(cosines[0] - cosines[1]).mean() < 0.01  # five short pairs; benchmarks/labse.py measures 1,500
     assert (ours * reference).sum(axis=1).min() > 0.98
@@ -41,7 +39,7 @@ def test_int8_labse_agrees_with_sentence_transformers():
 
 def test_a_vector_does_not_depend_on_its_batch():
     texts = [text for pair in PAIRS for text in pair]
-    encoder = load_encoder(Settings())
+    encoder = EncoderOptions().load()
     assert np.array_equal(encoder.embed([*texts, texts[0]])[[3, -1]], encoder.embed([texts[3], texts[0]]))
 
 
@@ -49,9 +47,9 @@ def test_the_cached_model_needs_neither_the_hub_nor_torch():
     labse.model_folder()
     script = """
 import sys
-from corpustools.adequacy.encoders import load_encoder
-from corpustools.settings import Settings
-load_encoder(Settings()).embed(["Good morning."])
+from corpustools.models.encoders import EncoderOptions
+from corpustools.core.settings import Settings
+EncoderOptions().load().embed(["Good morning."])
 print([name for name in ("torch", "transformers", "huggingface_hub") if name in sys.modules])
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"
@@ -69,13 +67,13 @@ def test_a_model_that_cannot_be_had_names_the_way_out(cli, write_pairs, tmp_path
 
 def test_a_folder_that_holds_no_model_is_bad_input(tmp_path):
     with pytest.raises(InputError, match="--encoder"):
-        load_encoder(Settings(encoder=str(tmp_path))).embed(["Good morning."])
+        EncoderOptions(str(tmp_path)).load().embed(["Good morning."])
 
 
 def test_labse_knows_its_languages():
     known = ["am", "zho_Hant", "swh", "tl", "kor_Hang", "pes_Arab", "Dari", "pt-BR", "srp_Latn", "nob_Latn"]
     unknown = ["tw", "bm", "hi-Latn", "arb_Latn", "ary", "yue", "ckb", "min"]
-    assert [tag for tag in known + unknown if load_encoder(Settings()).knows(parse_language(tag))] == known
+    assert [tag for tag in known + unknown if EncoderOptions().load().knows(parse_language(tag))] == known
 
 
 @pytest.fixture
@@ -101,7 +99,7 @@ def test_an_encoder_that_overflows_in_half_precision_runs_in_full(word_vectors):
 @pytest.mark.parametrize("value", [0, np.nan, np.inf])
 def test_an_encoder_without_usable_vectors_is_refused(word_vectors, value):
     with pytest.raises(InputError, match=r"no usable vector.*'pluie'.*--adequacy lexical"):
-        load_encoder(Settings(encoder=word_vectors([1, 0], [value, value]))).embed(["rain", "pluie"])
+        EncoderOptions(word_vectors([1, 0], [value, value])).load().embed(["rain", "pluie"])
 
 
 def test_labse_judges_a_handful_of_pairs_and_never_embeds_them_twice(judge, embedded):

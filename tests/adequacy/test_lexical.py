@@ -2,8 +2,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from corpustools.adequacy.lexical import LexicalModel
-from corpustools.adequacy.tokens import sketches, stems, trigrams
+from corpustools.models.lexical.model import LexicalModel
+from corpustools.models.lexical.tokens import sketches, stems, trigrams
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from corpustools.api import score
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
 from corpustools.review.answers import Answer
 from corpustools.review.desk import Desk
 

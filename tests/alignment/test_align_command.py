@@ -1,8 +1,8 @@
 import pytest
 
 from corpustools import InputError
-from corpustools.alignment import documents
-from corpustools.alignment.documents import align
+from corpustools.tools import align as documents
+from corpustools.tools.align import align
 
 OPTIONS = {"src": "fr", "tgt": "bm"}
 FLAGS = ["--src", "fr", "--tgt", "bm"]

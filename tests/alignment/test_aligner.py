@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpustools import InputError, align
-from corpustools.adequacy.encoders import load_encoder
-from corpustools.alignment import align_documents
-from corpustools.alignment.aligner import align_all
-from corpustools.alignment.lattice import Lattice
-from corpustools.alignment.relatedness import find_unrelated
-from corpustools.configure import configure
+from corpustools.config import configure, pair_of
+from corpustools.models.aligner.aligner import align_all
+from corpustools.models.aligner.lattice import Lattice
+from corpustools.models.aligner.relatedness import find_unrelated
+from corpustools.models.encoders import EncoderOptions
+from corpustools.tools.align import align_documents
 
 LEXICAL = configure(src="en", tgt="fr", adequacy="lexical")
 NO_PAIRS = pl.DataFrame(schema={"source": pl.String, "target": pl.String})
@@ -106,7 +106,7 @@ def test_documents_learn_from_each_other_and_stay_apart():
     source, target = zip(*invented_pairs(10, words=8, seed=1), strict=True)
     long = tuple(zip(*invented_pairs(500), strict=True))
     documents = [(source, target[:-1]), ([], target[-1:]), ([], []), long]
-    found = align_all(documents, LEXICAL, NO_PAIRS)
+    found = align_all(documents, pair_of(LEXICAL), NO_PAIRS, LEXICAL.adequacy, EncoderOptions())
     assert links(found[0]) == [((i,), (i,)) for i in range(9)] + [((9,), ())]
     assert [links(found[1]), found[2]] == [[((), (0,))], []]
     assert links(found[3]) == [((i,), (i,)) for i in range(500)]
@@ -141,7 +141,7 @@ def test_a_loose_translation_between_close_ones_is_paired(loose):
 def test_the_encoder_is_spared_what_words_have_settled(monkeypatch):
     source, target = zip(*invented_pairs(400), strict=True)
     settings, seen = configure(src="en", tgt="fr"), set()
-    encoder = load_encoder(settings)
+    encoder = EncoderOptions().load()
     embed = encoder.embed
     monkeypatch.setattr(encoder, "embed", lambda texts: seen.update(texts) or embed(texts))
     beads = align_documents([*source[:200], *ENGLISH, *source[200:]], [*target[:200], *FRENCH, *target[200:]], settings)

@@ -5,12 +5,12 @@ import re
 import polars as pl
 import pytest
 
-from corpustools.checks.dialect import dialects_of, label_dialects
-from corpustools.errors import InputError
-from corpustools.langid import identify
-from corpustools.languages import parse_language
-from corpustools.packs import load_pack
-from corpustools.settings import Settings
+from corpustools.core.errors import InputError
+from corpustools.core.settings import Settings
+from corpustools.languages.packs import load_pack
+from corpustools.languages.tags import parse_language
+from corpustools.models.langid.dialects import label_dialects, load_dialects
+from corpustools.tools.identify import identify
 
 AKAN = {
     "tw-akuapem": "Akuafo no fi kurow no mu kɔsaw nsu.",
@@ -85,8 +85,8 @@ def test_foreign_words_and_names_mark_no_dialect(text):
 
 def test_a_language_without_dialects():
     assert label(["Bonjour."], src="fr").row(0) == (None, None, False)
-    assert dialects_of(load_pack(parse_language("fr"))) == ()
-    assert dialects_of(load_pack(parse_language("tw"))) == ("tw-akuapem", "tw-asante", "fat")
+    assert load_dialects(load_pack(parse_language("fr"))) is None
+    assert load_dialects(load_pack(parse_language("tw"))).tags == ("tw-akuapem", "tw-asante", "fat")
 
 
 def test_dialects_from_labelled_text(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpustools.langid import identify
+from corpustools.tools.identify import identify
 
 SENTENCES = {
     "en": "Where did you put my shoes?",

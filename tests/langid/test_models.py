@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpustools.checks.language import unchecked_languages
-from corpustools.errors import InputError
-from corpustools.langid import identify
-from corpustools.langid.builtin import MODEL_PATH
-from corpustools.langid.ftz import read_ftz, write_ftz
-from corpustools.langid.model import LONGEST_GRAM, Model
-from corpustools.langid.words import CAPITALS, FILLER, NAME, OPENING, PLAIN, Vocabulary, tokenize
-from corpustools.settings import Settings
+from corpustools.core.errors import InputError
+from corpustools.core.settings import Settings
+from corpustools.models.langid.builtin import MODEL_PATH
+from corpustools.models.langid.ftz import read_ftz, write_ftz
+from corpustools.models.langid.model import LONGEST_GRAM, Model
+from corpustools.models.langid.words import CAPITALS, FILLER, NAME, OPENING, PLAIN, Vocabulary, tokenize
+from corpustools.stages.checks.language import unchecked_languages
 from corpustools.text.scan import Scan
+from corpustools.tools.identify import identify
 
 
 @pytest.fixture(scope="module")

@@ -3,9 +3,9 @@
 import polars as pl
 import pytest
 
-from corpustools.checks.language import unchecked_languages, verify_languages
-from corpustools.errors import InputError
-from corpustools.settings import Settings
+from corpustools.core.errors import InputError
+from corpustools.core.settings import Settings
+from corpustools.stages.checks.language import unchecked_languages, verify_languages
 from corpustools.text.scan import Scan
 
 ENGLISH = "The children are playing in the house with their friends."

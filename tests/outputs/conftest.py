@@ -2,10 +2,11 @@ import polars as pl
 import pytest
 
 from corpustools import clean
-from corpustools.ledger import KEPT, LEDGER, scan_ledger, with_missing
-from corpustools.outputs.digest import digest, merge
-from corpustools.outputs.summary import read_summary, summarize
-from corpustools.settings import Settings
+from corpustools.core.ledger import KEPT, LEDGER, scan_ledger, with_missing
+from corpustools.core.summary import read_summary
+from corpustools.languages.pair import LanguagePair
+from corpustools.report.digest import digest, merge
+from corpustools.report.summarize import summarize
 from corpustools.text.scan import Scan
 
 NOISE = [
@@ -74,8 +75,8 @@ def views(summary):
         )
         counted = summarize(merge([]), {"languages": {}})
         facts = {key: value for key, value in summary.items() if key not in counted} | facts
-        settings = Settings(src=facts["tags"]["source"], tgt=facts["tags"]["target"], skip=("contact_details",))
-        total = merge(digest(shard, shard.filter(KEPT), settings) for shard in rows.iter_slices(shard_rows))
+        pair = LanguagePair.of(*facts["tags"].values())
+        total = merge(digest(it, it.filter(KEPT), pair, ["contact_details"]) for it in rows.iter_slices(shard_rows))
         return summarize(total, facts | {"languages": facts["tags"]}), total
 
     return make

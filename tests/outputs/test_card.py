@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from corpustools import InputError, clean
-from corpustools.outputs.card import check_card_settings, render_card
-from corpustools.outputs.card_edits import parse_card, rewrite_card
-from corpustools.settings import Settings
+from corpustools.core.settings import Settings
+from corpustools.dataset.card import check_card_settings, render_card
+from corpustools.dataset.card_edits import parse_card, rewrite_card
 
 SCHEMA = pl.Schema({"id": pl.Int64, "translation": pl.Struct({"en": pl.String, "fr": pl.String})})
 

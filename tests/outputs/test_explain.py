@@ -3,7 +3,7 @@ import json
 import pytest
 
 from corpustools import InputError
-from corpustools.outputs.explain import explain
+from corpustools.report.explain import explain
 
 
 def test_a_repaired_row_shows_its_original_and_each_repair(cli, out):

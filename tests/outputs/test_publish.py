@@ -13,8 +13,8 @@ from huggingface_hub import constants
 from werkzeug.serving import make_server
 
 from corpustools import InputError
-from corpustools.outputs.card_edits import parse_card
-from corpustools.outputs.publish import publish
+from corpustools.dataset.card_edits import parse_card
+from corpustools.dataset.publish import publish
 
 TOKEN = "stand-in-token"
 

@@ -1,9 +1,9 @@
 import polars as pl
 import pytest
 
-from corpustools.outputs.characters import odd_characters
-from corpustools.outputs.highlight import changes
-from corpustools.outputs.report import render_report
+from corpustools.report.characters import odd_characters
+from corpustools.report.highlight import changes
+from corpustools.report.html import render_report
 
 
 @pytest.fixture

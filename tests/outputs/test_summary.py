@@ -8,11 +8,11 @@ import polars as pl
 import pytest
 
 from corpustools import InputError
-from corpustools.ledger import KEPT
-from corpustools.outputs import vocabulary
-from corpustools.outputs.report import render_report
-from corpustools.outputs.summary import read_summary
-from corpustools.outputs.vocabulary import Vocabulary
+from corpustools.core.ledger import KEPT
+from corpustools.core.summary import read_summary
+from corpustools.report import unique_words as vocabulary
+from corpustools.report.html import render_report
+from corpustools.report.unique_words import Vocabulary
 
 
 def test_the_counts_are_the_ledgers(summary, ledger):

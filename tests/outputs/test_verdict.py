@@ -2,8 +2,8 @@ import pytest
 
 from corpustools import InputError
 from corpustools.cli.verdict import print_outcome, print_verdict
-from corpustools.outputs.gates import failed_gates, parse_gates
-from corpustools.outputs.wording import share
+from corpustools.report.gates import failed_gates, parse_gates
+from corpustools.report.wording import share
 
 COUNTS = {"read": 100, "kept": 93, "rejected": 7, "repaired": 0, "reasons": {"too_long": 4, "shouting": 3}}
 LEAKAGE = [{"splits": ["train", "test"], "rows": 2}]

@@ -9,9 +9,9 @@ import polars as pl
 import pytest
 
 from corpustools.api import audit
-from corpustools.errors import InputError
-from corpustools.outputs.data import write_parquet
-from corpustools.pipeline.folder import claim
+from corpustools.core.errors import InputError
+from corpustools.dataset.data import write_parquet
+from corpustools.engine.folder import claim
 
 
 def contents(out):

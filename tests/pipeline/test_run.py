@@ -1,6 +1,7 @@
 """Whole runs through the Python API."""
 
 import errno
+import functools
 
 import datasets
 import polars as pl
@@ -9,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import corpustools
-from corpustools.errors import InputError
-from corpustools.pipeline import intake, write
+from corpustools.core.errors import InputError
+from corpustools.engine import intake, write
 
 NOISE = st.text(st.characters(codec="utf-8"), max_size=12) | st.sampled_from(
     ["<b>", "&amp;amp;", "Ã©", "😀", "\t", " "]
@@ -150,6 +151,7 @@ def disk(monkeypatch):
         def watch(self, owner, name):
             real = getattr(owner, name)
 
+            @functools.wraps(real)
             def watched(*arguments):
                 if len(self.finished) == self.room:
                     raise OSError(errno.ENOSPC, "No space left on device")
@@ -159,7 +161,7 @@ def disk(monkeypatch):
             monkeypatch.setattr(owner, name, watched)
 
     disk = Disk()
-    disk.watch(intake, "_inspect_shard")
+    disk.watch(intake, "_judge_shard")
     disk.watch(write.Writer, "write")
     return disk
 
@@ -171,7 +173,7 @@ def test_a_broken_run_resumes_from_its_finished_shards(ledger_of, good_pairs, tm
         ledger_of(good_pairs[:100], tmp_path, shard_rows=20, jobs=1)
     disk.room = None
     resumed = ledger_of(good_pairs[:100], tmp_path, shard_rows=20, jobs=1)
-    assert disk.finished == ["_inspect_shard"] * 5 + ["write"] * 5
+    assert disk.finished == ["_judge_shard"] * 5 + ["write"] * 5
     assert resumed.equals(ledger_of(good_pairs[:100]))
     assert pl.read_parquet(tmp_path / "data/default/*.parquet").height == 100
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpustools.api import audit
-from corpustools.errors import InputError
-from corpustools.splits.draw import default_size, draw, odds_by_length
+from corpustools.core.errors import InputError
+from corpustools.stages.splits.draw import default_size, draw, odds_by_length
 from corpustools.text.scan import Scan
 
 

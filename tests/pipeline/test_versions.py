@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import corpustools
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
 
 
 def split_of(ledger, side="source"):

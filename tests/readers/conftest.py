@@ -1,8 +1,8 @@
 import polars as pl
 import pytest
 
-from corpustools import readers
-from corpustools.settings import Settings
+from corpustools.core.settings import Settings
+from corpustools.io import readers
 
 
 @pytest.fixture

@@ -10,10 +10,10 @@ import pytest
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from corpustools.errors import InputError
-from corpustools.languages import parse_language
-from corpustools.packs import load_pack
-from corpustools.readers.source import zstd
+from corpustools.core.errors import InputError
+from corpustools.io.readers.source import zstd
+from corpustools.languages.packs import load_pack
+from corpustools.languages.tags import parse_language
 from corpustools.text.sentences import split_sentences
 
 STORY = [

@@ -2,8 +2,8 @@
 
 import pytest
 
-from corpustools.errors import InputError
-from corpustools.readers import decoding
+from corpustools.core.errors import InputError
+from corpustools.io.readers import decoding
 
 FRENCH = [("It is summer.", "C’est l’été."), ("Tea and cake.", "Thé et gâteau.")]
 LITHUANIAN = [("Thank you.", "Ačiū jums."), ("A fine day.", "Graži diena.")]

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from corpustools.errors import InputError
-from corpustools.outputs.export import export
+from corpustools.core.errors import InputError
+from corpustools.dataset.export import export
 
 FORMATS = ["moses", "tsv", "jsonl", "tmx", "xlsx"]
 PIECES = [

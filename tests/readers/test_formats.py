@@ -9,9 +9,9 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpustools.errors import InputError
-from corpustools.readers import decoding
-from corpustools.readers import workbook as workbooks
+from corpustools.core.errors import InputError
+from corpustools.io.readers import decoding
+from corpustools.io.readers import workbook as workbooks
 
 PAIRS = [("It is cold.", "Il fait froid."), ("Tea & cake.", "Thé & gâteau.")]
 RECORDS = [{"fr": target, "en": source} for source, target in PAIRS]

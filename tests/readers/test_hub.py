@@ -11,7 +11,7 @@ import pytest
 import yaml
 from huggingface_hub import hf_hub_url
 
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
 
 TSV = "It is cold.\tIl fait froid.\n"
 

@@ -12,13 +12,13 @@ import zipfile
 import polars as pl
 import pytest
 
-from corpustools import readers
-from corpustools.errors import InputError
-from corpustools.languages import parse_language
-from corpustools.packs import load_pack
-from corpustools.readers import decoding
-from corpustools.readers.source import zstd
-from corpustools.settings import Settings
+from corpustools.core.errors import InputError
+from corpustools.core.settings import Settings
+from corpustools.io import readers
+from corpustools.io.readers import decoding
+from corpustools.io.readers.source import zstd
+from corpustools.languages.packs import load_pack
+from corpustools.languages.tags import parse_language
 
 EN, FR = "It is cold.\nIt is late.\n", "Il fait froid.\nIl est tard.\n"
 TSV = b"It is cold.\tIl fait froid.\nIt is late.\tIl est tard.\n"

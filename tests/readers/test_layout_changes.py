@@ -7,7 +7,7 @@ import json
 import pytest
 import xlsxwriter
 
-from corpustools.readers import decoding, delimited
+from corpustools.io.readers import decoding, delimited
 
 LONG = [(f"We sold {n} goats at the market today.", f"Nous avons vendu {n} chèvres au marché.") for n in range(250)]
 SHORT = [("Thank you", "Merci"), ("Good night", "Bonne nuit"), ("Yes", "Oui")]

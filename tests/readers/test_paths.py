@@ -6,9 +6,9 @@ import json
 import polars as pl
 import pytest
 
-from corpustools import readers
-from corpustools.errors import InputError
-from corpustools.settings import Settings
+from corpustools.core.errors import InputError
+from corpustools.core.settings import Settings
+from corpustools.io import readers
 
 TSV = "It is cold.\tIl fait froid.\n"
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpustools.errors import InputError
-from corpustools.readers import decoding, delimited
+from corpustools.core.errors import InputError
+from corpustools.io.readers import decoding, delimited
 
 PAIRS = [
     ("The shop opens at nine.", "Le magasin ouvre à neuf heures."),

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
 from corpustools.review.batches import import_batch
 
 PAIRS = [("It is cold.", "Il fait froid."), ("It is late.", "Il est tard.")]

@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
 from corpustools.review.access import tokens_for
 from corpustools.review.app import create_app
 from corpustools.review.server import serve_review

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
 from corpustools.review.batches import export_batch, import_batch
 from corpustools.review.desk import Desk
 from corpustools.review.statistics import read_statistics

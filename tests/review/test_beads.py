@@ -1,6 +1,6 @@
 import pytest
 
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
 from corpustools.review.beads import Documents, Edit, Group
 from corpustools.review.store import codes_of
 

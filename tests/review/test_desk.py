@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import polars as pl
 import pytest
 
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
 from corpustools.review import queues
 from corpustools.review.answers import Answer
 from corpustools.review.desk import PAGE_SECONDS, Desk

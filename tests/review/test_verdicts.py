@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from corpustools.errors import InputError
+from corpustools.core.errors import InputError
 from corpustools.review.answers import Answer
 from corpustools.review.desk import Desk
 from corpustools.review.statistics import read_statistics

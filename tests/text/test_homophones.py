@@ -3,36 +3,35 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from corpustools.errors import InputError
-from corpustools.languages import parse_language
-from corpustools.packs import load_pack
-from corpustools.settings import Settings
-from corpustools.text.homophones import count_letters, load_tables, save_tables, table_for
+from corpustools.core.errors import InputError
+from corpustools.languages.packs import load_pack
+from corpustools.languages.tags import parse_language
+from corpustools.text.normalize.homophones import count_letters, load_tables, save_tables, table_for
 
 AMHARIC = load_pack(parse_language("am"))
 
 
 def test_each_family_folds_to_its_most_frequent_member_and_a_tie_to_the_standard_one():
     shards = [["ፀሐይ ፀደይ", None], ["ጸሎት ሠላም ሰላም"]]
-    first, second = (count_letters(pl.Series(texts), AMHARIC, Settings()) for texts in shards)
-    table = table_for(AMHARIC, Settings(), first + second)
+    first, second = (count_letters(pl.Series(texts), AMHARIC) for texts in shards)
+    table = table_for(AMHARIC, "counted", (), first + second)
     assert (table["ጸ"], table["ሀ"], table["ሠ"]) == ("ፀ", "ሐ", "ሰ")
     assert not table.keys() & set(table.values())
 
 
 def test_letters_are_counted_after_abbreviations_are_spelled_out():
-    assert count_letters(pl.Series(["ዓ.ም"]), AMHARIC, Settings()) == {"ዓ": 1, "ሕ": 1}
+    assert count_letters(pl.Series(["ዓ.ም"]), AMHARIC) == {"ዓ": 1, "ሕ": 1}
 
 
 def test_the_standard_table_ignores_counts():
-    assert table_for(AMHARIC, Settings(homophones="standard"), {"ፀ": 9})["ፀ"] == "ጸ"
+    assert table_for(AMHARIC, "standard", (), {"ፀ": 9})["ፀ"] == "ጸ"
 
 
 def test_a_saved_table_can_be_given_back(tmp_path):
-    table = table_for(AMHARIC, Settings(), {"ፀ": 9})
+    table = table_for(AMHARIC, "counted", (), {"ፀ": 9})
     save_tables(tmp_path, {"am": table})
     for place in (tmp_path, tmp_path / "normalization/homophones.json"):
-        assert table_for(AMHARIC, Settings(homophones=str(place)), {}) == table
+        assert table_for(AMHARIC, str(place), (), {}) == table
 
 
 def test_the_first_format_still_opens():
@@ -41,7 +40,7 @@ def test_the_first_format_still_opens():
 
 @pytest.mark.parametrize("choice", ["counted", "standard", str(Path(__file__).with_name("homophones-v1.json"))])
 def test_tigrinya_is_never_folded(choice):
-    assert table_for(load_pack(parse_language("ti")), Settings(homophones=choice), {"ኣ": 9}) == {}
+    assert table_for(load_pack(parse_language("ti")), choice, (), {"ኣ": 9}) == {}
 
 
 @pytest.mark.parametrize(
@@ -57,4 +56,4 @@ def test_tigrinya_is_never_folded(choice):
 def test_a_wrong_file_is_refused(tmp_path, content, cause):
     (tmp_path / "table.json").write_text(content, "utf-8")
     with pytest.raises(InputError, match=cause):
-        table_for(AMHARIC, Settings(homophones=str(tmp_path / "table.json")), {})
+        table_for(AMHARIC, str(tmp_path / "table.json"), (), {})

@@ -1,9 +1,9 @@
 import polars as pl
 import pytest
 
-from corpustools.checks.lost_letters import lost_letters
-from corpustools.languages import parse_language
-from corpustools.packs import load_pack
+from corpustools.languages.packs import load_pack
+from corpustools.languages.tags import parse_language
+from corpustools.stages.checks.lost_letters import lost_letters
 
 
 def is_flagged(text, code):

@@ -1,12 +1,11 @@
 import polars as pl
 import pytest
 
-from corpustools.languages import parse_language
-from corpustools.packs import load_pack
-from corpustools.reasons import REASONS
-from corpustools.settings import Settings
-from corpustools.text.abbreviations import count_abbreviations
+from corpustools.languages.packs import load_pack
+from corpustools.languages.tags import parse_language
+from corpustools.stages.pipeline import all_reasons
 from corpustools.text.normalize import STEPS, normalize
+from corpustools.text.normalize.abbreviations import count_abbreviations
 from corpustools.text.repair import REPAIRS
 
 AMHARIC = load_pack(parse_language("am"))
@@ -14,7 +13,7 @@ AMHARIC = load_pack(parse_language("am"))
 
 def normalized(text, code, **options):
     texts = pl.Series([text], dtype=pl.String)
-    return normalize(texts, load_pack(parse_language(code)), Settings(**options), AMHARIC.key_fold).item()
+    return normalize(texts, load_pack(parse_language(code)), AMHARIC.key_fold, **options).item()
 
 
 @pytest.mark.parametrize(
@@ -80,4 +79,4 @@ def test_every_amharic_abbreviation_works_bare_and_with_affixes():
 
 
 def test_a_name_given_to_skip_means_one_thing():
-    assert len({*STEPS, *REPAIRS, *REASONS}) == len(STEPS) + len(REPAIRS) + len(REASONS)
+    assert len({*STEPS, *REPAIRS, *all_reasons()}) == len(STEPS) + len(REPAIRS) + len(all_reasons())

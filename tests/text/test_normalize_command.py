@@ -2,8 +2,8 @@ import polars as pl
 import pytest
 
 from corpustools.api import clean
-from corpustools.errors import InputError
-from corpustools.normalizing import normalize_file
+from corpustools.core.errors import InputError
+from corpustools.tools.normalize import normalize_file
 
 
 def test_each_line_of_stdin_gives_one_line(cli):

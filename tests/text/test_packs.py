@@ -4,11 +4,11 @@ import tomllib
 import polars as pl
 import pytest
 
-from corpustools.errors import InputError
-from corpustools.languages import parse_language
-from corpustools.pack_schema import validate
-from corpustools.packs import BUILT_IN, load_pack
-from corpustools.settings import Settings
+from corpustools.core.errors import InputError
+from corpustools.core.settings import Settings
+from corpustools.languages.pack_schema import validate
+from corpustools.languages.packs import BUILT_IN, load_pack
+from corpustools.languages.tags import parse_language
 from corpustools.text.normalize import STEPS, normalize
 from corpustools.text.repair import repair
 
@@ -43,8 +43,8 @@ def pack_of(code, rules=None):
 
 
 def cleaned(text, pack):
-    repaired = repair(pl.Series([text]), pack, Settings())["text"]
-    return normalize(repaired, pack, Settings(), pack.key_fold).item()
+    repaired = repair(pl.Series([text]), pack)["text"]
+    return normalize(repaired, pack, pack.key_fold).item()
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
@@ -58,9 +58,9 @@ def test_a_rules_own_example(code, key, text, expected):
     pack, texts = pack_of(code), pl.Series([text])
     if key in STEP_OF:
         only_this_step = Settings(skip=tuple(STEPS.keys() - {STEP_OF[key]}))
-        assert normalize(texts, pack, only_this_step, pack.key_fold).item() == expected
+        assert normalize(texts, pack, pack.key_fold, only_this_step.skip).item() == expected
     else:
-        assert repair(texts, pack, Settings())["text"].item() == expected
+        assert repair(texts, pack)["text"].item() == expected
 
 
 @pytest.mark.parametrize("code", ["twi_Latn", "tw-akuapem", "ak", "fat"])

@@ -6,15 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpustools.languages import parse_language
-from corpustools.packs import load_pack
-from corpustools.settings import Settings
-from corpustools.text.characters import MAY_COMPOSE
+from corpustools.languages.packs import load_pack
+from corpustools.languages.tags import parse_language
 from corpustools.text.repair import REPAIRS, repair
+from corpustools.text.repair.characters import MAY_COMPOSE
 
 
 def repaired(texts, code="en", **options):
-    return repair(pl.Series(texts, dtype=pl.String), load_pack(parse_language(code)), Settings(**options))
+    return repair(pl.Series(texts, dtype=pl.String), load_pack(parse_language(code)), **options)
 
 
 def garbled(text, encoding="cp1252"):

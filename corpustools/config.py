@@ -1,0 +1,129 @@
+"""From flags, keywords and a TOML file to validated `Settings`."""
+
+import dataclasses
+import difflib
+import math
+import tomllib
+import typing
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from corpustools.core.amounts import count_of
+from corpustools.core.errors import InputError
+from corpustools.core.ledger import SWAP
+from corpustools.core.paths import with_absolute_paths
+from corpustools.core.settings import Settings, flag_of
+from corpustools.languages.pair import LanguagePair
+from corpustools.text.normalize import STEPS
+from corpustools.text.repair import REPAIRS
+
+if TYPE_CHECKING:
+    from corpustools.stages.stage import Reason, Stage
+
+_FIELDS = {field.name: field for field in dataclasses.fields(Settings)}
+
+
+def configure(config: str | Path | None = None, stages: Sequence["Stage"] = (), **options: Any) -> Settings:
+    """The settings of the TOML file `config`, overridden by `options`. `stages` are a user's own."""
+    given = (_read_toml(Path(config)) if config else {}) | options
+    for name in given:
+        _require_known(name, _FIELDS, "setting")
+    try:
+        (settings,) = _validator().validate_python([{name: _coerced(name, value) for name, value in given.items()}])
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(f"{flag_of(str(problem['loc'][1]))} {problem['input']!r}: {problem['msg']}.") from None
+    _check(settings)
+    if settings.skip or settings.limit or stages:  # otherwise a small command need not import the stages
+        _check_names(settings, stages)
+    return with_absolute_paths(settings) if settings.executor == "ray" else settings
+
+
+def pair_of(settings: Settings) -> LanguagePair:
+    return LanguagePair.of(settings.src, settings.tgt, settings.rules)
+
+
+def limits_of(settings: Settings, reasons: Mapping[str, "Reason"]) -> dict[str, float]:
+    """Each reason's limit: the one that `--limit` gave it, or else its default."""
+    limits = {name: reason.limit for name, reason in reasons.items() if reason.limit is not None}
+    given = {}
+    for entry in settings.limit:
+        name, _, value = entry.partition("=")
+        _require_known(name, limits, "name for --limit")
+        try:
+            given[name] = float(value)
+        except ValueError:
+            given[name] = math.nan
+        if not 0 <= given[name] < math.inf:
+            raise InputError(f"--limit {entry}: give a number of 0 or more, as in --limit {name}={limits[name]:g}.")
+    return limits | given
+
+
+@cache
+def _validator() -> TypeAdapter[list[Settings]]:
+    # pydantic takes a config for a container of dataclasses, but not for one alone.
+    return TypeAdapter(list[Settings], config=ConfigDict(coerce_numbers_to_str=True))
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(path.read_text("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: cannot read the settings: {error}. Give a TOML file, saved as UTF-8.") from None
+    return {name.replace("-", "_").lower(): value for name, value in table.items()}
+
+
+def _coerced(name: str, value: Any) -> Any:
+    """Take a value as people write it. One value, a comma-separated text or a table can stand for a list."""
+    if name == "header" and isinstance(value, bool):
+        return "yes" if value else "no"
+    if name == "columns" and isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    if typing.get_origin(_FIELDS[name].type) is not tuple:
+        return value
+    if isinstance(value, Mapping):
+        return [f"{key}={entry}" for key, entry in value.items()]
+    entries = value if isinstance(value, list | tuple) else [] if value is None else [value]
+    if name in ("skip", "limit"):
+        return [part.strip().lower().replace("-", "_") for entry in entries for part in str(entry).split(",")]
+    return entries
+
+
+def _check(settings: Settings) -> None:
+    if not settings.src:
+        raise InputError("Name the source language with --src, such as --src en.")
+    tags = list(pair_of(settings).tags.values())
+    if len(set(tags)) < len(tags):
+        raise InputError(f"--src and --tgt are both '{tags[0]}'. For text in one language, leave --tgt out.")
+    for name in ("keep_best", "test_size", "validation_size"):
+        if (amount := getattr(settings, name)) is not None:
+            count_of(amount, 0, flag_of(name))
+    for name in ("jobs", "shard_rows"):
+        if (count := getattr(settings, name)) is not None and count < 1:
+            raise InputError(f"{flag_of(name)} {count}: give 1 or more.")
+    if settings.min_adequacy is not None and not 0 <= settings.min_adequacy <= 1:
+        raise InputError(f"--min-adequacy {settings.min_adequacy}: give a probability from 0 to 1.")
+    for name in ("min_adequacy", "keep_best", "realign"):
+        if getattr(settings, name) != _FIELDS[name].default and not settings.scores_adequacy:
+            raise InputError(f"{flag_of(name)} needs adequacy scores: give --tgt, and leave out --adequacy off.")
+
+
+def _check_names(settings: Settings, stages: Sequence["Stage"]) -> None:
+    from corpustools.stages.pipeline import all_reasons
+
+    reasons = all_reasons(stages)
+    skippable = [*(name for name, reason in reasons.items() if reason.can_skip), *REPAIRS, SWAP, *STEPS]
+    for name in settings.skip:
+        _require_known(name, skippable, "name for --skip")
+    limits_of(settings, reasons)
+
+
+def _require_known(name: str, known: Collection[str], kind: str) -> None:
+    if name not in known:
+        close = difflib.get_close_matches(name, known, n=1)
+        hint = f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(sorted(known))}."
+        raise InputError(f"'{name}' is not a {kind}. {hint}")

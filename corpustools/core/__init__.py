@@ -1,0 +1,1 @@
+"""What every other package builds on: settings, the ledger, errors, files, progress and executors."""

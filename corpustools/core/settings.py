@@ -1,0 +1,84 @@
+"""The one model of a run's settings, behind the flags, the TOML file and the Python API.
+
+It is a plain dataclass that pydantic validates on demand, so that `--help` imports nothing heavy.
+"""
+
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any, Literal
+
+
+def _option(group: str, text: str, default: Any = None, metavar: str | None = None) -> Any:
+    return field(default=default, metadata={"group": group, "help": text, "metavar": metavar})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each field is also a flag (`--min-adequacy`) and a key of the TOML file (`min_adequacy`)."""
+
+    src: str = _option("Languages", "The source language: a code or a name, such as en, twi or Bambara.", "", "LANG")
+    tgt: str | None = _option("Languages", "The target language. Without it the text is monolingual.", None, "LANG")
+    rules: Path | None = _option("Languages", "A folder of language packs to add to the built-in ones.", None, "DIR")
+    lid_model: Path | None = _option("Languages", "Another fastText language model, such as GlotLID.", None, "FILE")
+
+    columns: str | None = _option("Reading", "The source and target columns, by name or from 1: '2,1'.", None, "A,B")
+    text_column: str | None = _option("Reading", "The column that holds whole articles to split.", None, "NAME")
+    encoding: str | None = _option("Reading", "The encoding of files that are not UTF-8, such as cp1252.", None, "NAME")
+    delimiter: str | None = _option("Reading", "The separator of a table's columns, or 'tab'.", None, "CHAR")
+    header: Literal["auto", "yes", "no"] = _option("Reading", "Whether a table has a header row.", "auto")
+    quoting: Literal["auto", "none", "csv"] = _option("Reading", "Whether quotes enclose a table's cells.", "auto")
+    sheet: str | None = _option("Reading", "The worksheet to read.", None, "NAME")
+    input_format: str | None = _option("Reading", "The format, where a file's name does not tell.", None, "NAME")
+
+    skip: tuple[str, ...] = _option("Checks", "Turn off a check, a repair or a normalization step.", (), "NAME")
+    limit: tuple[str, ...] = _option("Checks", "Change a check's limit: too_long=500.", (), "NAME=VALUE")
+
+    adequacy: Literal["auto", "lexical", "labse", "off"] = _option(
+        "Adequacy", "How to score pairs. 'lexical' downloads nothing; 'labse' embeds every pair.", "auto"
+    )
+    min_adequacy: float | None = _option("Adequacy", "Reject pairs below this probability.", None, "P")
+    keep_best: str | None = _option("Adequacy", "Keep only this many pairs, or this share.", None, "N|P%")
+    trusted: tuple[Path, ...] = _option("Adequacy", "Known good pairs to learn from.", (), "FILE...")
+    encoder: str | None = _option("Adequacy", "A sentence-transformers model in place of LaBSE.", None, "NAME|DIR")
+    device: str = _option("Adequacy", "Where the encoder runs: cpu, cuda or mps.", "cpu", "DEVICE")
+    realign: bool = _option("Adequacy", "Mend shifted stretches instead of rejecting them.", False)
+
+    homophones: str = _option("Normalization", "The homophone table to fold by.", "counted", "counted|standard|FILE")
+    tokenize: bool = _option("Normalization", "Tokenize the normalized text as Moses does.", False)
+
+    test_size: str | None = _option("Splits", "The test split's size.", None, "N|P%")
+    validation_size: str | None = _option("Splits", "The validation split's size.", None, "N|P%")
+    split_by: str | None = _option("Splits", "Keep rows with one value of this column in one split.", None, "COLUMN")
+    test: tuple[Path, ...] = _option("Splits", "Pairs that make up the test split.", (), "FILE...")
+    exclude: tuple[Path, ...] = _option("Splits", "Benchmark sentences to remove.", (), "FILE...")
+    keep_splits: Path | None = _option("Splits", "Take the earlier splits from this folder, not from OUT.", None, "OLD")
+    resplit: bool = _option("Splits", "Draw new splits: ignore those of OUT and of the inputs.", False)
+
+    keep_columns: tuple[str, ...] = _option("Card", "Publish these columns of the input too.", (), "NAME")
+    title: str | None = _option("Card", "The dataset's name.", None, "TEXT")
+    license: str | None = _option("Card", "The data's licence, as a Hub id such as cc-by-4.0.", None, "ID")
+    citation: str | None = _option("Card", "How to cite the data: BibTeX or plain text.", None, "TEXT")
+
+    jobs: int | None = _option("Running", "How many cores to use. Default: all.", None, "N")
+    executor: Literal["local", "ray"] = _option("Running", "Run here, or on an existing Ray cluster.", "local")
+    shard_rows: int = _option("Running", "The most rows that a worker holds at once.", 32_768, "N")
+
+    def runs(self, step: str) -> bool:
+        """Whether a check, repair or normalization step is on."""
+        return step not in self.skip
+
+    @property
+    def scores_adequacy(self) -> bool:
+        return self.tgt is not None and self.adequacy != "off"
+
+    def for_side_files(self) -> "Settings":
+        """The settings for reading `--trusted` and the like: flags such as `--columns` describe the corpus alone."""
+        layout: dict[str, Any] = {
+            each.name: each.default for each in fields(self) if each.metadata["group"] == "Reading"
+        }
+        return replace(self, **layout)
+
+
+def flag_of(name: str) -> str:
+    """The flag for a field of `Settings`."""
+    return "--" + name.replace("_", "-")

@@ -1,0 +1,133 @@
+"""summary.json: the ledger's counts and the facts of the run. docs/report.md describes each key."""
+
+import json
+from pathlib import Path
+from typing import Any, NotRequired, TypedDict
+
+from corpustools.core.errors import InputError
+from corpustools.core.ledger import FORMAT_VERSION
+
+Counts = dict[str, int]  # largest first
+
+
+class Shift(TypedDict):
+    """A stretch in which the source on line i belongs with the target on line i + `offset`."""
+
+    origin: str
+    first_line: int
+    last_line: int
+    first_id: int
+    last_id: int
+    offset: int
+    offsets: list[int]  # the commonest first
+
+
+class AdequacySummary(TypedDict):
+    mode: str
+    cutoff: float | None
+    noise_share: float | None
+    embedded: int
+    encoder_weight: float
+    unscored: int
+    notes: list[str]
+    shifts: list[Shift]
+    realigned: NotRequired[list[Shift]]
+
+
+class Leak(TypedDict):
+    splits: list[str]
+    rows: int
+
+
+class InputSummary(TypedDict):
+    origin: str
+    read: int
+    kept: int
+    reasons: Counts
+    in_other_inputs: int
+    dialects: Counts
+    given_splits: Counts
+
+
+class Overlap(TypedDict):
+    origin: str
+    repeats: str
+    rows: int
+
+
+class WordCount(TypedDict):
+    words: int
+    unique: int
+    unique_is_exact: bool
+
+
+class CustomReason(TypedDict):
+    meaning: str
+    group: str
+    limit: float | None
+
+
+class RunFacts(TypedDict):
+    """What the ledger cannot tell."""
+
+    corpustools: str
+    command: str
+    settings: dict[str, Any]
+    signature: str
+    languages: dict[str, str]
+    tags: dict[str, str]
+    unchecked_languages: list[str]
+    custom_checks: list[str]
+    custom_reasons: dict[str, CustomReason]
+    sampled_from: int | None
+    review_statistics: dict[str, Any] | None
+    private_columns: list[str]
+    notes: list[str]
+    leakage: list[Leak] | None
+    adequacy: AdequacySummary | None
+    in_earlier_split: int
+    homophones: dict[str, dict[str, str]]
+
+
+class Summary(RunFacts):
+    format_version: int
+    read: int
+    kept: int
+    rejected: int
+    repaired: int
+    repaired_and_kept: int
+    reasons: Counts
+    repairs: Counts
+    splits: Counts
+    words: dict[str, dict[str, dict[str, WordCount]]]  # by variant, side and split
+    dialects: Counts
+    dialects_read: Counts
+    other_languages: dict[str, Counts]
+    mixed_language: int
+    contacts: Counts
+    gendered_words: dict[str, Counts]
+    reviews: Counts
+    reviewed_splits: Counts
+    drafts: dict[str, Counts]
+    inputs: list[InputSummary]
+    overlap: list[Overlap]
+
+
+def read_summary(out: str | Path) -> Summary:
+    """The summary of the run that wrote `out`. Keys that an earlier release did not write are added, empty."""
+    path = Path(out, "audit", "summary.json")
+    try:
+        stored = {"custom_reasons": {}, "private_columns": [], "in_earlier_split": 0} | json.loads(path.read_bytes())
+        is_newer = stored["format_version"] > FORMAT_VERSION
+        for entry in [] if is_newer else stored["inputs"]:
+            entry.setdefault("given_splits", {})
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(
+            f"{out} holds no audit/summary.json. Give the folder that `corpustools clean` wrote."
+        ) from None
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is damaged ({error!r}). Run `corpustools clean` again.") from None
+    if is_newer:
+        raise InputError(f"{path} was written by a newer corpustools. Upgrade corpustools to read it.")
+    summary: Summary = stored
+    return summary

@@ -1,0 +1,1 @@
+"""The dataset in OUT: its files, its card, its exports and its publication."""

@@ -1,0 +1,1 @@
+"""Running the stages, from inputs to OUT."""

@@ -1,0 +1,206 @@
+"""One run, from inputs to a committed OUT: the order of the passes."""
+
+import json
+import uuid
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+import polars as pl
+
+from corpustools import __version__
+from corpustools.config import limits_of, pair_of
+from corpustools.core.errors import InputError, require_extra
+from corpustools.core.executors import Executor, LocalExecutor
+from corpustools.core.ledger import find_column, metadata_columns
+from corpustools.core.settings import Settings
+from corpustools.core.summary import RunFacts, Summary
+from corpustools.dataset.card import check_card_settings, render_card
+from corpustools.dataset.data import extra_columns, join_held_out_files
+from corpustools.dataset.previous import require_rows, require_same_languages
+from corpustools.dataset.privacy import withheld_columns
+from corpustools.engine.folder import OutFolder, claim
+from corpustools.engine.intake import amend, take_in
+from corpustools.engine.runner import Runner
+from corpustools.engine.sample import peek, sample_records
+from corpustools.engine.scripts import with_own_scripts
+from corpustools.engine.side_inputs import SideInputs, read_pinned_test, read_side_inputs
+from corpustools.engine.signature import command_for, public_settings, sign, sign_frames, sign_rows, sign_settings
+from corpustools.engine.write import Writer, homophone_tables
+from corpustools.io.readers import Input, read
+from corpustools.languages.pair import LanguagePair
+from corpustools.models.encoders import EncoderOptions
+from corpustools.report.html import render_report
+from corpustools.report.summarize import summarize
+from corpustools.review.statistics import read_statistics
+from corpustools.review.verdicts import aligned_records
+from corpustools.stages.checks.language import unchecked_languages
+from corpustools.stages.corpus import Corpus
+from corpustools.stages.pipeline import all_reasons, build_stages
+from corpustools.stages.splits.earlier import write_former_rows
+from corpustools.stages.splits.stage import Splits
+from corpustools.stages.stage import CorpusStage, Stage
+from corpustools.text.normalize.homophones import save_tables
+
+Verb = Literal["clean", "audit", "score"]
+
+_SCRIPT_SAMPLE = 2000
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a run is asked to do. Only `clean` writes data and refuses a faulty input, and `score` draws no splits."""
+
+    verb: Verb
+    inputs: Sequence[Input]
+    settings: Settings
+    own_stages: Sequence[Stage] = ()
+    sample: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.sample is not None and self.sample < 1:
+            raise InputError(f"--sample {self.sample}: give 1 or more.")
+
+
+@dataclass(frozen=True)
+class Judged:
+    """A corpus that has been through every stage, and what writing it takes."""
+
+    corpus: Corpus
+    given: SideInputs
+    scores: list[str]
+    withheld: list[str]
+    sampled_from: int | None
+    signature: str  # of the settings and the rows read
+
+
+def run(job: Job, out: Path) -> Summary:
+    """Do the job. OUT keeps its earlier result until the new one is whole."""
+    with claim(out.absolute(), for_data=job.verb == "clean") as folder:
+        if job.verb == "clean":
+            check_card_settings(job.settings.license, folder.read_card())
+        staging, summary = _write(job, judge(job, folder), folder)
+        folder.commit(staging)
+    return summary
+
+
+def judge(job: Job, folder: OutFolder) -> Judged:
+    """Read the inputs, and take them through the stages."""
+    settings, pair, sampled_from = job.settings, pair_of(job.settings), None
+    batches = _records(job, pair, folder.path)
+    if job.sample:
+        drawn, sampled_from = sample_records(batches, job.sample)
+        batches = iter([drawn])
+    head, batches = peek(batches, _SCRIPT_SAMPLE)
+    pair, notes = with_own_scripts(pair, head, settings.lid_model)
+    require_same_languages(folder.path, pair, folder.read_card())
+
+    given = read_side_inputs(settings, pair, folder.path)
+    runner, signature = _runner_for(job, pair, given), sign_settings(settings, pair)
+    once = uuid.uuid4().hex if job.own_stages else None  # a user's stage may call any code, so its work is never reused
+    work = folder.work_for(sign(job.verb, signature, sign_frames(given.frames()), once))
+    corpus, runner, private = take_in(batches, runner, settings.shard_rows, _executor(settings), work, folder.cache)
+    withheld = withheld_columns(corpus.filled, private, settings.keep_columns)
+    if settings.split_by:
+        find_column(settings.split_by, corpus.filled, "--split-by")  # a typo is refused before the slow stages
+
+    signature = sign(signature, sign_rows(corpus.index, "_exact_key", "given_split", "review"))
+    corpus.findings.notes += notes
+    corpus = _run_corpus_stages(corpus, runner, refuse=job.verb == "clean")
+    return Judged(corpus, given, runner.score_columns, withheld, sampled_from, signature)
+
+
+def _records(job: Job, pair: LanguagePair, out: Path) -> Iterator[pl.DataFrame]:
+    for batch in read(job.inputs, job.settings, strict_splits=job.verb == "clean"):
+        yield batch.drop("given_split", strict=False) if job.settings.resplit else batch
+    yield from read_pinned_test(job.settings)
+    if pair.target:
+        yield aligned_records(out, pair.source.language.code, pair.target.language.code)
+
+
+def _runner_for(job: Job, pair: LanguagePair, given: SideInputs) -> Runner:
+    settings, reasons = job.settings, all_reasons(job.own_stages)
+    limits = limits_of(settings, reasons)
+    encoder = EncoderOptions(settings.encoder, settings.device, settings.jobs)
+    stages = build_stages(vars(settings) | vars(given) | {"limits": limits, "encoder": encoder}, pair, job.own_stages)
+    if job.verb == "score":
+        stages = [stage for stage in stages if not isinstance(stage, Splits)]
+    return Runner(pair, stages, list(reasons), limits, settings.skip)
+
+
+def _executor(settings: Settings) -> Executor:
+    if settings.executor == "local":
+        return LocalExecutor(settings.jobs)
+    require_extra("ray", "ray", "--executor ray")
+    from corpustools.engine.cluster import RayExecutor
+
+    return RayExecutor(settings.device, settings.jobs)
+
+
+def _run_corpus_stages(corpus: Corpus, runner: Runner, refuse: bool) -> Corpus:
+    """When a stage rewrites rows, the others start again without it. Such a stage may mend a fault of the input."""
+    rewriters = [stage for stage in runner.corpus_stages if type(stage).rewrite is not CorpusStage.rewrite]
+    as_read = replace(corpus) if rewriters else corpus  # a copy keeps the old index in memory
+    for stage in runner.corpus_stages:
+        if (changes := stage.rewrite(corpus)) is not None:
+            corpus.findings.faults.clear()
+            rest = replace(runner, stages=[other for other in runner.stages if other is not stage])
+            return _run_corpus_stages(amend(as_read, changes, runner), rest, refuse)
+        if refuse and corpus.findings.faults:
+            raise InputError(corpus.findings.faults[0])
+        runner.apply_to_corpus(stage, corpus)
+    return corpus
+
+
+def _write(job: Job, judged: Judged, folder: OutFolder) -> tuple[Path, Summary]:
+    corpus, settings, is_clean = judged.corpus, job.settings, job.verb == "clean"
+    require_rows(folder.path, corpus.index)
+    filled = [name for name in corpus.filled if name != "origin" or corpus.origins["origin"].n_unique() > 1]
+    filled += [name for name in ("adequacy", "labse") if corpus.index[name].is_not_null().any()]
+    extras = extra_columns(filled, judged.withheld) if is_clean else None
+    tables = homophone_tables(corpus, judged.given.homophone_tables, settings.skip)
+    writer = Writer(
+        corpus.pair, judged.scores, metadata_columns(filled), extras, tables, settings.skip, settings.tokenize
+    )
+    staging, digest = writer.write_all(corpus)
+
+    summary = summarize(digest, _facts(job, judged, writer, folder.path))
+    (staging / "audit/summary.json").write_text(json.dumps(summary, ensure_ascii=False, indent=2) + "\n", "utf-8")
+    (staging / "audit/report.html").write_text(render_report(summary, digest), "utf-8")
+    (staging / ".gitignore").write_bytes(folder.gitignore())
+    if judged.given.earlier_splits is not None:
+        write_former_rows(judged.given.earlier_splits, corpus.index, corpus.pair, staging)
+    if is_clean:
+        (staging / "data").mkdir(exist_ok=True)
+        join_held_out_files(staging)
+        save_tables(staging, {corpus.pair.languages[side].code: table for side, table in tables.items()})
+        (staging / "README.md").write_text(render_card(summary, writer.data_schema(), folder.read_card()), "utf-8")
+    return staging, summary
+
+
+def _facts(job: Job, judged: Judged, writer: Writer, out: Path) -> RunFacts:
+    pair, found = judged.corpus.pair, judged.corpus.findings
+    own = [reason for stage in job.own_stages for reason in stage.reasons]
+    names = [reason.name for reason in own]
+    if found.adequacy and found.realigned:
+        found.adequacy["realigned"] = found.realigned
+    return {
+        "corpustools": __version__,
+        "command": command_for(job.verb, job.inputs, job.settings),
+        "settings": public_settings(job.settings),
+        "signature": sign(judged.signature, sign_rows(judged.corpus.index, "split"), writer.homophones, names),
+        "languages": pair.data_keys,
+        "tags": pair.tags,
+        "unchecked_languages": unchecked_languages(pair, job.settings.lid_model),
+        "custom_checks": names,
+        "custom_reasons": {it.name: {"meaning": it.meaning, "group": str(it.group), "limit": it.limit} for it in own},
+        "sampled_from": judged.sampled_from,
+        "review_statistics": read_statistics(out),
+        "private_columns": judged.withheld,
+        "notes": found.faults + found.notes,
+        "leakage": found.leakage,
+        "adequacy": found.adequacy,
+        "in_earlier_split": found.in_earlier_split,
+        "homophones": dict(writer.homophones),
+    }

@@ -1,0 +1,98 @@
+"""The files that a run reads beside its corpus: trusted pairs, benchmarks and earlier splits."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from corpustools.core.errors import InputError
+from corpustools.core.settings import Settings
+from corpustools.dataset.previous import data_files
+from corpustools.io.readers import read, read_sentences
+from corpustools.io.trusted import read_trusted
+from corpustools.languages.pair import LanguagePair
+from corpustools.review.verdicts import load_verdicts
+from corpustools.stages.splits.earlier import read_former_rows
+from corpustools.stages.verdicts import apply_verdicts
+from corpustools.text.normalize import homophones
+from corpustools.text.repair import repair
+from corpustools.text.rows import as_records, keys_of, repair_sides, scan_sides
+from corpustools.text.scan import Scan
+
+
+@dataclass(frozen=True)
+class SideInputs:
+    """A stage gets one of these by having a field of its name."""
+
+    trusted: pl.DataFrame
+    excluded_keys: pl.Series
+    verdicts: pl.DataFrame
+    earlier_splits: pl.DataFrame | None
+    homophone_tables: dict[str, dict[str, str]]  # by side, those that are given rather than counted
+
+    def frames(self) -> list[pl.DataFrame]:
+        """The content, for a signature."""
+        tables = pl.DataFrame({"tables": [repr(self.homophone_tables)]})
+        return [self.trusted, self.excluded_keys.to_frame(), self.verdicts, tables, pl.DataFrame(self.earlier_splits)]
+
+
+def read_side_inputs(settings: Settings, pair: LanguagePair, out: Path) -> SideInputs:
+    """The dataset in `out` is the earlier version, unless the settings name another or ask for new splits."""
+    old = settings.keep_splits or (out if data_files(out) and not settings.resplit else None)
+    verdicts = load_verdicts(out, settings.src, settings.tgt)
+    return SideInputs(
+        read_trusted(settings, pair),
+        _read_excluded(settings, pair),
+        verdicts,
+        _read_earlier_splits(old, settings, pair, verdicts) if old else None,
+        _read_homophones(old, settings.homophones, pair, settings.skip),
+    )
+
+
+def read_pinned_test(settings: Settings) -> Iterator[pl.DataFrame]:
+    """The records of `--test`. They are checked like any others."""
+    for batch in read(settings.test, settings.for_side_files()) if settings.test else ():
+        yield batch.with_columns(given_split=pl.lit("test"))
+
+
+def _read_excluded(settings: Settings, pair: LanguagePair) -> pl.Series:
+    """The keys of the `--exclude` sentences, as either side would have them."""
+    keys = [pl.Series(dtype=pl.UInt64)]
+    for sentences in read_sentences(settings.exclude, settings) if settings.exclude else ():
+        for pack in pair.packs.values():
+            keys.append(pl.Series(Scan(repair(sentences, pack, settings.skip)["text"], pack.key_fold).keys()))
+    return pl.concat(keys)
+
+
+def _read_earlier_splits(old: Path, settings: Settings, pair: LanguagePair, verdicts: pl.DataFrame) -> pl.DataFrame:
+    """The keys and the `split` of every row that the dataset has held, as published and as reviewers corrected it."""
+    columns = ["_pair_key", *pair.key_columns]
+    parts = []
+    try:
+        for batch in read([old], settings.for_side_files()):
+            rows = repair_sides(as_records(batch), pair, settings.skip)
+            corrected = apply_verdicts(rows, verdicts, pair).filter(review="corrected")
+            parts += [
+                keys_of(scan_sides(it, pair)).select(*columns, split=it["given_split"])
+                for it in (rows, corrected)
+                if it.height
+            ]
+    except InputError as error:
+        raise InputError(f"The earlier splits cannot be read: {error} To draw new ones, give --resplit.") from None
+    earlier = pl.concat([*parts, *read_former_rows(old, pair)])
+    if earlier["split"].is_null().all():
+        raise InputError(f"--keep-splits {old}: it has no splits. Give the OUT of an earlier run.")
+    return earlier
+
+
+def _read_homophones(
+    old: Path | None, choice: str, pair: LanguagePair, skip: tuple[str, ...]
+) -> dict[str, dict[str, str]]:
+    packs = pair.packs
+    if choice != "counted":
+        return {side: homophones.table_for(pack, choice, skip, {}) for side, pack in packs.items()}
+    if old is None or not (old / homophones.TABLE_FILE).exists() or "homophones" in skip:
+        return {}
+    tables = homophones.load_tables(old)
+    return {side: table for side, pack in packs.items() if (table := tables.get(pack.language.code))}

@@ -1,0 +1,89 @@
+"""The last pass: each shard's ledger and data files, and a digest of them all."""
+
+import shutil
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import polars as pl
+
+from corpustools.core.files import remove_scratch_files
+from corpustools.core.ledger import KEPT, LEDGER, with_missing
+from corpustools.dataset.data import data_rows, write_data, write_parquet
+from corpustools.languages.pair import LanguagePair
+from corpustools.report.digest import Digest, digest, merge
+from corpustools.stages.corpus import Corpus
+from corpustools.text.normalize import homophones, normalize
+
+Tables = Mapping[str, homophones.Table]  # by side
+
+
+@dataclass(frozen=True)
+class Writer:
+    """Writes any shard of one run, with the same columns for all."""
+
+    pair: LanguagePair
+    scores: list[str]  # the ledger's columns after the fixed ones: the stages' own, and then the input's
+    metadata: list[str]
+    extras: list[str] | None  # the data files' columns after the text; None when only the audit is written
+    homophones: Tables
+    skip: tuple[str, ...]
+    tokenize: bool
+
+    def write_all(self, corpus: Corpus) -> tuple[Path, Digest]:
+        """A folder that holds every shard's files and nothing else, and the digest."""
+        work, staging = corpus.work / "writing", corpus.work / "staging"
+        parts = {shard.start + 1: f"{number:05}" for number, shard in enumerate(corpus.shards)}
+        files, checkpoints = work / "files", work / "checkpoints"
+        whole = merge(replace(corpus, work=checkpoints).map("Writing", self.write, files, parts, corpus.origins))
+        # The checkpoints vouch for files that now move, so they go first.
+        for folder in (checkpoints, staging):
+            shutil.rmtree(folder, ignore_errors=True)
+        remove_scratch_files(files)
+        return files.rename(staging), whole
+
+    def write(self, rows: pl.DataFrame, out: Path, parts: Mapping[int, str], origins: pl.DataFrame) -> Digest:
+        """`parts` has each shard's number by its first id, and `origins` is the corpus's."""
+        part = parts[rows["id"][0]]
+        rows = with_missing(rows, pl.Schema(dict.fromkeys(self.metadata, pl.String)))
+        write_parquet(rows.select(*LEDGER, *self.scores, *self.metadata), out / f"audit/ledger/part-{part}.parquet")
+
+        kept = rows.filter(KEPT)
+        normalized = pl.DataFrame(
+            {
+                side: normalize(kept[side], pack, self.homophones[side], self.skip, self.tokenize)
+                for side, pack in self.pair.packs.items()
+            }
+        )
+        if self.extras is not None:
+            variants = {"default": kept, "normalized": kept.with_columns(normalized)}
+            data = {name: data_rows(texts, self.extras, self.pair) for name, texts in variants.items()}
+            write_data(out, part, data, kept["split"])
+        copies = rows["duplicate_of"]
+        runs = origins["id"].search_sorted(copies.fill_null(1), side="right") - 1
+        rows = rows.with_columns(_duplicate_origin=pl.when(copies.is_not_null()).then(origins["origin"].gather(runs)))
+        return digest(rows, normalized, self.pair, self.skip)
+
+    def data_schema(self) -> pl.Schema:
+        nothing = pl.DataFrame(schema={**LEDGER, **dict.fromkeys(self.metadata, pl.String)})
+        return data_rows(nothing, self.extras or [], self.pair).schema
+
+
+def homophone_tables(corpus: Corpus, given: Tables, skip: tuple[str, ...]) -> Tables:
+    """Each side's table: the given one, or else one counted in the train split."""
+    packs = corpus.pair.packs
+    counts: dict[str, Counter[str]] = {side: Counter() for side in packs if side not in given}
+    if sides := [side for side in counts if packs[side].homophones]:
+        for found in corpus.map("Counting homophones", _count_letters, corpus.pair, skip, columns=sides):
+            for side in sides:
+                counts[side] += found[side]
+    counted = {side: homophones.table_for(packs[side], "counted", skip, counts[side]) for side in counts}
+    return {side: given[side] if side in given else counted[side] for side in packs}
+
+
+def _count_letters(rows: pl.DataFrame, pair: LanguagePair, skip: tuple[str, ...]) -> dict[str, Counter[str]]:
+    train = rows.filter(split="train")
+    return {
+        side: homophones.count_letters(train[side], pack, skip) for side, pack in pair.packs.items() if side in rows
+    }

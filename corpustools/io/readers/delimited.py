@@ -1,0 +1,128 @@
+"""TSV and CSV."""
+
+import csv
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, pairwise
+from typing import cast
+
+import polars as pl
+
+from corpustools.core.settings import Settings
+from corpustools.io.readers.csv_syntax import DELIMITERS, MAX_RECORD_LINES, find_syntax
+from corpustools.io.readers.decoding import line_list, line_series, require_bounded, text_blocks
+from corpustools.io.readers.grid import Table
+from corpustools.io.readers.header import SAMPLE_ROWS
+from corpustools.io.readers.records import BATCH_ROWS, MAX_EMPTY_ROWS, SMALL_BYTES, Part, Record, frame_of
+from corpustools.io.readers.source import Source
+
+_HEAD_LINES = 5000
+
+
+def read(source: Source, settings: Settings) -> Iterator[Part]:
+    """The regular lines of a large file are read in bulk. The others, and small files, are read row by row."""
+    reader, offset, rest = None, 0, pl.Series(dtype=pl.String)
+    for block, following in pairwise(chain(text_blocks(source, settings.encoding), [b""])):
+        if reader is None and (blank := block[: len(block) - len(block.lstrip(b"\r\n"))].count(b"\n")) > MAX_EMPTY_ROWS:
+            block, offset = block.lstrip(b"\r\n"), offset + blank
+            if not block:
+                continue
+        if reader is None and len(block) < SMALL_BYTES and not following:
+            reader = _Reader(head := line_list(block), offset, source, settings)
+            yield from chain(reader.table.opening, reader.records(head, range(len(head)), offset))
+            return
+        lines = pl.concat([rest, line_series(block)])
+        if reader is None:
+            reader = _Reader(lines.head(_HEAD_LINES).to_list(), offset, source, settings)
+            yield from reader.table.opening
+        # The last lines wait for the next block, so that a row's end and the rows after it are always in sight.
+        near_end = lines.tail(MAX_RECORD_LINES).reverse().str.len_bytes().cum_sum() < (1 << 20)
+        while reader.position < (end := len(lines) - (int(near_end.sum()) + 1 if following else 0)):
+            start = max(0, reader.position - SAMPLE_ROWS)
+            lines, offset, reader.position = lines[start:], offset + start, reader.position - start
+            yield reader.frame(lines.head(BATCH_ROWS + MAX_RECORD_LINES), min(end - start, BATCH_ROWS), offset)
+        require_bounded(int(lines[reader.position :].str.len_bytes().sum()), source)
+        start = max(0, reader.position - SAMPLE_ROWS)
+        rest, offset, reader.position = lines[start:], offset + start, reader.position - start
+
+
+class _Reader:
+    """A file's syntax and layout, and how far its current lines have been read."""
+
+    def __init__(self, head: list[str], offset: int, source: Source, settings: Settings) -> None:
+        self._syntax = find_syntax(head, source, settings)
+        rows = [(offset + start + 1, cells) for start, cells in islice(self._syntax.rows(head), SAMPLE_ROWS)]
+        self.table = Table(rows, self._syntax.width, source, settings)
+        self.position = 0
+        for _ in range(self.table.start):
+            self.position += self._syntax.row_at(head, self.position)[1]
+
+    def records(self, lines: Sequence[str], starts: Sequence[int], offset: int) -> Iterator[Record]:
+        """The rows that start at some lines, unless an earlier row took that line."""
+        for start in starts:
+            if start >= self.position:
+                self._syntax.width = len(self.table.names)
+                cells, taken = self._syntax.row_at(lines, start)
+                self.position = start + taken
+                following = (row for _, row in self._syntax.rows(lines, self.position))
+                yield self.table.record(offset + start + 1, cells, following, "\n".join(lines[start : self.position]))
+
+    def frame(self, lines: pl.Series, end: int, offset: int) -> pl.DataFrame:
+        """The rows that start from `position` up to `end`, or a little past the next change of layout."""
+        start, layout = self.position, self._layout()
+        rows = self._regular_rows(lines[start:end]).with_columns(pl.col("line") + (offset + start + 1))
+        is_regular = pl.repeat(False, end, eager=True).scatter(rows["line"] - offset - 1, True)
+        odd = (~is_regular[start:]).arg_true() + start
+        texts = lines.to_list() if 50 * len(odd) > end else cast(Sequence[str], lines)
+        records: list[Record] = []
+        taken: list[int] = []
+        for record in self.records(texts, odd.to_list(), offset):
+            records.append(record)
+            taken += range(record["line"] + 1, offset + self.position + 1)
+            if self._layout() != layout:
+                # Going on row by row for a while bounds the work that frequent changes undo.
+                rows = rows.filter(pl.col("line") < record["line"])
+                end = min(end, self.position + MAX_RECORD_LINES)
+                records += self.records(lines.head(end + MAX_RECORD_LINES).to_list(), range(self.position, end), offset)
+                break
+        self.position = max(self.position, end)
+        if not records:
+            return rows
+        return pl.concat([_without(rows, taken), frame_of(records)], how="diagonal").sort("line")
+
+    def _layout(self) -> tuple[object, ...]:
+        return self._syntax.delimiter, self._syntax.quoted and self._syntax.delimiter == "\t", self.table.names
+
+    def _regular_rows(self, lines: pl.Series) -> pl.DataFrame:
+        """The lines that are whole rows with no sign of a change, and as `line` their positions."""
+        syntax, names, texts = self._syntax, self.table.names, [self.table.names[i] for i in self.table.texts]
+        delimiter, line, width = syntax.delimiter, pl.col("text"), len(names)
+        frame = lines.to_frame("text").with_columns(line=pl.int_range(pl.len()))
+        if not texts:
+            frame = frame.filter(line == "")
+        if delimiter != "\t" and width > 1:
+            other = "[{}][^ ]".format("".join(it for it in DELIMITERS if len(it) == 1 and it != delimiter))
+            suspects = frame.filter(line.str.contains(other))
+            frame = _without(frame, suspects.filter(line.str.replace_all('"[^"]*"', '"').str.contains(other))["line"])
+        quote = '(?:^|\t) *"' if delimiter == "\t" and not syntax.quoted else '"'
+        frame = frame.with_columns(has_quote=line.str.contains(quote) & syntax.may_quote)
+        is_whole = line.str.count_matches(delimiter, literal=True) == width - 1
+        rows = frame.filter(~pl.col("has_quote") & (is_whole | (line.str.strip_chars_start(f" \t{delimiter}") == "")))
+        rows = rows.select(
+            line.str.split_exact(delimiter, width - 1).struct.rename_fields(names).struct.unnest(), "line"
+        )
+        if quote == '"' and width < 200 and frame["has_quote"].any():
+            quoted = frame.filter("has_quote").filter(line.str.contains(syntax.row_pattern(f"{{{width - 1}}}")))
+            parsed = csv.reader(quoted["text"].to_list(), delimiter=delimiter)
+            cells = pl.Series(list(chain.from_iterable(parsed)), dtype=pl.String)
+            columns = {name: cells.gather_every(width, index) for index, name in enumerate(names)}
+            rows = pl.concat([rows, pl.DataFrame(columns | {"line": quoted["line"]})]).sort("line")
+        if not texts:
+            return rows
+        length = pl.sum_horizontal(pl.col(name).str.len_chars() for name in texts)
+        short = rows.filter(length.is_between(1, self.table.header_length - 1))
+        is_marked = pl.concat_str(texts, separator="\t").str.to_lowercase().str.contains(self.table.header_pattern)
+        return _without(rows, short.filter(is_marked)["line"])
+
+
+def _without(rows: pl.DataFrame, lines: Sequence[int] | pl.Series) -> pl.DataFrame:
+    return rows.filter(~pl.col("line").is_in(list(lines))) if len(lines) else rows

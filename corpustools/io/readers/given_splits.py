@@ -1,0 +1,107 @@
+"""Which inputs are a training, validation or test set, by their names.
+
+A name is plain where the word can mean nothing else: `test.tsv`, `corpus.dev.en`, `newstest2014`, `test/`. Among other
+words, as in `x-test.tsv`, it could also be a topic, and the other inputs have to bear it out.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from corpustools.core.errors import InputError
+from corpustools.core.settings import Settings
+from corpustools.io.readers.names import FILLERS, ROLES, SPLIT_NAMES
+from corpustools.io.readers.paths import Word, words_in
+from corpustools.io.readers.source import Source
+
+_BENCHMARKS = "flores|floresp|wmt|iwslt|ntrex|tico|tatoeba|mafand|newsdiscuss|general"
+_SPLIT_WORD = re.compile(rf"(?:news|{_BENCHMARKS})?({'|'.join(SPLIT_NAMES)})(?:sets?|data)?")
+_EVERYDAY = {"train", "training", "dev", "development", "test", "testing", "val", "valid", "validation", "eval"}
+_MOSTLY_TOPICS = {"training", "development", "testing"}  # as in "teacher-training"
+_SAYS_NOTHING = {*ROLES, *FILLERS, *"set sets data dataset split corpus pairs parallel of part partial v".split()}  # noqa: SIM905
+_TOPIC = re.compile(
+    r"\b(blood|urine|pregnancy|hiv|covid( 19)?|malaria|dna|eye|drug|lab|medical|driving|citizenship|nuclear) test\b"
+    r"|\btest (results?|tubes?|kits?|match(es)?|drive|cricket)\b"
+)
+
+
+@dataclass(frozen=True)
+class Named:
+    """What may name an input's split."""
+
+    path: str  # without the folders that all inputs share
+    source: Source | None = None
+    declared: str | None = None  # the split's name in a dataset's card, or in a `DatasetDict`
+
+
+@dataclass(frozen=True)
+class _Hint:
+    split: str | None
+    is_plain: bool = True
+    rest: tuple[str, ...] = ()  # the other words of the file's name
+    is_topic: bool = False  # unless a twin shows otherwise
+
+
+def given_splits(inputs: Sequence[Named], settings: Settings, strict: bool) -> list[str | None]:
+    """Each input's split, or None for a corpus that has yet to be split."""
+    hints = [_hint(named, settings) for named in inputs]
+    twins = defaultdict(set)
+    for hint in hints:
+        twins[hint.rest].add(hint.split)
+    has_train = any(it.split == "train" and (it.is_plain or twins[it.rest] - {"train", None}) for it in hints)
+    is_mixed = len({hint.split for hint in hints}) > 1  # a lone test.tsv is just a corpus
+    splits: list[str | None] = []
+    for named, hint in zip(inputs, hints, strict=True):
+        others = twins[hint.rest] - {hint.split} - ({None} if hint.is_topic else set())
+        is_borne_out = hint.is_plain or others or (has_train and not hint.is_topic)
+        splits.append(hint.split if is_borne_out else None)
+        if strict and is_mixed and not is_borne_out and not hint.is_topic and hint.split != "train":
+            _require_choice(named, hint, settings)
+    is_out = all(named.source and named.source.format == "out" for named in inputs)  # a small one has only train
+    return splits if is_out or (is_mixed and set(splits) - {"train", None}) else [None] * len(splits)
+
+
+def _hint(named: Named, settings: Settings) -> _Hint:
+    """From the card; else from the file's name, if it is plain; else from a folder near it; else from the name."""
+    if named.declared:
+        return _Hint(_hint_in(words_in(named.declared, settings)).split)
+    *folders, name = named.path.split("/")
+    words = words_in(name, settings)
+    hint = _hint_in(words)
+    if hint.split and hint.is_plain:
+        return hint
+    is_next = True
+    for depth, folder in enumerate(folders[:-4:-1] if not named.path.startswith("/dev/") else (), 1):
+        outer = _hint_in(words := words_in(folder, settings))
+        if outer.split and outer.is_plain:  # but ~/dev holds people's projects
+            return _Hint(outer.split, is_next or folder.lower() != "dev", tuple(named.path.split("/")[-depth:]))
+        if outer.split and is_next and not hint.split:
+            return outer
+        is_next = is_next and all(word.language for word in words)
+    return hint
+
+
+def _hint_in(words: list[Word]) -> _Hint:
+    telling = [word for word in words if not (word.language or word.text.isdigit() or word.text in _SAYS_NOTHING)]
+    found = {word: match for word in telling if (match := _SPLIT_WORD.fullmatch(word.text))}
+    others = [word for word in telling if word not in found]
+    rest = tuple(word.text for word in others if word.part < words[-1].part or not word.part)  # but for the extension
+    hints = []
+    for word, match in found.items():
+        beside = [it.text for it in others if it.part == word.part]
+        is_plain = word.text not in _EVERYDAY or not beside or any(re.fullmatch(_BENCHMARKS, it) for it in beside)
+        is_topic = word.text in _MOSTLY_TOPICS or _TOPIC.search(" ".join(it.text for it in words))
+        hints.append(_Hint(SPLIT_NAMES[match[1]], is_plain, rest, bool(is_topic)))
+    return max(reversed(hints), key=lambda hint: hint.is_plain, default=_Hint(None, rest=rest))
+
+
+def _require_choice(named: Named, hint: _Hint, settings: Settings) -> None:
+    path = Path(named.source.path if named.source else named.path)
+    if not any(path.resolve().is_relative_to(Path(given).resolve()) for given in (*settings.test, *settings.exclude)):
+        raise InputError(
+            f"{path} could be a {hint.split} set, or a part of the corpus. Give it with --test FILE to hold it out "
+            "as the test split, or add --resplit to split all inputs anew. "
+            f"A name such as news.{hint.split}.tsv leaves no doubt."
+        )

@@ -1,0 +1,192 @@
+"""From rows of cells to records, for every kind of table. A later header may change what the columns hold."""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import chain, islice, product, takewhile
+from math import inf
+
+import langcodes
+from langcodes.data_dicts import LANGUAGE_ALPHA3
+
+from corpustools.core.errors import InputError
+from corpustools.core.progress import log
+from corpustools.core.settings import Settings
+from corpustools.io.readers import header as headers
+from corpustools.io.readers.header import SAMPLE_ROWS, Row, count_filled, language_fit
+from corpustools.io.readers.names import ROLES, sides_of, words_of
+from corpustools.io.readers.records import BATCH_ROWS, TEXTS, UNNAMED, Record, malformed
+from corpustools.io.readers.text_columns import is_europarl, name_columns
+from corpustools.languages.tags import Language
+
+_MAX_HEADER_CHARACTERS = 80  # of a later header's text columns together
+_NOTE_KEYS = headers.METADATA_WORDS | {"by", "source", "target", "language", "version", "project"}
+Numbered = tuple[int, Row]
+
+
+def read(rows: Iterator[Numbered], where: object, settings: Settings, hidden: Container[int] = ()) -> Iterator[Record]:
+    """A record for each numbered row that is not a title or the header."""
+    chunk = list(islice(rows, BATCH_ROWS))
+    table = Table(chunk[:SAMPLE_ROWS], max(len(cells) for _, cells in chunk[:SAMPLE_ROWS]), where, settings, hidden)
+    yield from table.opening
+    chunk = chunk[table.start :]
+    while chunk:
+        ahead = list(islice(rows, BATCH_ROWS))
+        known = [cells for _, cells in chain(chunk, ahead[:SAMPLE_ROWS])]
+        for index, (line, cells) in enumerate(chunk):
+            yield table.record(line, cells, map(known.__getitem__, range(index + 1, len(known))))
+        chunk = ahead
+
+
+class Table:
+    """What the columns hold at some row. `opening` has the records of the first `start` rows."""
+
+    def __init__(
+        self, head: Sequence[Numbered], width: int, where: object, settings: Settings, hidden: Container[int] = ()
+    ) -> None:
+        self._where, self._settings, self._hidden = where, settings, hidden
+        self._mere_words: set[tuple[str, ...]] = set()  # rows such as "to | de", which proved to be no header
+        rows = [cells for _, cells in head]
+        at = headers.find_header(rows, settings)
+        self.start, self.opening = 0 if at is None else at + 1, list[Record]()
+        below = rows[self.start :]
+        if at is None:
+            self._set_layout([""] * (8 if is_europarl(rows) else width), below)
+            at = next((index for index, row in enumerate(rows) if count_filled(row) >= len(self.texts)), 0)
+            least_fit = -inf if headers.is_glossary(rows[at + 1 :], self.texts) else 1
+            if settings.header == "auto" and headers.may_be_labels(rows[at], self._languages(self.names), least_fit):
+                self.opening = [self.record(*numbered, ()) for numbered in head[:at]]
+                self.opening.append(self._set_aside(*head[at]))
+                self.start = at + 1
+                self._set_labels(rows[at])
+            return
+        self._set_layout(rows[at], below)
+        if any(count_filled(row) > 1 for row in rows[:at]):
+            self.opening = [*self._above(head[:at], rows[at], below), self._set_aside(*head[at])]
+        elif count_filled(rows[at]) == 2 and settings.header == "auto":  # two words may as well be a pair
+            is_known = all(map(headers.is_label, filter(None, rows[at]))) and not headers.is_glossary(below, self.texts)
+            is_sure = is_known or headers.names_the_sides(rows[at], [], settings)
+            self.opening = [] if is_sure else [self._set_aside(*head[at])]
+
+    def record(self, line: int, cells: Row, following: Iterable[Row], text: str | None = None) -> Record:
+        """A row's record. `text` is given for a row that was cut from a line, where a cell too many is a wrong cut."""
+        if self._may_head(cells) and self._follow_header(cells, following):
+            return {"line": line, "source_original": " | ".join(filter(None, cells)), "reason": "header"}
+        if len(cells) != len(self.names) or not self.texts:
+            lacks_text = len(cells) <= max(self.texts, default=len(cells))
+            surplus = cells if lacks_text else cells[len(self.names) :] if text is not None else ()
+            if "".join(surplus).strip() or (not cells and text):
+                return malformed(line, text or "\t".join(cells))
+        record: Record = dict(zip(self.names, cells, strict=False), line=line)
+        for index in range(len(self.names), len(cells) if text is None else 0):
+            record[f"{UNNAMED}{index + 1}"] = cells[index]
+        return record
+
+    def _set_layout(self, header: Row, below: Sequence[Row]) -> None:
+        self._set_names(name_columns(header, below, self._where, self._settings, self._hidden))
+        self._set_labels(header)
+
+    def _set_names(self, names: list[str]) -> None:
+        self.names = names
+        self.texts = [names.index(name) for name in TEXTS if name in names]  # empty while other languages stand there
+
+    def _set_labels(self, header: Row) -> None:
+        self._labels = _plain(header)
+        labels = [self._labels[index] for index in self.texts if index < len(header)]
+        self.header_pattern = _header_pattern(frozenset(filter(None, labels)), tuple(sides_of(self._settings).values()))
+        self._is_marked = re.compile(self.header_pattern).search
+        self.header_length = max(_MAX_HEADER_CHARACTERS, 2 * sum(map(len, labels)))
+
+    def _languages(self, names: Sequence[str]) -> dict[int, Language]:
+        columns = (names.index(name) for name in TEXTS if name in names)
+        return dict(zip(columns, sides_of(self._settings).values(), strict=False))
+
+    def _set_aside(self, line: int, cells: Row) -> Record:
+        reason = {"reason": "header"} if self._settings.runs("header") else {}
+        return dict(zip(self.names, cells, strict=False), line=line) | reason
+
+    def _above(self, above: Sequence[Numbered], header: Row, below: Sequence[Row]) -> Iterator[Record]:
+        """Rows of several cells above the header are a table of their own, or notes such as "Compiled by | Ama"."""
+        rows = [cells for _, cells in above]
+        try:
+            table = Table(above, max(map(len, rows)), self._where, replace(self._settings, header="no"), self._hidden)
+        except InputError:
+            table = self
+        is_apart = min(map(count_filled, rows)) < count_filled(header)  # as titles and names of column groups are
+        least_fit = -inf if headers.is_glossary(below, self.texts) else 0
+        languages = self._languages(table.names)
+        for line, cells in above:
+            record = table.record(line, cells, (), "\t".join(cells))
+            is_key = is_apart or _NOTE_KEYS.intersection(words_of("".join(cells[:1])))
+            is_note = count_filled(cells) == 1 or headers.may_be_labels(cells, languages, 1 if is_key else least_fit)
+            yield record | {"reason": "header"} if is_note and self._settings.runs("header") else record
+
+    def _may_head(self, cells: Row) -> bool:
+        """Whether a row repeats the header, names both sides, or names two languages. The quick tests come first."""
+        texts = [cells[index] for index in self.texts] if len(cells) == len(self.names) and self.texts else cells
+        if sum(map(len, texts)) >= self.header_length or not self._is_marked("\t".join(texts).lower()):
+            return False
+        labels = _plain(cells)
+        if self._settings.header == "no" or tuple(labels) in self._mere_words:
+            return False
+        if sorted(labels) == sorted(self._labels) or headers.names_the_sides(labels, [], self._settings):
+            return True
+        codes = {language.code for language in headers.languages_named(labels).values()}
+        return len(codes) > 1 and all(map(headers.is_label, filter(None, labels)))
+
+    def _follow_header(self, cells: Row, following: Iterable[Row]) -> bool:
+        """Whether a row is a header, which then holds from here on.
+
+        A pair may look like one, as "to | en" or a language menu does, so the text below it must bear it out.
+        """
+        labels = _plain(cells)
+        if labels == self._labels:
+            return True
+        below = list(takewhile(lambda row: not self._may_head(row), islice(filter(any, following), 20)))
+        header = [cell.removeprefix("\ufeff") for cell in cells]
+        try:
+            if sorted(labels) == sorted(self._labels) and len(set(labels)) == len(labels):
+                names = [self.names[self._labels.index(label)] for label in labels]
+            else:
+                names = name_columns(header, below, self._where, self._settings, self._hidden)
+            claimed = self._languages(names)
+        except InputError:
+            names, claimed = [f"{UNNAMED}{n + 1}" for n in range(len(cells))], headers.languages_named(header)
+        is_plain = headers.names_the_sides(header, [], self._settings) or sorted(labels) == sorted(self._labels)
+        keeps_a_label = any(new and new == old for new, old in zip(labels, self._labels, strict=False))
+        fit = language_fit(below, claimed)
+        if fit <= 0 and not is_plain and not keeps_a_label:
+            self._mere_words.add(tuple(labels))
+            return False
+        gain = fit - language_fit(below, self._languages(self.names) or claimed)
+        wins_a_tie = keeps_a_label or (is_plain and (fit >= 0 or any(self._labels)))
+        if not below or gain < 0 or (gain == 0 and not wins_a_tie):
+            return is_plain
+        self._set_names(names)
+        self._set_labels(header)
+        if not self.texts:
+            log.warning(
+                "%s: the rows below the header %r are malformed, as a language is missing.", self._where, header
+            )
+        return True
+
+
+def _plain(cells: Row) -> list[str]:
+    """Where files were joined, a byte order mark may stand before a header."""
+    return [cell.removeprefix("\ufeff").strip().lower() for cell in cells]
+
+
+@cache
+def _header_pattern(labels: frozenset[str], languages: tuple[Language, ...]) -> str:
+    """Finds a language's name, a role, one of some labels or two language codes in cells joined by tabs."""
+    names = {langcodes.Language.make(code).language_name() for code in LANGUAGE_ALPHA3} | {it.name for it in languages}
+    for language, spoken_in in product(languages, ["fr", *(it.code for it in languages)]):
+        names.add(langcodes.Language.make(language.code).language_name(spoken_in))
+    words, cells = (
+        "|".join(re.sub(r"\W", ".", it.lower()) for it in sorted(each)) for each in ({*names, *ROLES}, labels)
+    )
+    codes = "|".join(sorted({*LANGUAGE_ALPHA3, *LANGUAGE_ALPHA3.values(), *(it.code for it in languages)}))
+    code = rf"[^a-z\t]?(?:[a-z]+[_.])?(?:{codes})(?:[-_][a-z]+)? ?"
+    whole_cells = rf"\ufeff?(?:{cells}) ?|" * bool(cells) + rf"{code}\t(?:.*\t)?{code}"
+    return rf"(?:^|[^a-z])(?:{words})(?:[^a-z]|$)|(?:^|\t)(?:{whole_cells})(?:\t|$)"

@@ -1,0 +1,156 @@
+"""From what users name (files, folders, globs, archives, pipes, the Hub) to single files."""
+
+import glob
+import os
+import re
+import shutil
+import sys
+import tarfile
+import uuid
+import zipfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from corpustools.core.errors import InputError
+from corpustools.core.progress import log
+from corpustools.core.settings import Settings
+from corpustools.io.readers.formats import UnreadableError, format_of
+from corpustools.io.readers.repository import NOT_DATA, choose_files, is_out
+from corpustools.io.readers.source import Source
+
+MAX_ARCHIVE_DEPTH = 3
+_ARCHIVE = re.compile(r"\.(zip|tgz|tar(\.\w+)?)$")
+
+
+class Finder:
+    """Lists inputs' files. What can be read only once, or only in order, is copied to `scratch`."""
+
+    def __init__(self, settings: Settings, scratch: Path) -> None:
+        self._settings = settings
+        self._scratch = scratch
+        self._zip = lru_cache(maxsize=4)(zipfile.ZipFile)
+        self.declared_splits: dict[str, str] = {}  # by path: what a dataset's card calls the file's split
+
+    def find(self, given: str | os.PathLike[str]) -> list[Source]:
+        """The files that an input stands for, each with its format."""
+        sources = [source for file in self.files(os.fspath(given)) for source in self._unpack(file, 0)]
+        if not sources:
+            raise InputError(f"{given} holds no file that can be read as a corpus. See docs/formats.md.")
+        return sources
+
+    def files(self, given: str) -> Iterator[Source]:
+        """The files that an input stands for, unopened."""
+        if given == "-":
+            yield _local("stdin", self._copy(sys.stdin.buffer))
+        elif given.startswith("hf:/"):
+            from corpustools.io.readers.hub import download
+
+            yield from self._dataset(*download(given, self._settings))
+        elif (path := Path(os.path.expanduser(given))).is_dir():  # noqa: PTH111, as Path raises on "~name"
+            yield from self._folder(path)
+        elif path.is_file():
+            yield _local(path.as_posix(), path)
+        elif path.exists():
+            with _local(given, path).open_raw() as pipe:
+                yield _local(path.name, self._copy(pipe))
+        elif matches := sorted(glob.glob(str(path), recursive=True)):  # noqa: PTH207, as Path takes no absolute pattern
+            for match in map(Path, matches):
+                if match.is_dir() and "**" not in given:
+                    yield from self._folder(match)
+                elif match.is_file() and not NOT_DATA.search(match.name):
+                    yield _local(match.as_posix(), match, found=True)
+        else:
+            way_out = "Download it first." if "://" in given else "Check the path."
+            raise InputError(f"{given} does not exist. {way_out}")
+
+    def _folder(self, folder: Path) -> Iterator[Source]:
+        names = list(_names_in(folder))
+        if (folder / "audit" / "ledger").is_dir() and not is_out(names):
+            raise InputError(f"{folder} holds an audit but no data. Give the files that were audited.")
+        return self._dataset(folder, choose_files(folder, names, self._settings), folder.resolve().name)
+
+    def _dataset(self, folder: Path, splits: dict[str, str | None], title: str, found: bool = True) -> Iterator[Source]:
+        was_cleaned = is_out(list(splits))
+        for name, split in splits.items():
+            source = _local((folder / name).as_posix(), folder / name, found)
+            if split:
+                self.declared_splits[source.path] = split
+            origin = f"{title}/{PurePosixPath(name).name}"
+            yield replace(source, found=False, format="out", origin=origin) if was_cleaned else source
+
+    def _unpack(self, source: Source, depth: int) -> Iterator[Source]:
+        try:
+            kind = source.format or format_of(source, self._settings)
+        except UnreadableError as error:
+            if not source.found:
+                raise
+            log.warning("Skipped: %s", error)
+            return
+        if kind not in ("zip", "tar"):
+            yield replace(source, format=kind)
+        elif depth == MAX_ARCHIVE_DEPTH:
+            raise InputError(f"{source}: archives are nested more than {MAX_ARCHIVE_DEPTH} deep. Unpack it first.")
+        else:
+            for member in sorted(self._members(source, kind), key=str):
+                if not NOT_DATA.search(member.path.removeprefix(source.path)):
+                    yield from self._unpack(member, depth + 1)
+
+    def _members(self, source: Source, kind: str) -> list[Source]:
+        with source.open() as stream:
+            if kind == "tar":
+                with tarfile.open(fileobj=stream, mode="r|") as archive:
+                    files = ((member.name, archive.extractfile(member)) for member in archive if member.isfile())
+                    return [_local(_inside(source, name), self._copy(file), True) for name, file in files if file]
+            path = Path(source.path) if Path(source.path).is_file() and source.suffix == "zip" else self._copy(stream)
+            members = [member for member in self._zip(path).infolist() if not member.filename.endswith("/")]
+        return [Source(_inside(source, it.filename), partial(self._open_member, path, it), True) for it in members]
+
+    def _open_member(self, path: Path, member: zipfile.ZipInfo) -> IO[bytes]:
+        try:
+            return self._zip(path).open(member)
+        except RuntimeError as error:
+            raise InputError(f"{path.name} has a password or a rare compression method. Unpack it first.") from error
+
+    def _copy(self, stream: IO[bytes]) -> Path:
+        path = self._scratch / uuid.uuid4().hex
+        with path.open("wb") as copy:
+            shutil.copyfileobj(stream, copy, 1 << 20)
+        return path
+
+
+def with_origins(sources: Sequence[Source]) -> list[Source]:
+    """Name each file with as few folders as tell it from the others, and never with the home or working folder."""
+    whole = {it.path: Path(os.path.abspath(it.path)).as_posix() for it in sources}  # noqa: PTH100, as links keep their names
+    here, home = (f"{folder.as_posix()}/" for folder in (Path.cwd(), Path.home()))
+    parts = {
+        given: tuple(path.removeprefix(here).removeprefix(home).strip("/").split("/")) for given, path in whole.items()
+    }
+    endings = Counter("/".join(path[start:]) for path in set(parts.values()) for start in range(len(path)))
+
+    def origin(path: Sequence[str]) -> str:
+        file = next((at for at, part in enumerate(path) if _ARCHIVE.search(part)), len(path) - 1)
+        candidates = ["/".join(path[start:]) for start in range(file, -1, -1)]
+        name = next((ending for ending in candidates if endings[ending] == 1), candidates[-1])
+        return name.encode(errors="replace").decode()
+
+    return [replace(source, origin=source.origin or origin(parts[source.path])) for source in sources]
+
+
+def _names_in(folder: Path) -> Iterator[str]:
+    for parent, folders, names in os.walk(folder):
+        # A run's results often lie beside its inputs, and must not become inputs of the next run.
+        folders[:] = sorted(it for it in folders if it[0] != "." and not Path(parent, it, "audit", "ledger").is_dir())
+        paths = (Path(parent, name) for name in sorted(names))
+        yield from (path.relative_to(folder).as_posix() for path in paths if path.is_file())
+
+
+def _local(name: str, path: Path, found: bool = False) -> Source:
+    return Source(name, lambda: path.open("rb"), found)
+
+
+def _inside(archive: Source, member: str) -> str:
+    return f"{archive}/{PurePosixPath(member)}"

@@ -1,0 +1,80 @@
+"""Saved web pages."""
+
+import re
+import warnings
+from collections.abc import Iterator
+
+from lxml import etree
+
+from corpustools.core.errors import InputError
+from corpustools.core.settings import Settings
+from corpustools.io.readers.decoding import BAD_BYTES, MAX_RECORD_BYTES, decode, require_bounded
+from corpustools.io.readers.records import ARTICLE_TEXT, Record
+from corpustools.io.readers.source import Source
+
+with warnings.catch_warnings(action="ignore"):  # it warns that it could not download through SOCKS
+    import trafilatura
+
+_HEAD_BYTES = 1 << 16
+_DATES = {"original_date": True, "extensive_search": False}  # the extensive search guesses from any year on the page
+
+
+def read(source: Source, settings: Settings) -> Iterator[Record]:
+    """The page as one article. In a folder of pages, one that cannot be decoded costs only itself."""
+    require_one_language(source, settings)
+    content = _content(source)
+    yield article(content, 1, settings) if source.found else {"line": 1, **_article(content, source, settings)}
+
+
+def main_text(source: Source, settings: Settings) -> str:
+    """The article's paragraphs, one on each line."""
+    return str(_article(_content(source), source, settings)[ARTICLE_TEXT])
+
+
+def article(content: bytes, line: int, settings: Settings, content_type: str = "") -> Record:
+    """The article of one page among many, or a rejected row if the page cannot be decoded."""
+    try:
+        return {"line": line, **_article(content, "The page", settings, content_type)}
+    except InputError:
+        return {"line": line, "source_original": content[:1000].decode(errors="replace"), "reason": "bad_encoding"}
+
+
+def extract(html: str) -> Record:
+    """A page's main text, URL, title and date."""
+    page = trafilatura.bare_extraction(
+        html, with_metadata=True, include_comments=False, date_extraction_params={**_DATES}
+    )
+    if not isinstance(page, trafilatura.settings.Document):
+        return {ARTICLE_TEXT: ""}
+    return {ARTICLE_TEXT: page.text or "", "url": page.url, "title": page.title, "date": page.date}
+
+
+def require_one_language(source: Source, settings: Settings) -> None:
+    """Web pages are not pairs."""
+    if settings.tgt:
+        raise InputError(
+            f"{source} is from the web, and holds one language. Leave out --tgt, "
+            "or pair translated pages with `corpustools align`."
+        )
+
+
+def _content(source: Source) -> bytes:
+    content = source.read(MAX_RECORD_BYTES + 1)
+    require_bounded(len(content), source)
+    return content
+
+
+def _article(content: bytes, name: object, settings: Settings, content_type: str = "") -> Record:
+    html = decode(content, name, settings.encoding, _charsets(content, content_type))
+    page = extract(html.replace(BAD_BYTES, "\ufffd"))  # trafilatura would drop the noncharacter without a trace
+    return page | {ARTICLE_TEXT: page[ARTICLE_TEXT].replace("\ufffd", BAD_BYTES)}
+
+
+def _charsets(content: bytes, content_type: str) -> list[str]:
+    """What the server and the page declare. trafilatura is not given the bytes, as it would guess at a code page."""
+    root = etree.fromstring(content[:_HEAD_BYTES], etree.HTMLParser(encoding="latin1"))
+    if root is None:
+        return []
+    in_page = root.xpath("//meta[@http-equiv]/@content")
+    labels = re.findall(r"""(?i)charset\s*=["' ]*([\w-]+)""", ";".join([content_type, *in_page]))
+    return [*labels, *root.xpath("//meta/@charset")]

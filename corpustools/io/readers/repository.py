@@ -1,0 +1,123 @@
+"""Which files of a folder hold the data: all of them, those of an earlier OUT, or those that a Hub card lists."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from corpustools.core.errors import InputError
+from corpustools.core.ledger import SPLITS
+from corpustools.core.progress import log
+from corpustools.core.settings import Settings
+from corpustools.io.readers.names import sides_of
+from corpustools.io.readers.paths import fit_of, in_other_languages, words_in
+
+Files = dict[str, str | None]  # each file's path in the folder, with the split that the card gives it
+
+NOT_DATA = re.compile(
+    r"(^|/)(\.[^/]|__MACOSX/|~\$)"
+    r"|(^|/)(readme|licen[cs]e|copying|citation|dataset_\w+\.json|thumbs\.db|langids|metadata_dev(test)?)(\.\w+)?$"
+    r"|\.(ids|scores|md|toml|ya?ml|py|sh|css|js|svg)$|_files/[^/]*$",
+    re.IGNORECASE,
+)
+_SHARD = re.compile(rf"data/(default|normalized)/(?:[^/]+/)*({'|'.join(SPLITS)})[-/][^/]*\.parquet")
+_CONVERTED = re.compile(r"([^/]+)/(?:partial-)?([^/]+)/\d{4}\.parquet")  # the Hub's refs/convert/parquet
+
+
+def is_out(names: Sequence[str]) -> bool:
+    """Whether the files are those of a dataset that `clean` wrote."""
+    shards = [_SHARD.fullmatch(name) for name in names if name.startswith("data/") and name.endswith(".parquet")]
+    return all(shards) and any(shard and shard[1] == "default" for shard in shards)
+
+
+def choose_files(folder: Path, names: Sequence[str], settings: Settings, part: str = "") -> Files:
+    """Of all the files of a folder, those to read. `part` narrows them to a path, a pattern or a config's name."""
+    names = [name for name in names if not NOT_DATA.search(name) or name == part]
+    if is_out(names) and not part:
+        shards = [shard for name in names if (shard := _SHARD.fullmatch(name)) and shard[1] == "default"]
+        return {shard[0]: shard[2] for shard in sorted(shards, key=lambda shard: SPLITS.index(shard[2]))}
+    configs, default = _configs(folder / "README.md", names)
+    if part:
+        listed = {name: split for files in configs.values() for name, split in files.items()}
+        return {name: listed.get(name) for name in _matching(names, part)} or configs.get(part, {})
+    if not configs:
+        return dict.fromkeys(names)
+    chosen = _in_languages(list(configs), settings) or ([default] if default in configs else [])
+    if not chosen and sum(any(word.language for word in words_in(name, settings)) for name in configs) > 1:
+        raise InputError(
+            f"The dataset has no config in the languages asked for. It has: {', '.join(list(configs)[:30])}. "
+            "Check --src and --tgt, or name the files or the folder to read."
+        )
+    files = {name: split for config in chosen or configs for name, split in configs[config].items()}
+    if len(files) < len(names):
+        log.info("Reading %d of %d files: the config %s.", len(files), len(names), ", ".join(chosen or configs))
+    return files
+
+
+def _in_languages(configs: Sequence[str], settings: Settings) -> list[str]:
+    """The closest of the configs that name both languages; or else of those that name one, and no third."""
+    sides = sides_of(settings)
+    fits = {name: [fit_of(name, side, settings) for side in sides] for name in configs}
+    if both := {name: sum(fit) for name, fit in fits.items() if fit and all(fit)}:
+        return [name for name, fit in both.items() if fit == max(both.values())]
+    other = in_other_languages(configs, settings)
+    single = [name for name in configs if name not in other and not any(it.in_pair for it in words_in(name, settings))]
+    best = [max((fits[name][at] for name in single), default=0) for at in range(len(sides))]
+    return [name for name in single if any(0 < fit == most for fit, most in zip(fits[name], best, strict=True))]
+
+
+def _configs(card: Path, names: Sequence[str]) -> tuple[dict[str, Files], str]:
+    """The files of each config that has some, and the name of the default one."""
+    configs: dict[str, Files] = defaultdict(dict)
+    default = "default"
+    for config in _card_configs(card):
+        title = str(config.get("config_name", "default"))
+        default = title if config.get("default") else default
+        for pattern, split in _patterns(config.get("data_files") or "**"):
+            for name in _matching(names, f"{config.get('data_dir') or ''}/{pattern}"):
+                configs[title][name] = split
+    converted = [_CONVERTED.fullmatch(name) for name in names]
+    for match in filter(None, converted if not configs and all(converted) else ()):
+        configs[match[1]][match[0]] = match[2]
+    return dict(configs), default
+
+
+def _card_configs(card: Path) -> list[dict[str, Any]]:
+    text = card.read_text("utf-8-sig", "replace") if card.is_file() else ""
+    if not (header := re.match(r"\s*---[ \t]*\n(.*?\n)---", text, re.DOTALL)) or "configs:" not in header[1]:
+        return []
+    import yaml
+
+    try:
+        metadata = yaml.safe_load(header[1])
+    except yaml.YAMLError as error:
+        raise InputError(f"The header of {card} is not valid YAML. Mend it, or name the files to read.") from error
+    configs = metadata.get("configs") if isinstance(metadata, dict) else None
+    return [config for config in configs if isinstance(config, dict)] if isinstance(configs, list) else []
+
+
+def _patterns(files: Any, split: str | None = None) -> Iterator[tuple[str, str | None]]:
+    """`data_files` is a pattern, a list of them, or a list of splits with their `path`."""
+    if isinstance(files, str):
+        yield files, split
+    elif isinstance(files, list):
+        for entry in files:
+            yield from _patterns(entry, split)
+    elif isinstance(files, dict):
+        for name, paths in [(files.get("split"), files["path"])] if "path" in files else files.items():
+            yield from _patterns(paths, name and str(name))
+
+
+def _matching(names: Sequence[str], pattern: str) -> list[str]:
+    """The files that a glob names, and those in the folders that it names."""
+    parts = (part for part in pattern.split("/") if part not in ("", "."))
+    expression = re.compile("".join(map(_glob_part, parts)))
+    return [name for name in names if expression.match(f"{name}/")]
+
+
+def _glob_part(part: str) -> str:
+    wildcards = {"**": ".*", "*": "[^/]*", "?": "[^/]"}
+    pieces = re.findall(r"\*\*?|\[\w[\w-]*\]|.", part)
+    text = "".join(wildcards.get(it) or (it if re.fullmatch(r"\[.+\]", it) else re.escape(it)) for it in pieces)
+    return "(?:.*/)?" if part == "**" else f"{text}/"

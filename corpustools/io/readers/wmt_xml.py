@@ -1,0 +1,49 @@
+"""WMT test sets since 2021."""
+
+from collections.abc import Iterator
+
+from corpustools.core.settings import Settings
+from corpustools.io.readers.formats import UnreadableError
+from corpustools.io.readers.names import pick_languages
+from corpustools.io.readers.records import Record, malformed
+from corpustools.io.readers.source import Source
+from corpustools.io.readers.text_columns import column_name
+from corpustools.io.readers.xml_records import Element, elements
+
+
+def read(source: Source, settings: Settings) -> Iterator[Record]:
+    """A row for each segment and each reference of it. `hyp` is machine output, and is left out."""
+    held: set[str] = set()
+    is_found = False
+    for line, document in elements(source, "doc", "dataset", settings):
+        if isinstance(document, str):
+            yield malformed(line, document)
+            continue
+        versions = list(document.iterchildren("src", "ref"))
+        tags = [version.get("lang", "") for version in versions]
+        held.update(tags)
+        picked = pick_languages(tags, settings)
+        is_found = is_found or len(picked) == (2 if settings.tgt else 1)
+        sources, targets = (
+            [version for version in versions if version.get("lang", "") == picked.get(column)] or [None]
+            for column in ("source_original", "target_original")
+        )
+        about = {column_name("docid" if key == "id" else key): value for key, value in document.items()}
+        for pair in ((one, other) for one in sources for other in targets):
+            about["translator"] = "".join(version.get("translator", "") for version in pair if version is not None)
+            segments = [_segments(version) for version in pair]
+            for key in segments[0] | segments[1]:
+                segment = segments[key not in segments[0]][key]
+                texts = ["".join(side[key].itertext()) if key in side else None for side in segments]
+                place = {"line": line + segment.sourceline - 1, "segid": key}
+                yield {**about, **place, "source_original": texts[0], "target_original": texts[1]}
+    if held and not is_found:
+        names = ", ".join(sorted(held))
+        raise UnreadableError(
+            f"{source} has no document in the languages asked for. It holds: {names}. Check --src and --tgt."
+        )
+
+
+def _segments(version: Element | None) -> dict[str, Element]:
+    segments = [] if version is None else version.iter("seg")
+    return {segment.get("id", str(number)): segment for number, segment in enumerate(segments, 1)}

@@ -1,0 +1,53 @@
+"""The records of an XML file, cut out and parsed one by one so that a broken one costs only itself.
+
+No DTD is read, so no entity is expanded and nothing outside the file is opened.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from lxml import etree
+
+from corpustools.core.errors import InputError
+from corpustools.core.settings import Settings
+from corpustools.io.readers.decoding import require_bounded, utf8_chunks
+from corpustools.io.readers.source import Source
+
+Element = Any  # lxml ships no types
+
+
+def elements(source: Source, tag: str, root: str, settings: Settings) -> Iterator[tuple[int, str | Element]]:
+    """Each `tag` element with its line; or its text, if it is not well formed or is nested over 256 deep."""
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    for line, markup in _cut(source, tag, root, settings):
+        try:
+            yield line, etree.fromstring(markup, parser)
+        except etree.XMLSyntaxError:
+            yield line, markup.decode()
+
+
+def _cut(source: Source, tag: str, root: str, settings: Settings) -> Iterator[tuple[int, bytes]]:
+    marks = re.compile(
+        rf"<(?:(?P<start>{tag}[\s>/])|(?P<end>/{tag}\s*>)|(?P<last>/{root}\s*>)"
+        r"|!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:]]>|\Z))".encode(),
+        re.DOTALL,
+    )
+    text, line, is_closed = b"", 1, False
+    for chunk in utf8_chunks(source, settings.encoding):
+        text += chunk
+        start, done = None, 0
+        for mark in marks.finditer(text):
+            if mark.lastgroup is None:
+                continue
+            if start is not None:  # a record that lacks its end tag stops where the next one starts
+                end = mark.end() if mark.lastgroup == "end" else mark.start()
+                line += text.count(b"\n", done, start)
+                yield line, text[start:end]
+                line, done = line + text.count(b"\n", start, end), end
+            start = mark.start() if mark.lastgroup == "start" else None
+            is_closed = mark.lastgroup == "last"
+        text = text[done:]
+        require_bounded(len(text), source)
+    if not is_closed:
+        raise InputError(f"{source} is cut off after line {line}: it lacks </{root}>. Download or save it again.")

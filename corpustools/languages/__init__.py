@@ -1,0 +1,1 @@
+"""Language tags, scripts, packs and pairs."""

@@ -1,0 +1,1 @@
+"""What is learned from text: language identification, word translations, encoders, adequacy and alignment."""

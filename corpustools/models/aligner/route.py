@@ -1,0 +1,164 @@
+"""A rough path through two documents, however far from the diagonal it runs.
+
+The search starts in a narrow band. Stretches that match well are settled, and only what lies between them is searched
+again in a wider band. So the cost is linear in the documents' length, times the size of their longest gap at worst.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpustools.core.jit import kernel
+from corpustools.models.aligner.form import FormModel
+from corpustools.models.aligner.lattice import EXTEND, LONGEST, OPEN, Floats, Integers, Path
+
+Sketches = NDArray[np.int8]
+
+_FIRST_WIDTH = 64
+_MOST_CELLS = 2**28  # a byte each; a band is widened no further
+_WINDOW, _SETTLED = 32, 20.0  # so many beads with this log-likelihood ratio do not match by chance
+_SAMPLE = 8000
+_SKIP = np.log(0.03)
+_ROWS = LONGEST + 1
+
+
+@dataclass(frozen=True)
+class Router:
+    """Compares sentences by length, and by one vector each in a space that both languages share."""
+
+    moves: Integers  # three shapes of bead; then skipping a source sentence, and a target one
+    fits: Floats  # by shape, source length class and target length class
+    classes: tuple[Integers, Integers]  # of the spans, by their size - 1 and their end
+    sketches: tuple[Sketches, Sketches]
+    likeness: Floats  # by the class of two sketches' product
+
+    @classmethod
+    def of(cls, form: FormModel, source: Sketches, target: Sketches) -> "Router":
+        shapes = form.common_shapes[:3]
+        fits, classes = form.lengths.tabulate(shapes)
+        fits += np.log(form.shapes[*shapes.T])[:, None, None]
+        return cls(form.common_shapes, fits, classes, (source, target), _calibrate(source, target))
+
+    def route(self, corners: Path) -> Path:
+        """A path through the given corners."""
+        pieces = (piece for first, last in pairwise(corners) for piece in self._search(first, last, _FIRST_WIDTH))
+        return np.concatenate([corners[:1], *pieces])
+
+    def _best(self, first: Integers, last: Integers, width: int) -> tuple[Path, Floats]:
+        """The best path within a band, and its beads' gains."""
+        rows, columns = last - first
+        diagonal = first[1] + np.arange(-1, rows + 2) * columns // max(rows, 1)
+        low, high = (diagonal[:-2] - width).clip(first[1]), (diagonal[2:] + width).clip(max=last[1])
+        tables = self.moves, self.fits, *self.classes, *self.sketches, self.likeness
+        steps, gains = _viterbi(first[0], low, high, *tables)
+        return first + np.concatenate([[(0, 0)], np.cumsum(self.moves[steps], axis=0)]), gains
+
+    def _search(self, first: Integers, last: Integers, width: int) -> Iterator[Path]:
+        """Pieces of the path after `first`."""
+        rows, columns = last - first
+        path, gains = self._best(first, last, width)
+        if columns <= width or rows <= 1 or 8 * width * rows > _MOST_CELLS:
+            yield path[1:]
+            return
+        done = 0
+        for start, end in _settled(gains):
+            yield from self._search(path[done], path[start], 4 * width)
+            yield path[start + 1 : end + 1]
+            done = end
+        yield from self._search(path[done], last, 4 * width)
+
+
+def _settled(gains: Floats) -> Integers:
+    """The first and last corner of each stretch whose corners have good matches both before and after them."""
+    totals = np.concatenate([[0], np.cumsum(gains)])
+    good = totals[_WINDOW:] - totals[:-_WINDOW] > _SETTLED
+    changes = np.flatnonzero(np.diff(good[:-_WINDOW] & good[_WINDOW:], prepend=False, append=False))
+    return np.column_stack([changes[::2] + _WINDOW, changes[1::2] + _WINDOW - 1])
+
+
+def sketch(vectors: NDArray[np.float32]) -> Sketches:
+    """Of one length, and in bytes, whose products are fast and exact."""
+    scale = 127 / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)
+    return np.asarray((vectors * scale).round(), np.int8)
+
+
+def _calibrate(source: Sketches, target: Sketches) -> Floats:
+    """A log-likelihood ratio for each class of product: the more rarely chance reaches it, the higher."""
+    rows = np.random.default_rng(0).integers((len(source), len(target)), size=(_SAMPLE, 2))
+    counts = np.bincount([_product_class(source[i], target[j]) for i, j in rows], minlength=256)
+    tail = (np.cumsum(counts[::-1])[::-1] + 1) / _SAMPLE
+    ratios: Floats = 1 + tail**-0.8 / 4
+    return np.log(ratios / np.average(ratios, weights=counts))
+
+
+@kernel
+def _product_class(first: Sketches, second: Sketches) -> int:
+    product = np.int32(0)
+    for at in range(len(first)):
+        product = np.int32(product + np.int32(first[at]) * np.int32(second[at]))
+    return min(max(int(product) >> 6, 0), 255)
+
+
+@kernel
+def _viterbi(
+    top: int,
+    low: Integers,
+    high: Integers,
+    moves: Integers,
+    fits: Floats,
+    source_classes: Integers,
+    target_classes: Integers,
+    source: Sketches,
+    target: Sketches,
+    likeness: Floats,
+) -> tuple[Integers, Floats]:
+    """The best moves through a band whose first row is `top`, and each one's gain."""
+    origin = np.cumsum(high - low + 1) - 1 - high
+    # A cell's move (5 and 6: the end of a source or target passage), and two flags: a passage goes on from before.
+    choices = np.empty(origin[-1] + high[-1] + 1, np.uint8)
+    left = low[0] - LONGEST
+    totals = np.full((_ROWS, high[-1] - left + 1), -np.inf)  # of the last few rows
+    down = np.full(totals.shape[1], -np.inf)
+    for row in range(len(low)):
+        i, across, now = top + row, -np.inf, totals[row % _ROWS]
+        now[low[max(row - _ROWS, 0)] - left : low[row] - left] = -np.inf
+        for j in range(low[row], high[row] + 1):
+            at = j - left
+            best, choice = (0.0 if row == 0 and j == low[0] else -np.inf), 0
+            now[at] = -np.inf
+            alike = likeness[_product_class(source[i - 1], target[j - 1])] if row and j else 0.0
+            for move in range(5):
+                a, b = moves[move, 0], moves[move, 1]
+                total = totals[(row - a) % _ROWS, at - b]
+                if move >= 3:
+                    total += _SKIP
+                elif total > -np.inf:
+                    total += alike + fits[move, source_classes[a - 1, i], target_classes[b - 1, j]]
+                if total > best:
+                    best, choice = total, move
+            opened_down, opened_across = totals[(row - 1) % _ROWS, at] + OPEN, now[at - 1] + OPEN
+            flags = 8 * (down[at] + EXTEND > opened_down) + 16 * (across + EXTEND > opened_across)
+            down[at], across = max(down[at] + EXTEND, opened_down), max(across + EXTEND, opened_across)
+            if max(down[at], across) > best:
+                best, choice = max(down[at], across), 5 + (across > down[at])
+            now[at], choices[origin[row] + j] = best, choice + flags
+
+    size = len(low) + high[-1] - low[0]
+    steps, gains = np.empty(size, np.int64), np.empty(size)
+    row, j, going_on = len(low) - 1, high[-1], 0
+    while row or j > low[0]:
+        size -= 1
+        cell = choices[origin[row] + j]
+        choice = going_on or cell & 7
+        move = choice - 2 if choice > 4 else choice
+        going_on = choice if choice > 4 and cell & (8 if choice == 5 else 16) else 0
+        a, b = moves[move, 0], moves[move, 1]
+        steps[size], gains[size] = move, EXTEND if choice > 4 else _SKIP
+        if move < 3:
+            gains[size] = likeness[_product_class(source[top + row - 1], target[j - 1])]
+            gains[size] += fits[move, source_classes[a - 1, top + row], target_classes[b - 1, j]]
+        row, j = row - a, j - b
+    return steps[size:], gains[size:]

@@ -1,0 +1,49 @@
+"""The encoder's cosine for pairs, kept on disk so that no pair is embedded twice."""
+
+import hashlib
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from corpustools.core.executors import Executor
+from corpustools.core.progress import Advance
+from corpustools.models.encoders import EncoderOptions
+from corpustools.models.lexical.lexicon import Floats
+from corpustools.text.scan import Scan, pair_keys
+
+# Enough to fill batches of every length, and little to lose when a run is killed.
+BLOCK = 1024
+
+
+def cosines_of(
+    pairs: pl.DataFrame, options: EncoderOptions, executor: Executor, cache: Path, advance: Advance
+) -> Floats:
+    """One for each pair. A sentence that stands in several pairs of a block is embedded once."""
+    keys = pair_keys(Scan(pairs["source"]).exact_keys(), Scan(pairs["target"]).exact_keys()).view(np.int64).tolist()
+    encoder = hashlib.sha256(options.load().name.encode()).hexdigest()[:16]
+    cache.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(cache / f"cosines-{encoder}.sqlite")) as store:
+        store.execute("CREATE TABLE IF NOT EXISTS cosines (pair INTEGER PRIMARY KEY, cosine REAL NOT NULL)")
+        query = "SELECT pair, cosine FROM cosines WHERE pair IN (SELECT value FROM json_each(?))"
+        known = dict(store.execute(query, [json.dumps(keys)]))
+        missing = pairs.select("source", "target", key=pl.Series(keys)).filter(~pl.col("key").is_in(list(known)))
+        advance(pairs.height - missing.height)
+        blocks = list(missing.iter_slices(BLOCK))
+        tasks = ((options, block["source"].to_list(), block["target"].to_list()) for block in blocks)
+        for block, cosines in zip(blocks, executor.map_on_encoders(_embed, tasks), strict=True):
+            found = dict(zip(block["key"], cosines.tolist(), strict=True))
+            with store:
+                store.executemany("INSERT OR REPLACE INTO cosines VALUES (?, ?)", found.items())
+            known |= found
+            advance(block.height)
+    return np.array([known[key] for key in keys], np.float32)
+
+
+def _embed(options: EncoderOptions, source: list[str], target: list[str]) -> Floats:
+    left, right = np.split(options.load().embed(source + target), 2)
+    cosines: Floats = (left * right).sum(axis=1).clip(-1, 1)
+    return cosines

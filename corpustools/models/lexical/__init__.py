@@ -1,0 +1,1 @@
+"""Word translation tables, learned by EM."""

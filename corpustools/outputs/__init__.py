@@ -1,1 +1,0 @@
-"""Views of the ledger: summary, report, card and exports."""

@@ -1,0 +1,176 @@
+"""What a summary means, in sentences, for the verdict, the report and the card."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from corpustools.core.ledger import SPLITS
+from corpustools.core.summary import Shift, Summary, WordCount
+from corpustools.report.wording import counted, language_name, share
+
+_MOST_INPUTS = 30
+_MOST_SHIFTS = 3
+_MOST_NAMED = 5
+_FAR_WORSE = 0.2  # by how much an input's share of rejected rows must pass that of the others to be named
+_ENOUGH_ROWS = 20
+
+
+def title(summary: Summary) -> str:
+    names = "–".join(map(language_name, summary["tags"].values()))
+    return f"{names} parallel corpus" if "target" in summary["tags"] else f"{names} text corpus"
+
+
+def headline(summary: Summary, verb: str = "Kept") -> str:
+    kept, read, whole = summary["kept"], summary["read"], summary["sampled_from"]
+    sample = f", in a sample of the input's {whole:,}" if whole else ""
+    return f"{verb} {kept:,} of {counted(read, 'row')} ({share(kept, read)}){sample}."
+
+
+def alarms(summary: Summary) -> list[str]:
+    """Faults of whole files or stretches, which weigh more than any count of bad rows."""
+    return [*summary["notes"], *_leaks(summary), *_shifts(summary), *_worst_input(summary)]
+
+
+def limits(summary: Summary) -> Iterator[str]:
+    """What was not checked, and what a user of the kept rows should know."""
+    adequacy, skipped, contacts = summary["adequacy"], summary["settings"]["skip"], summary["contacts"]
+    if not adequacy and "target" in summary["tags"]:
+        yield "Adequacy was not scored, so pairs whose sides do not say the same thing may remain."
+    if adequacy:
+        yield from adequacy["notes"]
+    for tag in summary["unchecked_languages"]:
+        yield f"The language model does not know {language_name(tag)}, so that side's language went unchecked."
+    if skipped:
+        yield f"These steps were turned off: {', '.join(skipped)}."
+    if unreviewed := sum(draft["unreviewed"] for draft in summary["drafts"].values()):
+        yield f"The kept rows include {counted(unreviewed, 'machine translation')} that no person has reviewed."
+    if any(contacts.values()):
+        emails = counted(contacts["emails"], "e-mail address", "e-mail addresses")
+        phones = counted(contacts["phones"], "phone number")
+        yield f"A search by pattern found {emails} and {phones} in the kept text. They were not removed."
+
+
+def people(summary: Summary) -> Iterator[str]:
+    """What reviewers and models did. Reviewers are not named."""
+    statistics = summary["review_statistics"] or {}
+    if reviews := summary["reviews"]:
+        reviewers = len(statistics.get("reviewers", ()))
+        who = counted(reviewers, "person", "people") if reviewers else "People"
+        verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in reviews.items())
+        yield f"{who} reviewed {counted(sum(reviews.values()), 'row')}: {verdicts}."
+    if splits := summary["reviewed_splits"]:
+        parts = (f"{count:,} of {summary['splits'][split]:,} in {split}" for split, count in splits.items())
+        yield f"Reviewed rows that were kept: {', '.join(parts)}."
+    if kappas := sorted(pair["kappa"] for pair in statistics.get("agreement", ()) if pair["kappa"] is not None):
+        spread = f"{kappas[0]:.2f}" if len(kappas) == 1 else f"{kappas[0]:.2f} to {kappas[-1]:.2f}"
+        yield f"Where two reviewers saw the same pairs, Cohen's kappa is {spread}."
+    if sample := statistics.get("sample"):
+        yield (
+            f"In a random sample of {counted(sample['pairs'], 'kept pair')}, {sample['rate']:.1%} had errors before "
+            f"correction (95% interval: {sample['low']:.1%} to {sample['high']:.1%})."
+        )
+    for model, draft in summary["drafts"].items():
+        reviewed = draft["rows"] - draft["unreviewed"]
+        yield f"The model {model} drafted {counted(draft['rows'], 'kept target')}; people reviewed {reviewed:,}."
+
+
+def split_sources(summary: Summary) -> Iterator[str]:
+    """Where the splits came from, if they were not all drawn by this run."""
+    for split in SPLITS:
+        given = [entry for entry in summary["inputs"] if split in entry["given_splits"]]
+        parts = [
+            f"{'' if (rows := entry['given_splits'][split]) == entry['read'] else counted(rows, 'row') + ' of '}"
+            + entry["origin"]
+            for entry in given[:_MOST_NAMED]
+        ]
+        others = f" and {counted(len(given) - _MOST_NAMED, 'more input')}" if given[_MOST_NAMED:] else ""
+        if given and (split != "train" or sum(entry["given_splits"][split] for entry in given) < summary["read"]):
+            yield f"Taken as {split}: {', '.join(parts)}{others}."
+    if rows := summary["in_earlier_split"]:
+        yield f"The earlier version's splits were kept for {counted(rows, 'row')}. --resplit draws new ones."
+        if any(summary["homophones"].values()) and summary["settings"]["homophones"] == "counted":
+            yield "The earlier version's homophone table was kept."
+
+
+def private_columns(summary: Summary) -> Iterator[str]:
+    """For the maintainer alone, since a column's name may itself be personal."""
+    if names := summary["private_columns"]:
+        yield f"These columns stay in the ledger, and are not published: {', '.join(names)}. --keep-columns adds one."
+
+
+def largest_inputs(summary: Summary) -> Sequence[Mapping[str, Any]]:
+    """The inputs for a table. Of very many, the smallest are added up in one last row."""
+    if len(summary["inputs"]) <= _MOST_INPUTS:
+        return list(summary["inputs"])
+    inputs: list[Mapping[str, Any]] = sorted(summary["inputs"], key=lambda entry: -entry["read"])
+    shown, rest = inputs[: _MOST_INPUTS - 1], inputs[_MOST_INPUTS - 1 :]
+    others: dict[str, Any] = {key: sum(entry[key] for entry in rest) for key in ("read", "kept", "in_other_inputs")}
+    for key in ("reasons", "dialects"):
+        others[key] = dict(sum((Counter(entry[key]) for entry in rest), Counter()).most_common())
+    return [*shown, others | {"origin": f"{len(rest):,} other inputs"}]
+
+
+def unique_words(counts: WordCount) -> str:
+    return f"{counts['unique']:,}" if counts["unique_is_exact"] else f"about {round(counts['unique'], -4):,}"
+
+
+def describe_vocabulary(summary: Summary, side: str) -> str:
+    before, after = (summary["words"][variant][side]["all"] for variant in ("default", "normalized"))
+    shrink = before["unique"] - after["unique"]
+    if not shrink:
+        return f"{unique_words(before)} unique words, and as many when normalized."
+    change = f"{share(abs(shrink), before['unique'])} {'fewer' if shrink > 0 else 'more'}"
+    return f"{unique_words(before)} unique words become {unique_words(after)} when normalized, {change}."
+
+
+def describe_dialect(summary: Summary, tag: str) -> str:
+    """A row that could be in any of a language's dialects has the language's bare code."""
+    is_bare = any(tag == expected.partition("-")[0] for expected in summary["tags"].values())
+    return f"{language_name(tag)} with no clear mark of one dialect" if is_bare else language_name(tag)
+
+
+def describe_shift(shift: Shift) -> str:
+    """`offsets` say how far down the translations stand, the commonest first."""
+    usual, *others = shift["offsets"]
+    distance = f"{counted(abs(usual), 'line')} {'below' if usual > 0 else 'above'}"
+    elsewhere = f", and in places up to {max(map(abs, shift['offsets'])):,} away" if others else ""
+    lines = f"lines {shift['first_line']:,}–{shift['last_line']:,}"
+    return f"{shift['origin']}, {lines}: translations stand {distance} their sources{elsewhere}."
+
+
+def longest_first(shifts: list[Shift]) -> list[Shift]:
+    return sorted(shifts, key=_rows_in, reverse=True)
+
+
+def _rows_in(shift: Shift) -> int:
+    return int(shift["last_id"] - shift["first_id"] + 1)
+
+
+def _leaks(summary: Summary) -> Iterator[str]:
+    for leak in summary["leakage"] or []:
+        first, second = leak["splits"]
+        if leak["rows"]:
+            yield f"The input's splits leak: {second} has {counted(leak['rows'], 'row')} with a sentence from {first}."
+
+
+def _shifts(summary: Summary) -> Iterator[str]:
+    """A slip of a few rows in a large corpus is no alarm."""
+    shifts = longest_first(summary["adequacy"]["shifts"] if summary["adequacy"] else [])
+    long = [shift for shift in shifts if _rows_in(shift) >= min(_ENOUGH_ROWS, summary["read"] / 100)]
+    yield from (f"Shifted stretch in {describe_shift(shift)}" for shift in long[:_MOST_SHIFTS])
+    if long[_MOST_SHIFTS:]:
+        yield f"There are {len(shifts):,} shifted stretches in all."
+
+
+def _worst_input(summary: Summary) -> Iterator[str]:
+    sizeable = [entry for entry in summary["inputs"] if _ENOUGH_ROWS <= entry["read"] < summary["read"]]
+    if not sizeable:
+        return
+    worst = min(sizeable, key=lambda entry: entry["kept"] / entry["read"])
+    lost = worst["read"] - worst["kept"]
+    others_lost, others_read = summary["rejected"] - lost, summary["read"] - worst["read"]
+    if lost / worst["read"] > others_lost / others_read + _FAR_WORSE:
+        yield (
+            f"{worst['origin']} loses {share(lost, worst['read'])} of its rows, most often as "
+            f"{next(iter(worst['reasons']))}; the other inputs lose {share(others_lost, others_read)}."
+        )

@@ -1,0 +1,1 @@
+"""The adequacy stage, which shows a corpus to the adequacy models."""

@@ -1,0 +1,73 @@
+"""One side's text on the other side: in place of a translation, or beside it."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from corpustools.core.jit import kernel
+from corpustools.core.ledger import SIDES
+from corpustools.stages.stage import Batch, Decisions, Group, Limits, Reason, RowStage, Scores
+from corpustools.text.scan import Hashes, Offsets
+
+
+class Untranslated(RowStage):
+    """A copy, unless it is one word or a short name, which many languages share: "Taxi", "Kofi Annan", "Article 5"."""
+
+    reads = ("_source_key", "_target_key")
+    writes = ("_copied_words",)  # infinite for a copy that is no name
+    reasons = (Reason("untranslated", "The target is a copy of the source.", Group.LANGUAGE, limit=3),)
+    needs_target = True
+
+    def measure(self, batch: Batch) -> Scores:
+        copies = (batch.rows["_source_key"] == batch.rows["_target_key"]).arg_true()
+        texts, words = (
+            batch.rows["source"].gather(copies),
+            pl.Series(np.diff(batch.scans["source"].words.offsets))[copies],
+        )
+        counts = pl.when(_is_name(texts)).then(texts.str.count_matches(r"\p{L}\S*")).when(words == 1).then(1)
+        nothing = pl.repeat(0.0, batch.rows.height, eager=True)
+        return {"_copied_words": nothing.scatter(copies, pl.select(counts.otherwise(np.inf)).to_series())}
+
+    def decide(self, limits: Limits) -> Decisions:
+        return {"untranslated": pl.col("_copied_words") > limits["untranslated"]}
+
+
+class BothLanguages(RowStage):
+    """One side starts or ends with all of the other and has more to say, as bilingual subtitles do."""
+
+    writes = ("_holds_other_side",)
+    reasons = (Reason("both_languages", "One side holds the other side's text as well as its own.", Group.LANGUAGE),)
+    needs_target = True
+
+    def measure(self, batch: Batch) -> Scores:
+        found = np.zeros(batch.rows.height, np.bool_)
+        for inner, outer in (SIDES, SIDES[::-1]):
+            part, whole = batch.scans[inner].words, batch.scans[outer].words
+            held = np.flatnonzero(_starts_or_ends(whole.hashes, whole.offsets, part.hashes, part.offsets))
+            texts = batch.rows[inner].gather(held)
+            is_phrase = ~_is_name(texts) & texts.str.contains(r"(?:^| )[\p{Ll}\p{Lo}]|\p{Lu} \p{Lu}+ \p{Lu}")
+            found[held[is_phrase.to_numpy()]] = True
+        return {"_holds_other_side": found}
+
+    def decide(self, limits: Limits) -> Decisions:
+        return {"both_languages": pl.col("_holds_other_side")}
+
+
+def _is_name(texts: pl.Series) -> pl.Series:
+    has_small_word = texts.str.contains(r"(?:^| )[^\p{Lu} ]*\p{Ll}[^\p{Lu} ]*(?: |$)")
+    return ~has_small_word & texts.str.contains(r"\p{Lu}\p{Ll}")
+
+
+@kernel
+def _starts_or_ends(words: Hashes, offsets: Offsets, parts: Hashes, part_offsets: Offsets) -> NDArray[np.bool_]:
+    """Whether a row starts or ends with its part, of two words or more, and has at least a quarter as many again."""
+    found = np.zeros(len(offsets) - 1, np.bool_)
+    for row in range(len(found)):
+        whole, part = words[offsets[row] : offsets[row + 1]], parts[part_offsets[row] : part_offsets[row + 1]]
+        size = len(part)
+        if size >= 2 and 4 * len(whole) >= 5 * size:
+            starts = ends = True
+            for at in range(size):
+                starts, ends = starts and whole[at] == part[at], ends and whole[at - size] == part[at]
+            found[row] = starts or ends
+    return found

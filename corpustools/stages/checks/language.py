@@ -1,0 +1,73 @@
+"""Whether each side is in the language that the user named. It verifies rather than guesses: doubt keeps a row."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from corpustools.core.ledger import KEPT, SWAP
+from corpustools.languages.pair import LanguagePair
+from corpustools.languages.scripts import scripts_of
+from corpustools.languages.tags import Language
+from corpustools.models.langid.identifiers import load_identifier
+from corpustools.models.langid.labels import Labels
+from corpustools.stages.stage import Batch, Decisions, Group, Limits, Reason, RowStage, Scores
+from corpustools.text.scan import Scan
+
+# With no other side to go by, foreign words are those of the languages that are most often mixed in.
+_MIXED_IN = ("en", "fr")
+
+
+@dataclass
+class IdentifyLanguages(RowStage):
+    """Comes before the rule checks, so that the ledger also has the language of the rows that they reject."""
+
+    lid_model: Path | None
+    skip: tuple[str, ...]
+
+    writes = ("source_language", "target_language", "foreign_share", "_reads_swapped")
+
+    def measure(self, batch: Batch) -> Scores:
+        identifier, languages = load_identifier(self.lid_model), batch.pair.languages
+        own = [identifier.labels.of(language) for language in languages.values()]
+        paired = batch.pair.target is not None
+        others = own[::-1] if paired else [np.isin(identifier.labels.codes, _MIXED_IN) & ~own[0]]
+
+        found, checked = {"target_language": pl.lit(None, pl.String)}, []
+        for (side, language), labels, other in zip(languages.items(), own, others, strict=True):
+            checked.append(identifier.verify(batch.rows[side], batch.scans[side], labels, other))
+            can_tell = ~_in_unseen_script(batch.scans[side], language, identifier.labels)
+            found[f"{side}_language"] = pl.when(KEPT & can_tell).then(checked[-1]["found"])
+        return found | {
+            "foreign_share": pl.when(KEPT).then(pl.max_horizontal(side["foreign_share"] for side in checked)),
+            "_reads_swapped": KEPT & pl.all_horizontal(paired, *(side["reads_as_other"] for side in checked)),
+        }
+
+    def rewrite(self, records: pl.DataFrame, judged: pl.DataFrame) -> pl.DataFrame | None:
+        """Turn round the pairs whose sides stand in each other's place."""
+        if SWAP in self.skip or not judged["_reads_swapped"].any():
+            return None
+        swapped = records.filter(judged["_reads_swapped"])
+        return swapped.with_columns(pl.col("repairs").list.concat(pl.lit([SWAP])), source="target", target="source")
+
+
+class WrongLanguage(RowStage):
+    reads = ("source_language", "target_language", "_reads_swapped")
+    reasons = (Reason("wrong_language", "A side is clearly in another language.", Group.LANGUAGE),)
+
+    def decide(self, limits: Limits) -> Decisions:
+        is_foreign = pl.col("source_language", "target_language").is_not_null()
+        return {"wrong_language": pl.any_horizontal(is_foreign, "_reads_swapped")}
+
+
+def unchecked_languages(pair: LanguagePair, lid_model: Path | None) -> list[str]:
+    """The tags of the languages that the model lacks."""
+    labels = load_identifier(lid_model).labels
+    return [language.tag for language in pair.languages.values() if not labels.of(language).any()]
+
+
+def _in_unseen_script(scan: Scan, language: Language, labels: Labels) -> pl.Expr:
+    """True for text in a script that the language uses, but that the model has not seen it in, as Cyrillic Uzbek."""
+    unseen = "".join(rf"\p{{scx={script}}}" for script in scripts_of(language) if not labels.knows(language, script))
+    return pl.lit(pl.Series(2 * scan.count(f"[{unseen}]") > scan.count(r"\p{L}")) if unseen else False)

@@ -1,0 +1,43 @@
+"""Rows that have nothing to judge."""
+
+import polars as pl
+
+from corpustools.stages.stage import Batch, Decisions, Group, Limits, Reason, RowStage, Scores
+
+
+def _no_text(name: str, meaning: str, group: Group = Group.UNREADABLE) -> Reason:
+    return Reason(name, meaning, group, can_skip=False, yields_to_review=False)
+
+
+# A record arrives with these: from its reader, or the last one when `Realign` has rewritten it.
+RECORD_REASONS = (
+    _no_text("malformed", "The record could not be read as a pair: a column is missing, or its syntax is broken."),
+    _no_text("bad_encoding", "The record holds bytes that are not text in the file's encoding."),
+    Reason("header", "The row is a title or names the columns, or may well do so.", Group.UNREADABLE),
+    Reason("hidden_row", "The row is hidden in its spreadsheet.", Group.UNREADABLE),
+    _no_text(
+        "unpaired",
+        "Realigning a shifted stretch left this line without a partner, or joined it to a neighbour.",
+        Group.SHIFTED,
+    ),
+)
+
+
+class MissingText(RowStage):
+    writes = ("_is_blank", "_was_blank")
+    reasons = (
+        _no_text("empty", "A side has no text."),
+        _no_text("markup_only", "A side holds only tags, emoji or control characters."),
+    )
+
+    def measure(self, batch: Batch) -> Scores:
+        def was_blank(side: str) -> pl.Expr:
+            return (pl.col(side) == "") & (pl.col(f"{side}_original").fill_null("").str.strip_chars() == "")
+
+        return {
+            "_is_blank": batch.on_any_side(lambda side: pl.col(side) == ""),
+            "_was_blank": batch.on_any_side(was_blank),
+        }
+
+    def decide(self, limits: Limits) -> Decisions:
+        return {"empty": pl.col("_was_blank"), "markup_only": pl.col("_is_blank")}

@@ -1,0 +1,94 @@
+"""Digits and signs typed for letters, as in `s3` for sɛ and `k)` for kɔ."""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+import polars as pl
+import regex
+
+from corpustools.core.errors import InputError
+from corpustools.languages.pack_schema import StandIns
+from corpustools.text.edits import any_of, each_row
+
+# The end of an aside that began on another line, a measure, or a unit after a number.
+_MAY_MEAN_ITSELF = regex.compile(r"(?:.*[aeiouɛɔ]|..+[mn])\)|\p{N}\p{L}|(?<=\p{N} )[kc]?m3")
+# Where the line shows that its writer can type the letter: a numbered verse, a model's name, or any last bracket.
+_LIKE_A_LABEL = regex.compile(r"\p{N}.*|\p{Lu}\p{N}|.*\)")
+_NO_TONES = str.maketrans("", "", "\u0300\u0301")
+_SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?] )[\"“‘]?)")
+
+
+def suspects(rule: StandIns) -> str:
+    """A pattern for a sign that touches a letter."""
+    signs = any_of(rule["signs"])
+    return rf"\p{{L}}{signs}|{signs}\p{{L}}"
+
+
+def replace_stand_ins(texts: pl.Series, rule: StandIns) -> pl.Series:
+    """Replace the signs in words that the list confirms. A doubtful word changes only in a line with a sure one."""
+    return each_row(_Reader(rule).mend)(texts)
+
+
+class _Reader:
+    def __init__(self, rule: StandIns) -> None:
+        self._signs = rule["signs"]
+        self._table = str.maketrans(self._signs)
+        self._words = _read_words(rule["words"], rule["words"].stat().st_mtime_ns)
+        self._never = set(rule.get("never", []))
+        # Digits and the marks of addresses are taken along, so that no part of a code or a URL passes for a word.
+        sign, part = any_of(self._signs), r"[\p{Lu}\p{Ll}\p{M}\p{N}_@#/=]"
+        self._token = regex.compile(rf"\(|(?<!{part}|{sign})(?={part}*?(?:{sign}|\)))(?:{part}|{sign}|\))+")
+
+    def mend(self, text: str) -> str:
+        unneeded = {sign for sign, letter in self._signs.items() if letter in text}
+        characters, any_sure = list(text), False
+        for start, end in self._candidates(text):
+            if word := self._word_at(text, start, end):
+                characters[start:end] = word
+                typed = text[start:end]
+                looks_real = not unneeded.isdisjoint(typed) and _LIKE_A_LABEL.fullmatch(typed)
+                any_sure |= not (looks_real or _MAY_MEAN_ITSELF.fullmatch(text, start, end))
+        return "".join(characters) if any_sure else text
+
+    def _candidates(self, text: str) -> Iterator[tuple[int, int]]:
+        """The spans of the words with signs, less the brackets that close an aside or mark an item of a list."""
+        tokens = list(self._token.finditer(text))
+        closers_left = sum(token[0].endswith(")") for token in tokens)
+        depth, next_item = 0, "a)"
+        for token in tokens:
+            typed, (start, end) = token[0].lower(), token.span()
+            depth += typed == "("
+            closers_left -= typed.endswith(")")
+            if typed == next_item or (len(typed) == 2 and start <= depth and "a)" <= typed <= "j)" and typed[1] == ")"):
+                depth, next_item = max(depth - 1, 0), f"{chr(ord(typed[0]) + 1)})"
+            elif depth and typed.endswith(")") and (depth > closers_left or self._closes(text, start, end)):
+                depth -= 1
+                yield start, end - 1
+            else:
+                yield start, end
+
+    def _closes(self, text: str, start: int, end: int) -> bool:
+        """Whether a bracket ends its aside although a later one could."""
+        is_label = text[start - 1] == "(" and end - start == 2
+        return is_label or not self._word_at(text, start, end) or bool(_MAY_MEAN_ITSELF.fullmatch(text, start, end))
+
+    def _word_at(self, text: str, start: int, end: int) -> str | None:
+        typed = text[start:end]
+        word = typed.translate(self._table)
+        if word == typed or typed.lower() in self._never or word.lower().translate(_NO_TONES) not in self._words:
+            return None
+        opens_sentence = _SENTENCE_START.match(text, start) is not None
+        if not (typed[1:] == typed[1:].lower() and (typed != typed.upper() or (typed.isupper() and opens_sentence))):
+            return None  # MP3, the Galaxy S3, a verse number before a capital, or a sign alone
+        return word.capitalize() if opens_sentence and typed[0] in self._signs else word
+
+
+@lru_cache(maxsize=8)
+def _read_words(path: Path, _modified: int) -> frozenset[str]:
+    try:
+        lines = unicodedata.normalize("NFC", path.read_text("utf-8-sig")).lower().translate(_NO_TONES).splitlines()
+    except UnicodeError as error:
+        raise InputError(f"{path}: {error}. Save the word list as UTF-8, a word a line.") from None
+    return frozenset(line.strip() for line in lines if not line.startswith("#"))

@@ -1,0 +1,162 @@
+"""Aligning files: two documents, or two folders of them."""
+
+import os
+from collections.abc import Sequence
+from itertools import compress
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+import polars as pl
+
+from corpustools.config import configure, pair_of
+from corpustools.core.errors import InputError
+from corpustools.core.progress import log
+from corpustools.core.settings import Settings
+from corpustools.io.readers import read_document
+from corpustools.io.readers.formats import UnreadableError
+from corpustools.io.readers.pairing import pair_names
+from corpustools.io.readers.paths import side_in_path
+from corpustools.io.trusted import read_trusted
+from corpustools.languages.sides import packs_of
+from corpustools.models.aligner.aligner import align_all
+from corpustools.models.aligner.beads import Bead, Documents
+from corpustools.models.aligner.relatedness import find_unrelated
+from corpustools.models.encoders import EncoderOptions
+from corpustools.text.repair import repair
+
+Split = Literal["sentences", "lines"]
+
+MOST_SENTENCES = 200_000
+_ALL_UNRELATED = (
+    "{source} and {target} seem to be unrelated, so no pairs were made. Check that the two are translations, and in "
+    "folders that partners have the same name. If they are, give known pairs with --trusted, align more documents at "
+    "once, or keep all pairs with --skip not_translation."
+)
+_SCHEMA = {
+    "source": pl.String(),
+    "target": pl.String(),
+    "confidence": pl.Float64(),
+    "document": pl.String(),
+    "source_sentences": pl.List(pl.Int64()),
+    "target_sentences": pl.List(pl.Int64()),
+}
+
+
+def align(
+    source: str | os.PathLike[str], target: str | os.PathLike[str], split: Split = "sentences", **options: Any
+) -> pl.DataFrame:
+    """Align two documents, or the documents of two folders, paired by name.
+
+    Each bead is a row: the repaired `source` and `target` (empty where a sentence has no partner), the `confidence`,
+    the source `document`'s name, and the numbers from 0 of its `source_sentences` and `target_sentences`.
+    Documents that are not translations of each other give no rows; if that leaves none, it is an InputError.
+    """
+    rows = [
+        (*bead.texts(documents), bead.confidence, name, bead.source, bead.target)
+        for name, documents, beads in align_files(Path(source), Path(target), split, configure(**options))
+        for bead in beads
+    ]
+    return pl.DataFrame(rows, _SCHEMA, orient="row")
+
+
+def align_files(
+    source: Path, target: Path, split: Split, settings: Settings
+) -> list[tuple[str, Documents, list[Bead]]]:
+    """For each pair of documents: its name, its repaired sentences and its beads. Unrelated pairs are left out."""
+    if split not in get_args(Split):
+        raise InputError(f"--split {split}: choose 'sentences' or 'lines'.")
+    require_target(settings)
+    documents = _read(source, target, settings, split)
+    found = align_texts(list(documents.values()), settings)
+    aligned = list(zip(documents, documents.values(), found, strict=True))
+    if not settings.runs("not_translation"):
+        return aligned
+    unrelated = set(compress(documents, find_unrelated(list(documents.values()), found)))
+    for name in sorted(unrelated):
+        log.warning("Skipped: %s does not seem to be translated by its partner.", name)
+    if len(unrelated) == len(documents):
+        raise InputError(_ALL_UNRELATED.format(source=source, target=target))
+    return [it for it in aligned if it[0] not in unrelated]
+
+
+def _read(source: Path, target: Path, settings: Settings, split: Split) -> dict[str, Documents]:
+    def read_pair(*paths: Path) -> Documents:
+        packs = packs_of(settings).values()
+        first, second = (read_document(path, pack, settings, split) for path, pack in zip(paths, packs, strict=True))
+        for path, sentences in zip(paths, (first, second), strict=True):
+            if len(sentences) > MOST_SENTENCES:
+                raise InputError(f"{path} has over {MOST_SENTENCES:,} sentences. Cut it into parts, in two folders.")
+        return repaired((first, second), settings)
+
+    if not source.is_dir() and not target.is_dir():
+        if source == target:
+            raise InputError(f"{source} is given twice. Give a document and its translation.")
+        documents = read_pair(source, target)
+        for path, sentences in zip((source, target), documents, strict=True):
+            if not any(sentences):
+                raise InputError(f"{path} holds no text to align.")
+        return {_name(Path(source.name)): documents}
+
+    found = {}
+    for first, second in _pair_files(source, target, settings):
+        try:
+            found[_name(first)] = read_pair(source / first, target / second)
+        except UnreadableError as error:
+            log.warning("Skipped, with its partner: %s", error)
+    if not found:
+        raise InputError(
+            f"No document in {source} has a partner in {target}. Give the two the same name, or names that differ "
+            f"only in the language, as a.{settings.src}.txt and a.{settings.tgt}.txt."
+        )
+    return found
+
+
+def _pair_files(source: Path, target: Path, settings: Settings) -> list[tuple[Path, Path]]:
+    for folder in (source, target):
+        if not folder.is_dir():
+            raise InputError(f"{folder} is not a folder. Give two documents or two folders.")
+    left = [_files_in(source), _files_in(target)]
+    if source.samefile(target):
+        targets = {it for it in left[0] if side_in_path(it.as_posix(), settings) == "target"}
+        left = [left[0] - targets, targets]
+    first_names, second_names = ([path.as_posix() for path in sorted(paths)] for paths in left)
+    pairs, problems = pair_names(first_names, second_names, settings)
+    for name, problem in problems.items():
+        log.warning("Skipped: %s has %s.", (source if Path(name) in left[0] else target) / name, problem)
+    return sorted((Path(first), Path(second)) for first, second in pairs.items())
+
+
+def _files_in(folder: Path) -> set[Path]:
+    """Without hidden files, and without what browsers save beside a page."""
+    paths = {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+    assets = {path.with_name(f"{path.stem}_files") for path in paths}
+    return {it for it in paths if assets.isdisjoint(it.parents) and not any(part[0] == "." for part in it.parts)}
+
+
+def _name(path: Path) -> str:
+    return "".join(letter if letter.isprintable() else "?" for letter in path.as_posix())
+
+
+def align_texts(documents: Sequence[Documents], settings: Settings) -> list[list[Bead]]:
+    """The beads of each pair of repaired documents."""
+    pair, encoder = pair_of(settings), EncoderOptions(settings.encoder, settings.device, settings.jobs)
+    return align_all(documents, pair, read_trusted(settings, pair), settings.adequacy, encoder)
+
+
+def align_documents(source: Sequence[str], target: Sequence[str], settings: Settings) -> list[Bead]:
+    """Beads in the source's order, which hold every sentence once."""
+    require_target(settings)
+    return align_texts([repaired((source, target), settings)], settings)[0]
+
+
+def require_target(settings: Settings) -> None:
+    if settings.tgt is None:
+        raise InputError("Aligning needs two languages. Name the target's with --tgt, such as --tgt bm.")
+
+
+def repaired(documents: Documents, settings: Settings) -> Documents:
+    source, target = (
+        repair(pl.Series(texts, dtype=pl.String), pack, settings.skip)["text"].fill_null("").to_list()
+        for texts, pack in zip(documents, packs_of(settings).values(), strict=True)
+    )
+    return source, target
