@@ -9,6 +9,7 @@ from corpustools.core.summary import Summary
 from corpustools.dataset.card_edits import parse_card, rewrite_card
 from corpustools.dataset.data import VARIANTS
 from corpustools.dataset.licences import licence_id
+from corpustools.dataset.privacy import without_contacts
 from corpustools.report.templating import environment
 from corpustools.text.normalize import STEPS
 
@@ -39,7 +40,9 @@ def render_card(summary: Summary, data_schema: pl.Schema, previous: str | None) 
     card = parse_card(previous)
     metadata = _derived(summary, data_schema) | _given(summary["settings"])
     stated = {"pretty_name": None, "citation": None} | card.metadata | metadata
-    template = environment(html=False).get_template("card.md")
+    templates = environment(html=False)
+    templates.filters["without_contacts"] = without_contacts
+    template = templates.get_template("card.md")
     context = template.new_context(
         {
             "summary": summary,

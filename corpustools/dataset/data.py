@@ -16,8 +16,7 @@ _PUBLISHED = ("adequacy", "labse", "dialect", "review", "drafted_by", "origin")
 
 def extra_columns(filled: Collection[str], private: Collection[str]) -> list[str]:
     """What follows the text in a data file: the scores and labels that some row has, then the input's metadata."""
-    public = [name for name in metadata_columns(filled) if name not in private]
-    return [name for name in _PUBLISHED if name in filled] + public
+    return [name for name in (*_PUBLISHED, *metadata_columns(filled)) if name in filled and name not in private]
 
 
 def data_rows(kept: pl.DataFrame, extras: list[str], pair: LanguagePair) -> pl.DataFrame:

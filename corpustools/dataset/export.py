@@ -12,6 +12,7 @@ import polars as pl
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import SIDES, SPLITS
 from corpustools.core.progress import log
+from corpustools.core.summary import read_summary
 from corpustools.io.destinations import (
     Receipt,
     check_destination,
@@ -56,7 +57,10 @@ def export(
         if not overwrite:
             raise InputError(f"{taken[0]} exists. Export to another folder, or add --overwrite.")
         _refuse_strays(destination, () if splits else suffixes, taken)
+    origins = {Path(name).name for entry in read_summary(out)["inputs"] for name in entry["origin"].split(" + ")}
     for path in jobs:
+        if path.name in origins and path.exists() and not read_receipt(path):
+            raise InputError(f"{path} may be an input of this dataset. Export to another folder, or delete it first.")
         check_destination(path, "export", [summary, out / "data"], overwrite)
     with ExitStack() as finished:  # no file is replaced or removed unless all are written
         for path, table in jobs.items():

@@ -1,5 +1,6 @@
 """Which of an input's own columns are published. Any column that is not known to be harmless stays in the ledger."""
 
+import re
 from collections.abc import Sequence
 
 import polars as pl
@@ -13,7 +14,7 @@ _ABOUT_THE_TEXT = frozenset(
     """document doc docid domain genre topic category url link date year book chapter verse dialect license licence
     corpus""".split()  # noqa: SIM905
 )
-_QUALIFIERS = frozenset("id no number input source src target tgt article page publication published of".split())  # noqa: SIM905
+_QUALIFIERS = frozenset("id input source src target tgt article page publication published of".split())  # noqa: SIM905
 # For each public format, a column and the pattern of its values that mark a row of it; then the format's columns.
 _FORMATS = {
     "Europarl": ("file_id", r"ep-\d\d-\d\d", "file_id chapter_id speaker_id speaker_name language affiliation"),
@@ -26,8 +27,9 @@ _LOCAL_PATH = r"""(?:^|[\s"'(=])(?:file:/|[A-Za-z]:[\\/]|\\\\\w|~/|/(?:home|User
 
 
 def private_columns(rows: pl.DataFrame) -> set[str]:
-    """The metadata columns that these rows give a reason not to publish."""
-    return {name for name in metadata_columns(rows.columns) if not _is_public(rows, name)}
+    """The input's columns that these rows give a reason not to publish."""
+    private = {name for name in metadata_columns(rows.columns) if not _is_public(rows, name)}
+    return private | ({"origin"} if _may_be_personal(rows["origin"].unique()).any() else set())
 
 
 def withheld_columns(filled: Sequence[str], private: set[str], keep_columns: Sequence[str]) -> list[str]:
@@ -42,12 +44,25 @@ def _is_public(rows: pl.DataFrame, name: str) -> bool:
     if values.is_empty():
         return True
     is_known = _describes_the_text(name) or _belongs_to_a_format(rows, name)
-    return is_known and not (values.str.contains(_LOCAL_PATH) | has_contact(values)).any()
+    return is_known and not _may_be_personal(values).any()
+
+
+def without_contacts(text: str) -> str:
+    """A file's name or a command line, fit for the card."""
+    if not _may_be_personal(pl.Series([text])).item():
+        return text
+    return re.sub(r"[^\s/']+@[^\s/']+|\+?\d[\d ()-]{6,}\d", "…", text)
+
+
+def _may_be_personal(values: pl.Series) -> pl.Series:
+    """True for a contact, a local path, or a JSON object, whose keys may be anything."""
+    spaced = values.zip_with(values.str.contains("://"), values.str.replace_all("_", " "))  # rec_0240000000.wav
+    return values.str.contains(rf'{_LOCAL_PATH}|\{{"') | has_contact(spaced)
 
 
 def _describes_the_text(name: str) -> bool:
     words = set(words_of(name)) - _QUALIFIERS
-    return bool(words) and words <= _ABOUT_THE_TEXT
+    return bool(words) and words_of(name)[0] != "id" and words <= _ABOUT_THE_TEXT
 
 
 def _belongs_to_a_format(rows: pl.DataFrame, name: str) -> bool:

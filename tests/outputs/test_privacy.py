@@ -22,12 +22,29 @@ def published(ledger_of, good_pairs, tmp_path):
 
 def test_only_what_describes_the_text_is_published(published, tmp_path):
     about_text = {"Document ID": ["a1"], "domain": ["news"], "source_url": ["https://example.org/1"], "Date": ["2020"]}
-    about_people = {"Name": ["Ama"], "Date of birth": ["1990-02-01"], "speaker_name": ["Kofi"], "Remark": ["fine"]}
+    about_people = {
+        "Name": ["Ama"],
+        "Date of birth": ["1990-02-01"],
+        "speaker_name": ["Kofi"],
+        "Remark": ["fine"],
+        "ID document": ["passport"],
+    }
     assert published(about_people | about_text) == list(about_text)
     assert corpustools.read_summary(tmp_path)["private_columns"] == list(about_people)
 
 
-@pytest.mark.parametrize("value", ["from ama@example.org", "+233 24 000 0000", r"C:\Users\ama\a.docx", "/home/ama/a"])
+@pytest.mark.parametrize(
+    "value",
+    [
+        "from ama@example.org",
+        "+233 24 000 0000",
+        r"C:\Users\ama\a.docx",
+        "/home/ama/a",
+        "rec_0240000000.wav",
+        '[{"author": "Ama"}]',
+        "https://example.org/?to=ama%40example.org",
+    ],
+)
 def test_one_personal_value_keeps_a_column_back(published, value):
     assert published({"document": ["report"] * 290 + [value]}) == []
 
@@ -54,3 +71,20 @@ def test_git_leaves_out_the_audit_and_the_reviews(ledger_of, good_pairs, tmp_pat
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
     added = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], cwd=tmp_path, text=True)
     assert {name.split("/")[0] for name in added.split()} == {".gitignore", "README.md", "data", "normalization"}
+
+
+def test_contacts_in_the_names_of_files_are_not_published(ledger_of, good_pairs, write_pairs, tmp_path):
+    names = ("ama@example.org.tsv", "Kofi 0240000000.tsv")
+    ledger_of([write_pairs(tmp_path / name, good_pairs[at::400]) for at, name in enumerate(names)], tmp_path / "out")
+    assert pl.read_parquet(tmp_path / "out/data/*/*.parquet").columns == ["id", "translation"]
+    card = (tmp_path / "out/README.md").read_text("utf-8")
+    assert "ama@" not in card and "0240000000" not in card
+
+
+def test_an_export_does_not_replace_the_raw_corpus(ledger_of, good_pairs, write_pairs, tmp_path):
+    raw = write_pairs(tmp_path / "train.tsv", good_pairs[:5])
+    before = raw.read_bytes()
+    ledger_of(raw, tmp_path / "out")
+    with pytest.raises(corpustools.InputError, match="may be an input"):
+        corpustools.export(tmp_path / "out", tmp_path, overwrite=True)
+    assert raw.read_bytes() == before

@@ -33,7 +33,7 @@ class Untranslated(RowStage):
 
 
 class BothLanguages(RowStage):
-    """One side starts or ends with all of the other and has more to say, as bilingual subtitles do."""
+    """One side holds all of the other and has more to say, as bilingual subtitles do."""
 
     writes = ("_holds_other_side",)
     reasons = (Reason("both_languages", "One side holds the other side's text as well as its own.", Group.LANGUAGE),)
@@ -43,7 +43,7 @@ class BothLanguages(RowStage):
         found = np.zeros(batch.rows.height, np.bool_)
         for inner, outer in (SIDES, SIDES[::-1]):
             part, whole = batch.scans[inner].words, batch.scans[outer].words
-            held = np.flatnonzero(_starts_or_ends(whole.hashes, whole.offsets, part.hashes, part.offsets))
+            held = np.flatnonzero(_holds(whole.hashes, whole.offsets, part.hashes, part.offsets))
             texts = batch.rows[inner].gather(held)
             is_phrase = ~_is_name(texts) & texts.str.contains(r"(?:^| )[\p{Ll}\p{Lo}]|\p{Lu} \p{Lu}+ \p{Lu}")
             found[held[is_phrase.to_numpy()]] = True
@@ -59,15 +59,13 @@ def _is_name(texts: pl.Series) -> pl.Series:
 
 
 @kernel
-def _starts_or_ends(words: Hashes, offsets: Offsets, parts: Hashes, part_offsets: Offsets) -> NDArray[np.bool_]:
-    """Whether a row starts or ends with its part, of two words or more, and has at least a quarter as many again."""
+def _holds(words: Hashes, offsets: Offsets, parts: Hashes, part_offsets: Offsets) -> NDArray[np.bool_]:
+    """Whether a row holds its part and a quarter as many words again. A short part counts only at either end."""
     found = np.zeros(len(offsets) - 1, np.bool_)
     for row in range(len(found)):
         whole, part = words[offsets[row] : offsets[row + 1]], parts[part_offsets[row] : part_offsets[row + 1]]
-        size = len(part)
-        if size >= 2 and 4 * len(whole) >= 5 * size:
-            starts = ends = True
-            for at in range(size):
-                starts, ends = starts and whole[at] == part[at], ends and whole[at - size] == part[at]
-            found[row] = starts or ends
+        size, spare = len(part), len(whole) - len(part)
+        if size >= 2 and 4 * spare >= size:
+            for start in range(0, spare + 1, 1 if size >= 4 else spare):
+                found[row] |= whole[start] == part[0] and (whole[start : start + size] == part).all()
     return found

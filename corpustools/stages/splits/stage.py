@@ -94,6 +94,11 @@ class _Assignment:
         self._note_missed_sizes(sizes)
         if before is not None:
             self._findings.in_earlier_split = int((self.index["split"].cast(pl.String) == before["pair"]).sum())
+            if before["first"].is_null().all() and before["last"].is_null().all():
+                self._findings.notes.append(
+                    "No sentence of the earlier version was found again. If its rows were reworded, they have new "
+                    "splits, and scores do not compare with that version's."
+                )
 
     def _rows_in(self, split: str) -> int:
         return int(self.index.select(kept_in(split).sum()).item())
