@@ -8,7 +8,7 @@ import transformers
 from corpustools.core.errors import InputError
 from corpustools.languages.tags import parse_language
 from corpustools.review.answers import Answer
-from corpustools.review.desk import Desk
+from corpustools.review.dispatcher import Dispatcher
 from corpustools.tools.draft import draft
 from corpustools.tools.draft.codes import code_for
 from corpustools.tools.draft.translator import Translator
@@ -33,10 +33,10 @@ def test_drafts_stay_out_of_the_test_split_until_accepted(lines, tmp_path, ledge
     ledger = ledger_of(file, out, test_size="1")
     assert ledger["source"].to_list() == [line for line in LINES if line]
     assert ledger.select("drafted_by", "split").unique().rows() == [(T5["model"], "train")]
-    desk = Desk(out)
-    card = desk.next("Ama", "priority")
+    dispatcher = Dispatcher(out)
+    card = dispatcher.next("Ama", "priority")
     assert "machine draft" in card["why"]
-    desk.record("Ama", Answer(int(card["key"]), 10))
+    dispatcher.record("Ama", Answer(int(card["key"]), 10))
     assert ledger_of(file, out, test_size="1").filter(split="test")["source"].to_list() == [card["source"]]
 
 
@@ -72,9 +72,9 @@ def test_a_monolingual_dataset_is_translated_by_hand(lines, tmp_path, ledger_of,
     ledger_of(lines, tmp_path / "english", tgt=None)
     draft(tmp_path / "english", file, model=None, src="en", tgt="tw")
     ledger_of(file, out, tgt="tw")
-    desk = Desk(out)
-    card = desk.next("Ama", "translate")
-    desk.record("Ama", Answer(int(card["key"]), target="Medaase."))
+    dispatcher = Dispatcher(out)
+    card = dispatcher.next("Ama", "translate")
+    dispatcher.record("Ama", Answer(int(card["key"]), target="Medaase."))
     kept = ledger_of(file, out, tgt="tw").filter(pl.col("reason").is_null())
     assert kept.select("source", "target", "drafted_by").rows() == [(card["source"], "Medaase.", None)]
 

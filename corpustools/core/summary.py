@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
 from corpustools.core.errors import InputError
+from corpustools.core.layout import SUMMARY
 from corpustools.core.ledger import FORMAT_VERSION
 
 Counts = dict[str, int]  # largest first
@@ -115,7 +116,7 @@ class Summary(RunFacts):
 
 def read_summary(out: str | Path) -> Summary:
     """The summary of the run that wrote `out`. Keys that an earlier release did not write are added, empty."""
-    path = Path(out, "audit", "summary.json")
+    path = Path(out, SUMMARY)
     try:
         stored = {"custom_reasons": {}, "private_columns": [], "in_earlier_split": 0} | json.loads(path.read_bytes())
         is_newer = stored["format_version"] > FORMAT_VERSION

@@ -5,9 +5,9 @@ from typing import Any
 
 import polars as pl
 
+from corpustools.core.layout import VARIANTS
 from corpustools.core.summary import Summary
 from corpustools.dataset.card_edits import parse_card, rewrite_card
-from corpustools.dataset.data import VARIANTS
 from corpustools.dataset.licences import licence_id
 from corpustools.dataset.privacy import without_contacts
 from corpustools.report.templating import environment

@@ -7,10 +7,10 @@ from pathlib import Path
 import polars as pl
 
 from corpustools.core.files import replacing
-from corpustools.core.ledger import PARQUET_METADATA, SPLITS, metadata_columns
+from corpustools.core.layout import VARIANTS, data_file, data_files
+from corpustools.core.ledger import HELD_OUT, PARQUET_METADATA, metadata_columns
 from corpustools.languages.pair import LanguagePair
 
-VARIANTS = ("default", "normalized")
 _PUBLISHED = ("adequacy", "labse", "dialect", "review", "drafted_by", "origin")
 
 
@@ -37,15 +37,14 @@ def write_data(out: Path, part: str, variants: Mapping[str, pl.DataFrame], split
     """One shard's rows, in a file for each variant and split."""
     for variant, rows in variants.items():
         for split in splits.unique():
-            write_parquet(rows.filter(splits == split), out / "data" / variant / f"{split}-{part}.parquet")
+            write_parquet(rows.filter(splits == split), out / data_file(variant, split, part))
 
 
 def join_held_out_files(out: Path) -> None:
     """Each shard has only a few rows of test and validation, so each of those splits becomes one file."""
-    for variant, split in product(VARIANTS, SPLITS[1:]):
-        folder = out / "data" / variant
-        whole = folder / f"{split}-00000.parquet"
-        if parts := sorted(folder.glob(f"{split}-*.parquet")):
+    for variant, split in product(VARIANTS, HELD_OUT):
+        whole = out / data_file(variant, split, "00000")
+        if parts := data_files(out, variant, (split,)):
             write_parquet(pl.scan_parquet(parts, glob=False), whole)
             for part in set(parts) - {whole}:
                 part.unlink()

@@ -1,7 +1,6 @@
 """A cleaned dataset in the formats that other tools take."""
 
 import hashlib
-import json
 from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,7 +9,8 @@ from typing import IO
 import polars as pl
 
 from corpustools.core.errors import InputError
-from corpustools.core.ledger import SIDES, SPLITS
+from corpustools.core.layout import SUMMARY, VARIANTS, data_files
+from corpustools.core.ledger import SPLITS
 from corpustools.core.progress import log
 from corpustools.core.summary import read_summary
 from corpustools.io.destinations import (
@@ -44,9 +44,8 @@ def export(
         raise InputError(f"Unknown format {format!r}. Give one of: {', '.join(_FORMATS)}.")
     if destination.is_file() or destination.resolve().is_relative_to((out / "data").resolve()):
         raise InputError(f"Cannot export to {destination}. Give a folder of its own.")
-    summary = out / "audit" / "summary.json"
-    tables = _tables(out, summary, variant, splits)
-    keys = _data_keys(summary)
+    tables, facts, summary = _tables(out, variant, splits), read_summary(out), out / SUMMARY
+    keys = {tag: facts["languages"][side] for side, tag in facts["tags"].items()}  # in the data files, by full tag
     suffixes = [*keys] if format == "moses" else [format]
     jobs = {destination / f"{split}.{suffix}": table for split, table in tables.items() for suffix in suffixes}
     dataset = hashlib.sha256(bytes(out.resolve())).hexdigest()  # a receipt travels with the files, so it holds no path
@@ -57,7 +56,7 @@ def export(
         if not overwrite:
             raise InputError(f"{taken[0]} exists. Export to another folder, or add --overwrite.")
         _refuse_strays(destination, () if splits else suffixes, taken)
-    origins = {Path(name).name for entry in read_summary(out)["inputs"] for name in entry["origin"].split(" + ")}
+    origins = {Path(name).name for entry in facts["inputs"] for name in entry["origin"].split(" + ")}
     for path in jobs:
         if path.name in origins and path.exists() and not read_receipt(path):
             raise InputError(f"{path} may be an input of this dataset. Export to another folder, or delete it first.")
@@ -73,21 +72,15 @@ def export(
     return [*jobs]
 
 
-def _tables(out: Path, summary: Path, variant: str, splits: tuple[str, ...]) -> dict[str, pl.LazyFrame]:
-    if variant not in ("default", "normalized"):
+def _tables(out: Path, variant: str, splits: tuple[str, ...]) -> dict[str, pl.LazyFrame]:
+    if variant not in VARIANTS:
         raise InputError(f"Unknown variant {variant!r}. Give default or normalized.")
-    files = {split: found for split in SPLITS if (found := sorted((out / "data" / variant).glob(f"{split}-*.parquet")))}
-    if not files or not summary.is_file():
+    files = {split: found for split in SPLITS if (found := data_files(out, variant, (split,)))}
+    if not files:
         raise InputError(f"{out} holds no dataset. Give the folder that `corpustools clean` wrote.")
     if missing := [split for split in splits if split not in files]:
         raise InputError(f"{out} has no split {missing[0]!r}. It has: {', '.join(files)}.")
     return {split: pl.scan_parquet(files[split], glob=False) for split in splits or files}
-
-
-def _data_keys(summary: Path) -> dict[str, str]:
-    """Each side's key in the data files, by its full language tag."""
-    facts = json.loads(summary.read_bytes())
-    return {facts["tags"][side]: facts["languages"][side] for side in SIDES if facts["languages"].get(side)}
 
 
 def _stale_files(folder: Path, written: Collection[Path], new: Receipt, all_splits: bool) -> list[Path]:

@@ -5,14 +5,11 @@ from pathlib import Path
 import polars as pl
 
 from corpustools.core.errors import InputError
+from corpustools.core.layout import SUMMARY, data_files
 from corpustools.core.summary import read_summary
 from corpustools.dataset.card_edits import parse_card
 from corpustools.languages.pair import LanguagePair
 from corpustools.languages.tags import Language, closeness, find_language
-
-
-def data_files(out: Path) -> list[Path]:
-    return sorted(out.glob("data/default/*-[0-9]*.parquet"))
 
 
 def require_same_languages(out: Path, pair: LanguagePair, card: str | None) -> None:
@@ -47,7 +44,7 @@ def _are_alike(held: list[Language | None], asked: list[Language]) -> bool:
 
 def _tags_of(out: Path, card: str | None) -> list[str]:
     """A clone of the dataset has no audit, so there its data and its card must tell."""
-    if (out / "audit" / "summary.json").exists():
+    if (out / SUMMARY).exists():
         return list(read_summary(out)["tags"].values())
     text = pl.scan_parquet(data_files(out)[0], glob=False).collect_schema().get("translation")
     if isinstance(text, pl.Struct):

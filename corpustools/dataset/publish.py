@@ -3,26 +3,22 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
 
+from corpustools.core import layout
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import SPLITS
 from corpustools.core.progress import log
 from corpustools.core.summary import Summary, read_summary
 from corpustools.dataset.card_edits import parse_card
-from corpustools.dataset.data import VARIANTS
 
 if TYPE_CHECKING:
     from huggingface_hub import HfApi
 
-_SHARD = "data/{}/{}-[0-9][0-9][0-9][0-9][0-9].parquet"
-_GENERATED = [*(_SHARD.format(*names) for names in product(VARIANTS, SPLITS)), "normalization/homophones.json"]
-_PUBLISHED = ["README.md", *_GENERATED]
 _MOST_FILES_IN_FOLDER = 10_000  # the Hub's limit
 
 
@@ -50,7 +46,7 @@ def publish(out: str | Path, repo: str, *, public: bool = False, dry_run: bool =
         validate_repo_id(repo)
     except HFValidationError as error:
         raise InputError(f"{error} Give the repository as OWNER/NAME.") from None
-    paths = [path for pattern in _PUBLISHED for path in sorted(out.glob(pattern))]
+    paths = [path for pattern in layout.PUBLISHED for path in sorted(out.glob(pattern))]
     for folder, count in Counter(path.parent for path in paths).items():
         if count > _MOST_FILES_IN_FOLDER:
             raise InputError(
@@ -74,12 +70,11 @@ def publish(out: str | Path, repo: str, *, public: bool = False, dry_run: bool =
 
 def _check_dataset(out: Path, summary: Summary) -> None:
     """Refuse a folder whose card would not be true of its data."""
-    card = out / "README.md"
+    card = out / layout.CARD
     if not card.is_file() or not summary["kept"]:
         raise InputError(f"{out} holds no card or no kept rows. Make a dataset with `corpustools clean` first.")
-    for variant, split in product(VARIANTS, SPLITS):
-        pattern, expected = _SHARD.format(variant, split), summary["splits"][split]
-        rows = sum(map(_count_rows, out.glob(pattern)))
+    for variant, split in product(layout.VARIANTS, SPLITS):
+        rows, expected = sum(map(_count_rows, layout.data_files(out, variant, (split,)))), summary["splits"][split]
         if rows != expected:
             raise InputError(
                 f"{out}/data/{variant} holds {rows:,} rows of {split}, but the run wrote {expected:,}. "
@@ -123,7 +118,7 @@ def _commit(hub: "HfApi", repo: str, head: str | None, out: Path, files: Collect
     from huggingface_hub import CommitOperationAdd, CommitOperationDelete
 
     others = (name for name in hub.list_repo_files(repo, repo_type="dataset") if name not in files)
-    stale = [CommitOperationDelete(name) for name in others if any(fnmatchcase(name, it) for it in _GENERATED)]
+    stale = [CommitOperationDelete(name) for name in others if layout.is_generated(name, layout.PUBLISHED)]
     additions = [CommitOperationAdd(name, out / name) for name in files]
     hub.create_commit(repo, [*stale, *additions], repo_type="dataset", commit_message=message, parent_commit=head)
 

@@ -1,7 +1,6 @@
 """OUT: claiming it, and changing it from the old result to the new in one step."""
 
 import os
-import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,14 +8,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from corpustools.core import layout
 from corpustools.core.errors import InputError
-from corpustools.dataset.previous import data_files
 
 _PRIVATE = ".corpustools"
-_GENERATED = re.compile(
-    r"README\.md|audit/(summary\.json|former_rows\.parquet|report\.html|ledger/part-\d+\.parquet)|normalization/homophones\.json"
-    r"|data/(default|normalized)/(train|validation|test)-\d+\.parquet"
-)
 
 
 class OutFolder:
@@ -31,7 +26,7 @@ class OutFolder:
         self._replaced = self.private / "replaced"
 
     def read_card(self) -> str | None:
-        card = self.path / "README.md"
+        card = self.path / layout.CARD
         try:
             return card.read_text("utf-8-sig") if card.exists() else None
         except UnicodeDecodeError:
@@ -78,7 +73,7 @@ class OutFolder:
         for old in sorted(self._replaced.rglob("*")):
             name = old.relative_to(self._replaced)
             place = self.path / name
-            if _GENERATED.fullmatch(name.as_posix()) or place.exists():
+            if layout.is_generated(name.as_posix()) or place.exists():
                 continue
             if old.is_dir() and not old.is_symlink():
                 place.mkdir()
@@ -122,8 +117,10 @@ def _check_usable(folder: OutFolder, for_data: bool) -> None:
     if path.exists() and not path.is_dir():
         raise InputError(f"{path} is a file, and the output is a folder. Choose another -o.")
     visible = {entry.name for entry in path.glob("*") if not entry.name.startswith(".")}
-    has_result = (path / "audit" / "summary.json").exists() and any(path.glob("audit/ledger/part-*.parquet"))
-    is_clone = bool(data_files(path)) and "# corpustools:metadata" in (folder.read_card() or "")  # it has no audit
+    has_result = (path / layout.SUMMARY).exists() and any(path.glob(layout.ledger_file()))
+    is_clone = bool(layout.data_files(path)) and "# corpustools:metadata" in (
+        folder.read_card() or ""
+    )  # it has no audit
     if visible and not (has_result or is_clone) and not (folder.private / "ready").exists():
         raise InputError(
             f"{path} is not empty (it holds {min(visible)}), and is not the output of an earlier run. "

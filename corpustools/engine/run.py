@@ -11,6 +11,7 @@ import polars as pl
 
 from corpustools import __version__
 from corpustools.config import limits_of, pair_of
+from corpustools.core import layout
 from corpustools.core.errors import InputError, require_extra
 from corpustools.core.executors import Executor, LocalExecutor
 from corpustools.core.ledger import find_column, metadata_columns
@@ -22,9 +23,9 @@ from corpustools.dataset.previous import require_rows, require_same_languages
 from corpustools.dataset.privacy import withheld_columns
 from corpustools.engine.folder import OutFolder, claim
 from corpustools.engine.intake import amend, take_in
+from corpustools.engine.own_script import with_own_scripts
 from corpustools.engine.runner import Runner
 from corpustools.engine.sample import peek, sample_records
-from corpustools.engine.scripts import with_own_scripts
 from corpustools.engine.side_inputs import SideInputs, read_pinned_test, read_side_inputs
 from corpustools.engine.signature import command_for, public_settings, sign, sign_frames, sign_rows, sign_settings
 from corpustools.engine.write import Writer, homophone_tables
@@ -166,8 +167,8 @@ def _write(job: Job, judged: Judged, folder: OutFolder) -> tuple[Path, Summary]:
     staging, digest = writer.write_all(corpus)
 
     summary = summarize(digest, _facts(job, judged, writer, folder.path))
-    (staging / "audit/summary.json").write_text(json.dumps(summary, ensure_ascii=False, indent=2) + "\n", "utf-8")
-    (staging / "audit/report.html").write_text(render_report(summary, digest), "utf-8")
+    (staging / layout.SUMMARY).write_text(json.dumps(summary, ensure_ascii=False, indent=2) + "\n", "utf-8")
+    (staging / layout.REPORT).write_text(render_report(summary, digest), "utf-8")
     (staging / ".gitignore").write_bytes(folder.gitignore())
     if judged.given.earlier_splits is not None:
         write_former_rows(judged.given.earlier_splits, corpus.index, corpus.pair, staging)
@@ -175,7 +176,7 @@ def _write(job: Job, judged: Judged, folder: OutFolder) -> tuple[Path, Summary]:
         (staging / "data").mkdir(exist_ok=True)
         join_held_out_files(staging)
         save_tables(staging, {corpus.pair.languages[side].code: table for side, table in tables.items()})
-        (staging / "README.md").write_text(render_card(summary, writer.data_schema(), folder.read_card()), "utf-8")
+        (staging / layout.CARD).write_text(render_card(summary, writer.data_schema(), folder.read_card()), "utf-8")
     return staging, summary
 
 

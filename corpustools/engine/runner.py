@@ -119,7 +119,8 @@ def _read_by(stages: Sequence[Stage]) -> set[str]:
 
 def _with_scores(stage: Stage, rows: pl.DataFrame, scores: Scores) -> pl.DataFrame:
     """A ledger column keeps its type, whatever the stage gave."""
-    if undeclared := [name for name in scores if name not in stage.writes]:
+    declared = [*stage.writes, *(f"_{reason.name}" for reason in stage.reasons)]
+    if undeclared := [name for name in scores if name not in declared]:
         raise InputError(f"{type(stage).__name__} measures '{undeclared[0]}', which its `writes` does not list.")
     types = dict(LEDGER) | dict(rows.schema)
     columns = {

@@ -7,8 +7,8 @@ from pathlib import Path
 import polars as pl
 
 from corpustools.core.errors import InputError
+from corpustools.core.layout import data_files
 from corpustools.core.settings import Settings
-from corpustools.dataset.previous import data_files
 from corpustools.io.readers import read, read_sentences
 from corpustools.io.trusted import read_trusted
 from corpustools.languages.pair import LanguagePair

@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from corpustools.core.files import remove_scratch_files
+from corpustools.core.layout import ledger_file
 from corpustools.core.ledger import KEPT, LEDGER, with_missing
 from corpustools.dataset.data import data_rows, write_data, write_parquet
 from corpustools.languages.pair import LanguagePair
@@ -47,7 +48,7 @@ class Writer:
         """`parts` has each shard's number by its first id, and `origins` is the corpus's."""
         part = parts[rows["id"][0]]
         rows = with_missing(rows, pl.Schema(dict.fromkeys(self.metadata, pl.String)))
-        write_parquet(rows.select(*LEDGER, *self.scores, *self.metadata), out / f"audit/ledger/part-{part}.parquet")
+        write_parquet(rows.select(*LEDGER, *self.scores, *self.metadata), out / ledger_file(part))
 
         kept = rows.filter(KEPT)
         normalized = pl.DataFrame(

@@ -57,9 +57,9 @@ def _stretches(summary: Summary, digest: Digest) -> Chart | None:
     return {
         "starts": [{"origin": digest.stretches[n][1], "line": digest.stretches[n][2]} for n in range(count)],
         "stages": [
-            {"name": stage, "index": index, "percents": [100 * rejected[stage][n] / rows[n] for n in range(count)]}
-            for index, stage in enumerate(Group)
-            if stage in rejected
+            {"name": group, "index": index, "percents": [100 * rejected[group][n] / rows[n] for n in range(count)]}
+            for index, group in enumerate(Group)
+            if group in rejected
         ],
     }
 

@@ -12,7 +12,7 @@ from corpustools.core.ledger import KEPT
 from corpustools.languages.packs import Pack
 from corpustools.languages.pair import LanguagePair
 from corpustools.report.examples import SCORED_TOO_LOW, Examples, add_examples, choose_examples
-from corpustools.report.unique_words import Vocabulary
+from corpustools.report.unique_words import UniqueWords
 from corpustools.text.contacts import CONTACTS, count_contacts
 from corpustools.text.normalize.abbreviations import count_abbreviations
 from corpustools.text.scan import Hashes, Scan
@@ -30,7 +30,7 @@ class Digest:
     """`tallies[name]` counts rows, words or characters by a key, whose parts are named where the tally is taken."""
 
     tallies: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Counter))
-    vocabularies: dict[tuple[str, str, str], Vocabulary] = field(default_factory=dict)  # by variant, side and split
+    unique_words: dict[tuple[str, str, str], UniqueWords] = field(default_factory=dict)  # by variant, side and split
     examples: Examples = field(default_factory=dict)
     # The corpus in stretches of `stretch_rows`, each with the id, origin and line of its first row.
     stretch_rows: int = 1
@@ -67,8 +67,8 @@ def merge(digests: Iterable[Digest]) -> Digest:
             total.stretches[number] = min(start, total.stretches.get(number, start))
         for name, tally in part.tallies.items():
             total.tallies[name].update(tally)
-        for key, vocabulary in part.vocabularies.items():
-            total.vocabularies[key] = total.vocabularies.get(key, Vocabulary()) | vocabulary
+        for key, vocabulary in part.unique_words.items():
+            total.unique_words[key] = total.unique_words.get(key, UniqueWords()) | vocabulary
         add_examples(total.examples, part.examples)
     return total
 
@@ -158,5 +158,5 @@ def _count_words(result: Digest, scan: Scan, key: tuple[str, str, str]) -> Hashe
     """Count the words and the distinct ones, and give them all in the order of their hashes."""
     words = np.sort(scan.words.hashes)
     result.tallies["words"][key] = len(words)
-    result.vocabularies[key] = Vocabulary.of(words)
+    result.unique_words[key] = UniqueWords.of(words)
     return words

@@ -8,8 +8,8 @@ import polars as pl
 from corpustools.core.ledger import KEPT, LEDGER, SIDES
 from corpustools.text.contacts import CONTACTS
 
-Row = dict[str, Any]
-Examples = dict[tuple[str, str], list[Row]]  # by topic: ("reason", "too_long"), ("repair", "tags"), ...
+Example = dict[str, Any]
+Examples = dict[tuple[str, str], list[Example]]  # by topic: ("reason", "too_long"), ("repair", "tags"), ...
 
 SCORED_TOO_LOW = pl.col("reason").is_in(["shifted", "not_translation", "partial_translation", "not_among_best"])
 PER_TOPIC = 5

@@ -8,11 +8,11 @@ from typing import Any
 from markupsafe import Markup
 
 from corpustools.core.summary import Summary
-from corpustools.report.characters import odd_characters
 from corpustools.report.charts import charts, length_quantile
 from corpustools.report.digest import Digest
 from corpustools.report.funnel import funnel
 from corpustools.report.highlight import changes, shown
+from corpustools.report.odd_characters import odd_characters
 from corpustools.report.templating import TEMPLATES, environment
 from corpustools.report.wording import reasons_of
 from corpustools.stages.stage import Group
@@ -32,7 +32,7 @@ def render_report(summary: Summary, digest: Digest) -> str:
         funnel=funnel(summary),
         charts=charts(summary, digest),
         sides={side: _about_side(summary, digest, side) for side in summary["tags"]},
-        stages=list(Group),
+        groups=list(Group),
         reasons=reasons_of(summary),
         shown=shown,
         changes=changes,

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from functools import reduce
 from typing import Any
 
+from corpustools.core.layout import VARIANTS
 from corpustools.core.ledger import FORMAT_VERSION, SIDES, SPLITS
 from corpustools.core.summary import InputSummary, RunFacts, Summary, WordCount
-from corpustools.dataset.data import VARIANTS
 from corpustools.report.digest import Digest, Tally
-from corpustools.report.unique_words import Vocabulary
+from corpustools.report.unique_words import UniqueWords
 from corpustools.text.contacts import CONTACTS
 
 _MOST_OVERLAPS = 100
@@ -67,17 +67,17 @@ def _by_first(tally: Tally) -> dict[str, int]:
 
 
 def _variants(digest: Digest) -> list[str]:
-    counted = {variant for variant, _, _ in digest.vocabularies}
+    counted = {variant for variant, _, _ in digest.unique_words}
     return [variant for variant in VARIANTS if variant in counted]
 
 
 def _words(digest: Digest, variant: str, side: str) -> dict[str, WordCount]:
     def count(keys: list[tuple[str, str, str]]) -> WordCount:
-        vocabulary = reduce(operator.or_, (digest.vocabularies[key] for key in keys), Vocabulary())
+        vocabulary = reduce(operator.or_, (digest.unique_words[key] for key in keys), UniqueWords())
         words = sum(digest.tallies["words"][key] for key in keys)
         return {"words": words, "unique": len(vocabulary), "unique_is_exact": vocabulary.is_exact}
 
-    keys = [key for key in digest.vocabularies if key[:2] == (variant, side)]
+    keys = [key for key in digest.unique_words if key[:2] == (variant, side)]
     return {split: count([key for key in keys if split in (key[2], "all")]) for split in (*SPLITS, "all")}
 
 

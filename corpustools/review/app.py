@@ -12,7 +12,7 @@ from corpustools.core.errors import InputError
 from corpustools.review.access import holder_of, is_loopback
 from corpustools.review.answers import Answer, reviewer_name
 from corpustools.review.beads import Documents, Edit
-from corpustools.review.desk import Card, Desk
+from corpustools.review.dispatcher import Dispatcher, ShownPair
 from corpustools.review.opinions import PASS_MARK, Queue
 from corpustools.review.statistics import read_statistics
 
@@ -39,11 +39,11 @@ class _Looking:
     position: int | None = None
 
 
-def create_app(desk: Desk, tokens: dict[str, str]) -> Flask:
+def create_app(dispatcher: Dispatcher, tokens: dict[str, str]) -> Flask:
     """With `tokens`, only their holders get in. Without, a reviewer gives a name."""
     app = Flask(__name__)
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.extensions["review"] = desk, Documents(desk.out), tokens
+    app.extensions["review"] = dispatcher, Documents(dispatcher.out), tokens
     app.register_blueprint(api)
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
     app.register_error_handler(HTTPException, lambda error: ({"error": error.description}, error.code))
@@ -61,7 +61,7 @@ def _guarded(response: Response) -> Response:
 @api.before_request
 def _admit() -> None:
     """The reviewer comes in a header, never in a cookie, so a browser adds it to no other site's request."""
-    g.desk, g.documents, tokens = current_app.extensions["review"]
+    g.dispatcher, g.documents, tokens = current_app.extensions["review"]
     if site := request.headers.get("Sec-Fetch-Site"):
         is_ours = site == "same-origin"
     else:
@@ -90,39 +90,39 @@ def _body(kind: type[Body]) -> Body:
         raise InputError(f"{'.'.join(map(str, problem['loc'])) or 'The request'}: {problem['msg']}.") from None
 
 
-def _with_counts(card: Card | None) -> Json:
-    return {"pair": card, "sizes": g.desk.sizes(), "done": g.desk.done_by(g.reviewer)}
+def _with_counts(card: ShownPair | None) -> Json:
+    return {"pair": card, "sizes": g.dispatcher.sizes(), "done": g.dispatcher.done_by(g.reviewer)}
 
 
 @api.get("/session")
 def session() -> Json:
-    return {"reviewer": g.reviewer, "invited": g.invited, "pass_mark": PASS_MARK, **g.desk.dataset.describe()}
+    return {"reviewer": g.reviewer, "invited": g.invited, "pass_mark": PASS_MARK, **g.dispatcher.dataset.describe()}
 
 
 @api.post("/next")
 def next_pair() -> Json:
-    return _with_counts(g.desk.next(g.reviewer, _body(_Asking).queue))
+    return _with_counts(g.dispatcher.next(g.reviewer, _body(_Asking).queue))
 
 
 @api.post("/answer")
 def answer() -> Json:
-    opinion = g.desk.record(g.reviewer, _body(Answer))
+    opinion = g.dispatcher.record(g.reviewer, _body(Answer))
     return {"action": opinion.action, "text": opinion.target or opinion.source}
 
 
 @api.post("/undo")
 def undo() -> Json:
-    return _with_counts(g.desk.undo(g.reviewer, _body(_Asking).queue))
+    return _with_counts(g.dispatcher.undo(g.reviewer, _body(_Asking).queue))
 
 
 @api.get("/progress")
 def progress() -> Json:
-    return {"sizes": g.desk.sizes(), **(read_statistics(g.desk.out) or {}), **documents()}
+    return {"sizes": g.dispatcher.sizes(), **(read_statistics(g.dispatcher.out) or {}), **documents()}
 
 
 @api.get("/documents")
 def documents() -> Json:
-    return {"documents": g.documents.listed(g.desk.dataset.codes)}
+    return {"documents": g.documents.listed(g.dispatcher.dataset.codes)}
 
 
 @api.post("/documents/<int:document>/view")

@@ -13,7 +13,7 @@ from corpustools.io.readers.workbook import read_sheets
 from corpustools.io.writers import workbook
 from corpustools.review.answers import Answer, reviewer_name
 from corpustools.review.dataset import Dataset
-from corpustools.review.desk import Card, Desk
+from corpustools.review.dispatcher import Dispatcher, ShownPair
 from corpustools.review.opinions import DEFAULT_OVERLAP, Queue
 from corpustools.review.queues import HEAD_ROWS
 
@@ -45,33 +45,33 @@ def export_batch(
         raise InputError(f"{file} exists, and may hold someone's work. Choose another name.")
     if not 1 <= size <= HEAD_ROWS:
         raise InputError(f"--size {size}: give 1 to {HEAD_ROWS:,} pairs.")
-    desk = Desk(Path(out), overlap, **options)
+    dispatcher = Dispatcher(Path(out), overlap, **options)
     with replacing(file) as scratch:
         scratch.touch()  # fail before any pair is set aside
-        cards = desk.lend(reviewer, queue, size)
-        if not cards:
+        pairs = dispatcher.lend(reviewer, queue, size)
+        if not pairs:
             raise InputError(f"The queue '{queue}' has no pair left for {reviewer}. Choose another --queue.")
         try:
             with workbook(scratch.write_bytes) as book:
-                _write_pairs(book, cards, desk.dataset)
-                _write_guide(book, reviewer, desk.dataset)
+                _write_pairs(book, pairs, dispatcher.dataset)
+                _write_guide(book, reviewer, dispatcher.dataset)
         except OSError:  # no one gets these pairs, so they must not stay set aside
-            for card in cards:
-                desk.hand_back(reviewer, int(card["key"]))
+            for pair in pairs:
+                dispatcher.hand_back(reviewer, int(pair["key"]))
             raise
-    return len(cards)
+    return len(pairs)
 
 
 def import_batch(out: str | Path, file: str | Path, reviewer: str | None = None, **options: Any) -> Counter[str]:
     """Keep a batch's answers, and count them by kind. A bad row costs only itself; it is named in an InputError."""
     written_for, rows = _read(Path(file))
     reviewer = reviewer_name(reviewer or written_for)
-    desk = Desk(Path(out), **options)
+    dispatcher = Dispatcher(Path(out), **options)
     counts: Counter[str] = Counter()
     problems = []
     for number, cells in rows.items():
         try:
-            counts[_take_back(desk, reviewer, cells)] += 1
+            counts[_take_back(dispatcher, reviewer, cells)] += 1
         except InputError as error:
             problems.append(f"  row {number}: {error}")
     if problems:
@@ -81,7 +81,7 @@ def import_batch(out: str | Path, file: str | Path, reviewer: str | None = None,
     return counts
 
 
-def _write_pairs(book: xlsxwriter.Workbook, cards: list[Card], dataset: Dataset) -> None:
+def _write_pairs(book: xlsxwriter.Workbook, pairs: list[ShownPair], dataset: Dataset) -> None:
     sheet = book.add_worksheet(_PAIRS)
     # In a cell formatted as text, what a reviewer types is never taken for a formula or a date.
     text = book.add_format({"text_wrap": True, "valign": "top", "num_format": "@"})
@@ -95,10 +95,10 @@ def _write_pairs(book: xlsxwriter.Workbook, cards: list[Card], dataset: Dataset)
     choices = {"Score": list(range(1, 11)), "Reject": ["x"], "Dialect": list(dataset.dialects.values())}
     for column, name in enumerate(_WIDTHS):
         if choices.get(name):
-            sheet.data_validation(1, column, len(cards), column, {"validate": "list", "source": choices[name]})
-    for row, card in enumerate(cards, 1):
-        note = "A second opinion" if card["second_look"] else card["explanation"] or ""
-        cells = {"Id": f"#{card['key']}", "Source": card["source"], "Target": card["target"], "Note": note}
+            sheet.data_validation(1, column, len(pairs), column, {"validate": "list", "source": choices[name]})
+    for row, pair in enumerate(pairs, 1):
+        note = "A second opinion" if pair["second_look"] else pair["explanation"] or ""
+        cells = {"Id": f"#{pair['key']}", "Source": pair["source"], "Target": pair["target"], "Note": note}
         for column, name in enumerate(_WIDTHS):
             if cells.get(name):
                 sheet.write_string(row, column, cells[name])
@@ -135,25 +135,25 @@ def _read(file: Path) -> tuple[str, dict[int, dict[str, str]]]:
     return reviewer, {n: dict(zip(header, row, strict=True)) for n, row in stripped if any(row)}
 
 
-def _take_back(desk: Desk, reviewer: str, cells: dict[str, str]) -> str:
+def _take_back(dispatcher: Dispatcher, reviewer: str, cells: dict[str, str]) -> str:
     if not re.fullmatch(r"#-?\d{1,19}", cells["Id"]) or abs(key := int(cells["Id"][1:])) >= 2**63:
         raise InputError("Its Id is missing or was changed.")
-    shown = desk.shown(key)
-    edited = {side: cells[side.title()] for side in desk.dataset.packs if cells[side.title()] != shown[side]}
+    shown = dispatcher.shown(key)
+    edited = {side: cells[side.title()] for side in dispatcher.dataset.packs if cells[side.title()] != shown[side]}
     if len(edited) == 2:
         raise InputError("Neither side is the text that went out under this Id. Were some columns sorted alone?")
     if cells["Correction"]:
-        edited[[*desk.dataset.packs][-1]] = cells["Correction"]
+        edited[[*dispatcher.dataset.packs][-1]] = cells["Correction"]
     mark = cells["Reject"].casefold()
     if mark not in _YES | _NO:
         raise InputError(f"Put x or nothing under Reject, not {cells['Reject']!r}.")
-    tags = {name.casefold(): tag for tag, name in desk.dataset.dialects.items()}
+    tags = {name.casefold(): tag for tag, name in dispatcher.dataset.dialects.items()}
     dialect = tags.get(cells["Dialect"].casefold(), cells["Dialect"] or None)
     answer = Answer(key, _score(cells["Score"]), edited.get("source"), edited.get("target"), dialect, mark in _YES)
     if answer == Answer(key):
-        desk.hand_back(reviewer, key)
+        dispatcher.hand_back(reviewer, key)
         return "untouched"
-    return desk.record(reviewer, answer).action
+    return dispatcher.record(reviewer, answer).action
 
 
 def _score(cell: str) -> int | None:

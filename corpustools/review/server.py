@@ -10,7 +10,7 @@ from typing import Any, Literal
 from corpustools.core.errors import InputError, require_extra
 from corpustools.core.progress import log
 from corpustools.review.access import is_loopback, tokens_for
-from corpustools.review.desk import Desk
+from corpustools.review.dispatcher import Dispatcher
 from corpustools.review.opinions import DEFAULT_OVERLAP
 
 _MOST_REQUEST_BYTES = 1 << 20
@@ -40,18 +40,18 @@ def serve_review(
             f"--host {host} lets other machines in, so each reviewer needs a link. Add --invite NAME for each."
         )
     with closing(_listen(host, port)) as listener:
-        desk = Desk(Path(out), overlap, **options)
-        desk.dataset.guide()
+        dispatcher = Dispatcher(Path(out), overlap, **options)
+        dispatcher.dataset.guide()
         if align:
             from corpustools.review.proposals import propose
 
-            propose(desk.dataset, *align, split)
-        if "target" not in desk.dataset.packs:
+            propose(dispatcher.dataset, *align, split)
+        if "target" not in dispatcher.dataset.packs:
             log.info("This text is in one language. To translate it, run `corpustools draft` with --model or --blank.")
-        tokens = tokens_for(desk.out, invite)
+        tokens = tokens_for(dispatcher.out, invite)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that waits its turn
         server = waitress.create_server(
-            create_app(desk, tokens), sockets=[listener], max_request_body_size=_MOST_REQUEST_BYTES
+            create_app(dispatcher, tokens), sockets=[listener], max_request_body_size=_MOST_REQUEST_BYTES
         )
         address = _address(host, listener.getsockname()[1])
         for link in [f"{name}\t{address}#token={token}" for name, token in tokens.items()] or [address]:

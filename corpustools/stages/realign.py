@@ -21,7 +21,7 @@ _MARGIN = 20  # rows on either side of a stretch, beyond its offset
 _GOOD, _MOST_GOOD_ROWS = 0.9, 20_000
 _COLUMNS = ["origin", "line", "review", *SIDES, "source_original", "target_original"]
 _CHANGES = {"id": pl.Int64, "source": pl.String, "target": pl.String, "target_line": pl.Int64, "reason": pl.String}
-Change = tuple[int, str, str, int | None, str | None]
+_Mended = tuple[int, str, str, int | None, str | None]
 
 
 @dataclass
@@ -76,7 +76,7 @@ def _windows(corpus: Corpus, shifts: list[Shift], most_rows: int) -> Iterator[pl
             yield from window.iter_slices(most_rows)
 
 
-def _changes(rows: pl.DataFrame, beads: Sequence["Bead"]) -> Iterator[Change]:
+def _changes(rows: pl.DataFrame, beads: Sequence["Bead"]) -> Iterator[_Mended]:
     """Rows in the margins change only where the slip runs on into them."""
     ids, lines, shifted = (rows[name].to_list() for name in ("id", "line", "_shifted"))
     sources, targets = (rows[f"{side}_original"].to_list() for side in SIDES)

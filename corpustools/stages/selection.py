@@ -37,7 +37,6 @@ class KeepBest(CorpusStage):
     keep_best: str | None
 
     reads = ("adequacy", "_pair_key")
-    writes = ("_is_below_best",)
     reasons = _on_request(
         "not_among_best", "The pair scores lower than those that --keep-best asked for.", Group.TRANSLATION
     )
@@ -54,7 +53,4 @@ class KeepBest(CorpusStage):
             raise InputError("--keep-best: these pairs are too few to be scored. Add --trusted pairs, or leave it out.")
         ranked = kept.sort(APPROVED, "adequacy", "_pair_key", descending=True, nulls_last=True)
         rest = ranked.slice(count).select("id", is_below=True).collect()
-        return {"_is_below_best": corpus.spread(rest["id"], rest["is_below"])}
-
-    def decide(self, limits: Limits) -> Decisions:
-        return {"not_among_best": pl.col("_is_below_best")}
+        return {"_not_among_best": corpus.spread(rest["id"], rest["is_below"])}

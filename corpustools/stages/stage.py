@@ -84,8 +84,11 @@ class Stage:
         return True
 
     def decide(self, limits: Limits) -> Decisions:
-        """An expression for each of the stage's reasons."""
-        return {}
+        """An expression for each of the stage's reasons.
+
+        A check whose score is yes or no needs none: it measures the column `_NAME` for its reason NAME.
+        """
+        return {reason.name: pl.col(f"_{reason.name}") for reason in self.reasons}
 
 
 class RowStage(Stage):

@@ -10,8 +10,9 @@ from corpustools.languages.pair import LanguagePair
 from corpustools.text.repair import repair
 from corpustools.text.scan import Scan, pair_keys
 
-# A side's key and the pair's ignore case, spacing, punctuation and homophones. The exact key ignores nothing.
-KEY_COLUMNS = ("_source_key", "_target_key", "_pair_key", "_exact_key", "_source_length", "_target_length")
+# Loose keys ignore case, spacing, punctuation and homophones. The exact key ignores nothing.
+LOOSE_KEYS = ("_source_key", "_target_key", "_pair_key")
+KEY_COLUMNS = (*LOOSE_KEYS, "_exact_key", "_source_length", "_target_length")
 
 
 def as_records(batch: pl.DataFrame) -> pl.DataFrame:

@@ -6,7 +6,7 @@ import pytest
 from corpustools.api import score
 from corpustools.core.errors import InputError
 from corpustools.review.answers import Answer
-from corpustools.review.desk import Desk
+from corpustools.review.dispatcher import Dispatcher
 
 
 def spoiled(pairs, share, spare):
@@ -173,9 +173,9 @@ def test_too_few_pairs_are_kept_unscored_until_trusted_pairs_teach_the_languages
 def test_a_pair_that_a_reviewer_accepted_is_kept_whatever_its_score(judge, invented, tmp_path):
     pairs, _ = spoiled(invented(300), 0.2, invented(300, 1))
     judge(pairs)
-    desk = Desk(tmp_path / "out")
+    dispatcher = Dispatcher(tmp_path / "out")
     for answer in ({"score": 10}, {"reject": True}):
-        desk.record("Ama", Answer(int(desk.next("Ama", "rejected")["key"]), **answer))
+        dispatcher.record("Ama", Answer(int(dispatcher.next("Ama", "rejected")["key"]), **answer))
     reviewed = judge(pairs, min_adequacy=0.9999)[0].drop_nulls("review").sort("review")
     assert reviewed["reason"].to_list() == [None, "reviewer_rejected"]
     assert reviewed["adequacy"][0] < 0.9999

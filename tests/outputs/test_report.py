@@ -1,9 +1,9 @@
 import polars as pl
 import pytest
 
-from corpustools.report.characters import odd_characters
 from corpustools.report.highlight import changes
 from corpustools.report.html import render_report
+from corpustools.report.odd_characters import odd_characters
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from corpustools.core.ledger import KEPT
 from corpustools.core.summary import read_summary
 from corpustools.report import unique_words as vocabulary
 from corpustools.report.html import render_report
-from corpustools.report.unique_words import Vocabulary
+from corpustools.report.unique_words import UniqueWords
 
 
 def test_the_counts_are_the_ledgers(summary, ledger):
@@ -101,9 +101,9 @@ def test_nothing_depends_on_the_shard_size(views, good_pairs, adequacy):
 def test_a_huge_vocabulary_is_estimated_in_bounded_memory(monkeypatch):
     monkeypatch.setattr(vocabulary, "EXACT_UP_TO", 5000)
     hashes = np.random.default_rng(0).integers(0, 2**64, 100_000, np.uint64)
-    total = Vocabulary()
+    total = UniqueWords()
     for start in range(0, 100_000, 2000):
-        total |= Vocabulary.of(np.sort(hashes[start : start + 4000]))
+        total |= UniqueWords.of(np.sort(hashes[start : start + 4000]))
     assert np.array_equal(total.hashes, np.sort(hashes)[:5000])
     assert not total.is_exact
     assert len(total) == pytest.approx(100_000, rel=0.05)

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from corpustools.review.desk import Desk
+from corpustools.review.dispatcher import Dispatcher
 
 # Model-written.
 TWI = [
@@ -27,14 +27,14 @@ def out(tmp_path):
 
 
 @pytest.fixture
-def desk_for(out, ledger_of):
+def dispatcher_for(out, ledger_of):
     """Clean some pairs into `out`, and open it for review."""
 
-    def open_desk(pairs, overlap=0, **options):
+    def open_dispatcher(pairs, overlap=0, **options):
         ledger_of(pairs, out, **options)
-        return Desk(out, overlap)
+        return Dispatcher(out, overlap)
 
-    return open_desk
+    return open_dispatcher
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ AMA = {"X-Reviewer": "Ama"}
 
 
 @pytest.fixture
-def client_for(desk_for, good_pairs):
-    desk = desk_for(good_pairs[:3])
-    return lambda tokens: create_app(desk, tokens).test_client()
+def client_for(dispatcher_for, good_pairs):
+    dispatcher = dispatcher_for(good_pairs[:3])
+    return lambda tokens: create_app(dispatcher, tokens).test_client()
 
 
 def ask(client, headers):

@@ -6,7 +6,7 @@ import xlsxwriter
 
 from corpustools.core.errors import InputError
 from corpustools.review.batches import export_batch, import_batch
-from corpustools.review.desk import Desk
+from corpustools.review.dispatcher import Dispatcher
 from corpustools.review.statistics import read_statistics
 
 
@@ -41,12 +41,12 @@ def test_a_batch_goes_out_and_comes_back(batch, out, twi_pairs, ledger_of, cli):
         {"Target": "Ɛyɛ fɛ."},
         {"Score": 2.0, "Reject": "X"},
     )
-    assert Desk(out).next("Kofi", "priority")["source"] not in sources
-    assert Desk(out).next("Esi", "priority") is None
+    assert Dispatcher(out).next("Kofi", "priority")["source"] not in sources
+    assert Dispatcher(out).next("Esi", "priority") is None
     assert "2 corrected" in cli("review", out, "--import", batch).stderr
     assert import_batch(out, batch) == {"accepted": 1, "corrected": 2, "rejected": 1, "untouched": 1}
     assert read_statistics(out)["reviewers"] == {"Ama": 4}
-    assert Desk(out).next("Esi", "priority")["source"] == sources[4]
+    assert Dispatcher(out).next("Esi", "priority")["source"] == sources[4]
 
     rows = ledger_of(twi_pairs, out, tgt="tw").rows_by_key("source", named=True, unique=True)
     assert rows[sources[0]]["dialect"] == "tw-asante"

@@ -1,18 +1,12 @@
 """Rows that would publish someone's e-mail address or phone number."""
 
-import polars as pl
-
-from corpustools.stages.stage import Batch, Decisions, Limits, Reason, RowStage, Scores
+from corpustools.stages.stage import Batch, Reason, RowStage, Scores
 from corpustools.text.contacts import has_contact
 
 
 class ContactDetails(RowStage):
-    writes = ("_has_contact",)
     # A reviewer approves the translation, and not its publication.
     reasons = (Reason("contact_details", "A side holds an e-mail address or a phone number.", yields_to_review=False),)
 
     def measure(self, batch: Batch) -> Scores:
-        return {"_has_contact": batch.on_any_side(lambda side: has_contact(batch.rows[side], batch.scans[side]))}
-
-    def decide(self, limits: Limits) -> Decisions:
-        return {"contact_details": pl.col("_has_contact")}
+        return {"_contact_details": batch.on_any_side(lambda side: has_contact(batch.rows[side], batch.scans[side]))}

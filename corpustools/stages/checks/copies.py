@@ -35,7 +35,6 @@ class Untranslated(RowStage):
 class BothLanguages(RowStage):
     """One side holds all of the other and has more to say, as bilingual subtitles do."""
 
-    writes = ("_holds_other_side",)
     reasons = (Reason("both_languages", "One side holds the other side's text as well as its own.", Group.LANGUAGE),)
     needs_target = True
 
@@ -47,10 +46,7 @@ class BothLanguages(RowStage):
             texts = batch.rows[inner].gather(held)
             is_phrase = ~_is_name(texts) & texts.str.contains(r"(?:^| )[\p{Ll}\p{Lo}]|\p{Lu} \p{Lu}+ \p{Lu}")
             found[held[is_phrase.to_numpy()]] = True
-        return {"_holds_other_side": found}
-
-    def decide(self, limits: Limits) -> Decisions:
-        return {"both_languages": pl.col("_holds_other_side")}
+        return {"_both_languages": found}
 
 
 def _is_name(texts: pl.Series) -> pl.Series:

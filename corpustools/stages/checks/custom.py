@@ -3,8 +3,9 @@
 import polars as pl
 
 from corpustools.core.errors import InputError
+from corpustools.core.ledger import KEPT
 from corpustools.stages.corpus import Corpus
-from corpustools.stages.stage import CorpusStage, Decisions, Limits, Reason, Scores
+from corpustools.stages.stage import CorpusStage, Reason, Scores
 
 MEANING = "A check of the maintainer's own rejected the row."
 
@@ -12,18 +13,17 @@ MEANING = "A check of the maintainer's own rejected the row."
 class ExpressionCheck(CorpusStage):
     """The expression sees the corpus as one table, so that one which compares rows does not depend on the shards."""
 
-    writes = ("_fails_check",)
-
     def __init__(self, name: str, expression: pl.Expr) -> None:
         self.reasons = (Reason(name, MEANING),)
         self._name, self._expression = name, expression
 
     def measure(self, corpus: Corpus) -> Scores:
         try:
-            found = corpus.scan().with_columns(_fails_check=self._expression & True).select("_fails_check")
-            return found.collect(engine="streaming").to_dict()
+            return (
+                corpus.scan()
+                .select((KEPT & self._expression).alias(f"_{self._name}"))
+                .collect(engine="streaming")
+                .to_dict()
+            )
         except pl.exceptions.PolarsError as error:
             raise InputError(f"The check '{self._name}' failed: {error}") from error
-
-    def decide(self, limits: Limits) -> Decisions:
-        return {self._name: pl.col("_fails_check")}

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from corpustools.stages.stage import Batch, Decisions, Group, Limits, Reason, RowStage, Scores
+from corpustools.stages.stage import Batch, Group, Reason, RowStage, Scores
 
 
 def _no_text(name: str, meaning: str, group: Group = Group.UNREADABLE) -> Reason:
@@ -24,7 +24,6 @@ RECORD_REASONS = (
 
 
 class MissingText(RowStage):
-    writes = ("_is_blank", "_was_blank")
     reasons = (
         _no_text("empty", "A side has no text."),
         _no_text("markup_only", "A side holds only tags, emoji or control characters."),
@@ -35,9 +34,6 @@ class MissingText(RowStage):
             return (pl.col(side) == "") & (pl.col(f"{side}_original").fill_null("").str.strip_chars() == "")
 
         return {
-            "_is_blank": batch.on_any_side(lambda side: pl.col(side) == ""),
-            "_was_blank": batch.on_any_side(was_blank),
+            "_markup_only": batch.on_any_side(lambda side: pl.col(side) == ""),
+            "_empty": batch.on_any_side(was_blank),
         }
-
-    def decide(self, limits: Limits) -> Decisions:
-        return {"empty": pl.col("_was_blank"), "markup_only": pl.col("_is_blank")}

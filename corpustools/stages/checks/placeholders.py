@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from corpustools.stages.stage import Batch, Decisions, Group, Limits, Reason, RowStage, Scores
+from corpustools.stages.stage import Batch, Group, Reason, RowStage, Scores
 
 # A spreadsheet's error value in any language (#N/A, #VALEUR!, #¿NOMBRE?), or a program's mark for no value.
 _NEVER_TEXT = (
@@ -18,7 +18,6 @@ _LONGEST = 40  # bytes
 class Placeholder(RowStage):
     """A mark that is also a word counts only opposite a sentence."""
 
-    writes = ("_is_placeholder",)
     reasons = (
         Reason(
             "placeholder",
@@ -33,7 +32,4 @@ class Placeholder(RowStage):
             opposite = pl.when(text.is_in(_MAY_BE_TEXT)).then("target" if side == "source" else "source")
             return text.str.contains(_NEVER_TEXT) | opposite.str.contains(_SENTENCE)
 
-        return {"_is_placeholder": batch.on_any_side(is_placeholder)}
-
-    def decide(self, limits: Limits) -> Decisions:
-        return {"placeholder": pl.col("_is_placeholder")}
+        return {"_placeholder": batch.on_any_side(is_placeholder)}

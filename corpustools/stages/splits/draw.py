@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from corpustools.stages.splits.groups import Rows
+from corpustools.stages.splits.groups import Leaders
 from corpustools.text.scan import Hashes, pair_keys
 
 Mask = NDArray[np.bool_]
@@ -16,7 +16,7 @@ def default_size(rows: int) -> int:
     return min(max(min(rows // 10, 100), rows // 20), 5000)
 
 
-def draw(leaders: Rows, open_rows: Mask, ranks: Hashes, odds: NDArray[np.float32], size: int, salt: int) -> Mask:
+def draw(leaders: Leaders, open_rows: Mask, ranks: Hashes, odds: NDArray[np.float32], size: int, salt: int) -> Mask:
     """About `size` rows, in groups that are wholly open. The hashes decide, so the rows' order has no effect."""
     members = np.zeros(len(leaders), np.uint32)
     np.add.at(members, leaders, np.uint32(1))

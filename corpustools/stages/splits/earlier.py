@@ -7,16 +7,17 @@ import numpy as np
 import polars as pl
 
 from corpustools.core.errors import InputError
+from corpustools.core.layout import FORMER_ROWS
 from corpustools.core.ledger import HELD_OUT, KEPT, PARQUET_METADATA
 from corpustools.languages.pair import LanguagePair
 from corpustools.text.scan import pair_keys
 
-# The keys and splits of rows that an earlier version held and this one lacks, so that they can return to their splits.
-FORMER_ROWS = Path("audit", "former_rows.parquet")
-
 
 def read_former_rows(out: Path, pair: LanguagePair) -> list[pl.DataFrame]:
-    """The keys and the `split` of each, if there are any. A run with the languages the other way round turns them."""
+    """The keys and the `split` of the rows that an earlier version held and the last one lacks, if there are any.
+
+    They are stored by language, so that a run with the languages the other way round can read them.
+    """
     if not (out / FORMER_ROWS).exists():
         return []
     rows, keys = pl.read_parquet(out / FORMER_ROWS, glob=False), pair.key_columns

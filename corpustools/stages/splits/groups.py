@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from corpustools.core.jit import kernel
 from corpustools.text.scan import Hashes
 
-Rows = NDArray[np.uint32]
+Leaders = NDArray[np.uint32]
 
 
-def connect(key_columns: Iterable[Hashes], ranks: Hashes) -> Rows:
+def connect(key_columns: Iterable[Hashes], ranks: Hashes) -> Leaders:
     """For each row, the lowest-ranked of all rows that shared keys link it to. That row stands for the group."""
     leaders = np.arange(len(ranks), dtype=np.uint32)
     for keys in key_columns:
@@ -21,7 +21,7 @@ def connect(key_columns: Iterable[Hashes], ranks: Hashes) -> Rows:
 
 
 @kernel
-def _leader(leaders: Rows, row: int) -> int:
+def _leader(leaders: Leaders, row: int) -> int:
     while leaders[row] != row:
         leaders[row] = leaders[leaders[row]]
         row = leaders[row]
@@ -29,7 +29,7 @@ def _leader(leaders: Rows, row: int) -> int:
 
 
 @kernel
-def _link(leaders: Rows, order: NDArray[np.int64], keys: Hashes, ranks: Hashes) -> None:
+def _link(leaders: Leaders, order: NDArray[np.int64], keys: Hashes, ranks: Hashes) -> None:
     for at in range(1, len(order)):
         if keys[order[at]] == keys[order[at - 1]]:
             one, other = _leader(leaders, order[at]), _leader(leaders, order[at - 1])
@@ -40,6 +40,6 @@ def _link(leaders: Rows, order: NDArray[np.int64], keys: Hashes, ranks: Hashes) 
 
 
 @kernel
-def _flatten(leaders: Rows) -> None:
+def _flatten(leaders: Leaders) -> None:
     for row in range(len(leaders)):
         leaders[row] = _leader(leaders, row)

@@ -13,7 +13,8 @@ from corpustools.stages.splits.draw import default_size, draw, odds_by_length
 from corpustools.stages.splits.earlier import earlier_splits, splits_of_documents
 from corpustools.stages.splits.groups import connect
 from corpustools.stages.splits.overlap import kept_in, shares_sentence
-from corpustools.stages.stage import CorpusStage, Decisions, Group, Limits, Reason, Scores
+from corpustools.stages.stage import CorpusStage, Group, Limits, Reason, Scores
+from corpustools.text.rows import LOOSE_KEYS
 from corpustools.text.scan import Scan
 
 _OVERLAP, _DOUBTFUL = "split_overlap", "doubtful_held_out"
@@ -30,17 +31,8 @@ class Splits(CorpusStage):
     skip: tuple[str, ...]
     limits: Limits
 
-    reads = (
-        "_source_key",
-        "_target_key",
-        "_pair_key",
-        "_source_length",
-        "given_split",
-        "adequacy",
-        "_drafted",
-        "split",
-    )
-    writes = ("split", "_split_fault")
+    reads = (*LOOSE_KEYS, "_source_length", "given_split", "adequacy", "_drafted", "split")
+    writes = ("split",)
     reasons = (
         Reason(_OVERLAP, "A side also stands in another split.", Group.SPLITS, yields_to_review=False),
         Reason(
@@ -54,10 +46,9 @@ class Splits(CorpusStage):
     def measure(self, corpus: Corpus) -> Scores:
         assignment = _Assignment(corpus, self)
         assignment.run()
-        return {"split": assignment.index["split"], "_split_fault": assignment.index["reason"]}
-
-    def decide(self, limits: Limits) -> Decisions:
-        return {name: pl.col("_split_fault") == name for name in (_OVERLAP, _DOUBTFUL)}
+        return {"split": assignment.index["split"]} | {
+            f"_{it}": assignment.index["reason"] == it for it in (_OVERLAP, _DOUBTFUL)
+        }
 
 
 class _Assignment:

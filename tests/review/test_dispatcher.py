@@ -7,7 +7,7 @@ import pytest
 from corpustools.core.errors import InputError
 from corpustools.review import queues
 from corpustools.review.answers import Answer
-from corpustools.review.desk import PAGE_SECONDS, Desk
+from corpustools.review.dispatcher import PAGE_SECONDS, Dispatcher
 from corpustools.review.opinions import Opinion, settle
 from corpustools.review.statistics import read_statistics
 from corpustools.review.verdicts import load_verdicts
@@ -16,16 +16,16 @@ NINE, EIGHT, REJECT = Opinion("accepted", 9), Opinion("accepted", 8), Opinion("r
 CORRECT, SKIP = Opinion("corrected", 5, "a", "b"), Opinion("skipped")
 
 
-def judge(desk, reviewer, queue="priority", **answer):
-    card = desk.next(reviewer, queue)
-    desk.record(reviewer, Answer(int(card["key"]), **answer))
+def judge(dispatcher, reviewer, queue="priority", **answer):
+    card = dispatcher.next(reviewer, queue)
+    dispatcher.record(reviewer, Answer(int(card["key"]), **answer))
     return card
 
 
-def work_through(desk, reviewer, queue="priority"):
+def work_through(dispatcher, reviewer, queue="priority"):
     cards = []
-    while desk.next(reviewer, queue):
-        cards.append(judge(desk, reviewer, queue, score=10))
+    while dispatcher.next(reviewer, queue):
+        cards.append(judge(dispatcher, reviewer, queue, score=10))
     return cards
 
 
@@ -57,11 +57,11 @@ def test_doubt_and_the_test_split_come_first(out, good_pairs, ledger_of):
     scored = ledger.with_columns(adequacy=scores.cast(pl.Float32))
     scored.with_columns(reason=pl.when(pl.col("adequacy") < 0.5).then(pl.lit("not_translation"))).write_parquet(part)
 
-    desk = Desk(out)
-    cards = work_through(desk, "Ama")
+    dispatcher = Dispatcher(out)
+    cards = work_through(dispatcher, "Ama")
     assert [card["line"] for card in cards[:2]] == [doubtful, borderline]
     assert [card["why"] for card in cards[:5]] == [["doubtful adequacy"]] * 2 + [["test split"]] * 2 + [[]]
-    assert [card["line"] for card in work_through(desk, "Ama", "rejected")] == [hopeless]
+    assert [card["line"] for card in work_through(dispatcher, "Ama", "rejected")] == [hopeless]
 
 
 def test_a_rare_dialect_on_little_evidence_comes_first(out, twi_pairs, ledger_of):
@@ -69,48 +69,48 @@ def test_a_rare_dialect_on_little_evidence_comes_first(out, twi_pairs, ledger_of
     (part,) = (out / "audit/ledger").iterdir()
     dialects = ["tw-asante"] * 4 + ["tw-akuapem", "tw"]
     ledger.with_columns(dialect=pl.Series(dialects), dialect_words=pl.lit(["word"])).write_parquet(part)
-    card = Desk(out).next("Ama", "priority")
+    card = Dispatcher(out).next("Ama", "priority")
     assert (card["line"], card["why"]) == (5, ["doubtful dialect"])
 
 
-def test_reviewers_at_once_never_get_the_same_pair(desk_for, out, good_pairs):
-    first = desk_for(good_pairs[:30])
-    desks = [first, first, Desk(out)]  # the last stands for another process
+def test_reviewers_at_once_never_get_the_same_pair(dispatcher_for, out, good_pairs):
+    first = dispatcher_for(good_pairs[:30])
+    dispatchers = [first, first, Dispatcher(out)]  # the last stands for another process
     with ThreadPoolExecutor() as pool:
-        done = pool.map(work_through, desks, ["Ama", "Kofi", "Esi"])
+        done = pool.map(work_through, dispatchers, ["Ama", "Kofi", "Esi"])
     assert sorted(card["line"] for cards in done for card in cards) == list(range(1, 31))
 
 
-def test_an_eight_waits_for_someone_else(desk_for, out, good_pairs):
-    desk = desk_for(good_pairs[:2])
-    doubted = judge(desk, "Ama", score=8)
+def test_an_eight_waits_for_someone_else(dispatcher_for, out, good_pairs):
+    dispatcher = dispatcher_for(good_pairs[:2])
+    doubted = judge(dispatcher, "Ama", score=8)
     assert load_verdicts(out).is_empty()
-    assert desk.next("AMA", "priority")["key"] != doubted["key"]
-    again = judge(desk, "Kofi", score=9)
+    assert dispatcher.next("AMA", "priority")["key"] != doubted["key"]
+    again = judge(dispatcher, "Kofi", score=9)
     assert (again["key"], again["second_look"]) == (doubted["key"], True)
     assert load_verdicts(out)["review"].to_list() == ["accepted"]
 
 
-def test_a_pair_left_open_or_skipped_goes_to_the_next_reviewer(desk_for, good_pairs, monkeypatch):
-    desk = desk_for(good_pairs[:1])
-    held = desk.next("Ama", "priority")
-    assert desk.next("Kofi", "priority") is None
+def test_a_pair_left_open_or_skipped_goes_to_the_next_reviewer(dispatcher_for, good_pairs, monkeypatch):
+    dispatcher = dispatcher_for(good_pairs[:1])
+    held = dispatcher.next("Ama", "priority")
+    assert dispatcher.next("Kofi", "priority") is None
     later = time.time() + PAGE_SECONDS + 1
     monkeypatch.setattr(time, "time", lambda: later)
-    assert judge(desk, "Kofi", skip=True) == held
-    assert desk.next("Kofi", "priority") is None
-    assert desk.next("Esi", "priority") == held
+    assert judge(dispatcher, "Kofi", skip=True) == held
+    assert dispatcher.next("Kofi", "priority") is None
+    assert dispatcher.next("Esi", "priority") == held
 
 
-def test_undo_gives_back_the_pair_and_the_typing(desk_for, out, good_pairs):
-    desk = desk_for(good_pairs[:3])
-    card = judge(desk, "Ama", score=3, target="Autre chose.")
-    judge(desk, "Kofi", score=10)
-    back = desk.undo("Ama", "priority")
+def test_undo_gives_back_the_pair_and_the_typing(dispatcher_for, out, good_pairs):
+    dispatcher = dispatcher_for(good_pairs[:3])
+    card = judge(dispatcher, "Ama", score=3, target="Autre chose.")
+    judge(dispatcher, "Kofi", score=10)
+    back = dispatcher.undo("Ama", "priority")
     assert (back["key"], back["undone"]["target"]) == (card["key"], "Autre chose.")
     assert load_verdicts(out)["review"].to_list() == ["accepted"]
     with pytest.raises(InputError, match="nothing to undo"):
-        desk.undo("Ama", "priority")
+        dispatcher.undo("Ama", "priority")
 
 
 @pytest.mark.parametrize(
@@ -125,53 +125,53 @@ def test_undo_gives_back_the_pair_and_the_typing(desk_for, out, good_pairs):
         ({"target": "a" * 20_001}, "longer than"),
     ],
 )
-def test_answers_that_break_the_rules(desk_for, twi_pairs, answer, message):
+def test_answers_that_break_the_rules(dispatcher_for, twi_pairs, answer, message):
     with pytest.raises(InputError, match=message):
-        judge(desk_for(twi_pairs[:1], tgt="tw"), "Ama", **answer)
+        judge(dispatcher_for(twi_pairs[:1], tgt="tw"), "Ama", **answer)
 
 
-def test_the_queue_outlasts_its_head_and_a_restart(desk_for, out, good_pairs, monkeypatch):
+def test_the_queue_outlasts_its_head_and_a_restart(dispatcher_for, out, good_pairs, monkeypatch):
     monkeypatch.setattr(queues, "HEAD_ROWS", 3)
-    before = judge(desk_for(good_pairs[:8]), "Ama", score=10)
-    after = work_through(Desk(out), "Ama")
+    before = judge(dispatcher_for(good_pairs[:8]), "Ama", score=10)
+    after = work_through(Dispatcher(out), "Ama")
     assert sorted(card["line"] for card in [before, *after]) == list(range(1, 9))
 
 
-def test_clean_may_run_during_a_review(desk_for, out, good_pairs, ledger_of):
-    desk = desk_for(good_pairs[:3])
-    done = judge(desk, "Ama", score=10)
-    held = desk.next("Ama", "priority")
+def test_clean_may_run_during_a_review(dispatcher_for, out, good_pairs, ledger_of):
+    dispatcher = dispatcher_for(good_pairs[:3])
+    done = judge(dispatcher, "Ama", score=10)
+    held = dispatcher.next("Ama", "priority")
     pairs = [good_pairs[9], *good_pairs[2::-1]]
     ledger_of(pairs, out)
-    desk.record("Ama", Answer(int(held["key"]), reject=True))
-    assert len(work_through(desk, "Ama")) == 2
+    dispatcher.record("Ama", Answer(int(held["key"]), reject=True))
+    assert len(work_through(dispatcher, "Ama")) == 2
     reviews = dict(ledger_of(pairs, out).select("source", "review").rows())
     assert (reviews[done["source"]], reviews[held["source"]]) == ("accepted", "rejected")
 
 
-def test_the_overlap_gives_kappa(desk_for, out, good_pairs):
-    desk = desk_for(good_pairs[:10], overlap=1)
+def test_the_overlap_gives_kappa(dispatcher_for, out, good_pairs):
+    dispatcher = dispatcher_for(good_pairs[:10], overlap=1)
     first = {
-        judge(desk, "Ama", score=9 if good else 2, reject=not good)["key"]: n
+        judge(dispatcher, "Ama", score=9 if good else 2, reject=not good)["key"]: n
         for n, good in enumerate([1] * 6 + [0] * 4)
     }
-    while card := desk.next("Kofi", "priority"):
+    while card := dispatcher.next("Kofi", "priority"):
         good = first[card["key"]] in (0, 1, 2, 3, 6)
-        assert judge(desk, "Kofi", score=9 if good else 2, reject=not good)["second_look"]
+        assert judge(dispatcher, "Kofi", score=9 if good else 2, reject=not good)["second_look"]
     # They agree on 7 of 10, and chance gives 0.6 * 0.5 + 0.4 * 0.5.
     assert read_statistics(out)["agreement"] == [
         {"reviewers": ["Ama", "Kofi"], "pairs": 10, "kappa": pytest.approx(0.4)}
     ]
 
 
-def test_the_sample_counts_errors_that_other_queues_found_first(desk_for, out, good_pairs, ledger_of):
+def test_the_sample_counts_errors_that_other_queues_found_first(dispatcher_for, out, good_pairs, ledger_of):
     pairs = [*good_pairs[:20], ("Call me later today.", "Call me later today.")]
-    desk = desk_for(pairs)
-    judge(desk, "Ama", "rejected", reject=True)
+    dispatcher = dispatcher_for(pairs)
+    judge(dispatcher, "Ama", "rejected", reject=True)
     for _ in range(5):
-        judge(desk, "Ama", reject=True)
+        judge(dispatcher, "Ama", reject=True)
     assert read_statistics(out)["sample"] is None
     ledger_of(pairs, out)
-    assert len(work_through(desk, "Ama", "sample")) == 15
+    assert len(work_through(dispatcher, "Ama", "sample")) == 15
     expected = {"pairs": 20, "errors": 5, "rate": 0.25, "low": 0.1119, "high": 0.4687}
     assert read_statistics(out)["sample"] == pytest.approx(expected, abs=1e-4)

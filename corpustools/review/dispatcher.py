@@ -13,6 +13,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from corpustools.core.errors import InputError
+from corpustools.core.layout import SUMMARY
 from corpustools.core.ledger import SIDES
 from corpustools.review.answers import Answer, opinion_of
 from corpustools.review.dataset import Dataset
@@ -23,7 +24,7 @@ from corpustools.review.store import IN_LANGUAGES, transaction
 PAGE_SECONDS = 30 * 60  # how long a pair stays with a reviewer who left the page
 BATCH_SECONDS = 14 * 24 * 3600
 
-Card = dict[str, Any]  # a pair as a reviewer sees it
+ShownPair = dict[str, Any]  # a pair as a reviewer sees it
 
 _OPINIONS = "SELECT action, score, source, target, dialect FROM opinions WHERE key = :key"
 _UNSEEN = "key NOT IN (SELECT key FROM opinions) AND key NOT IN (SELECT key FROM claims)"
@@ -53,7 +54,7 @@ _SAVE_OPINION = """
 """
 
 
-class Desk:
+class Dispatcher:
     """Threads may share one, and several processes may each have one on the same OUT."""
 
     def __init__(self, out: Path, overlap: float = 0, **options: Any) -> None:
@@ -63,7 +64,7 @@ class Desk:
         self._lock = threading.RLock()
         self._load()
 
-    def next(self, reviewer: str, queue: Queue) -> Card | None:
+    def next(self, reviewer: str, queue: Queue) -> ShownPair | None:
         """The pair that the reviewer already holds in this queue, or else the next free one."""
         with self._handing_out(queue, 1) as db:
             held = db.execute("SELECT key FROM claims WHERE reviewer = ? AND queue = ?", (reviewer, queue)).fetchone()
@@ -71,7 +72,7 @@ class Desk:
             key = held["key"] if held else next(self._free(db, reviewer, queue, 1), None)
             return None if key is None else _claim(db, key, reviewer, queue)
 
-    def lend(self, reviewer: str, queue: Queue, count: int) -> list[Card]:
+    def lend(self, reviewer: str, queue: Queue, count: int) -> list[ShownPair]:
         """Pairs to take away, which nobody else is given meanwhile."""
         with self._handing_out(queue, count) as db:
             return [_claim(db, key, reviewer, None) for key in islice(self._free(db, reviewer, queue, count), count)]
@@ -102,7 +103,7 @@ class Desk:
             _settle(db, answer.key)
             return opinion
 
-    def undo(self, reviewer: str, queue: Queue) -> Card:
+    def undo(self, reviewer: str, queue: Queue) -> ShownPair:
         """Withdraw the reviewer's last opinion, and hand its pair back with what they had written."""
         with self._handing_out(queue, 1) as db:
             last = db.execute(
@@ -140,7 +141,7 @@ class Desk:
     def _stamp(self) -> tuple[int, int] | None:
         """What tells one run of `clean` from the next. None while a run is putting its result in place."""
         with suppress(FileNotFoundError, NotADirectoryError):
-            summary = (self.out / "audit" / "summary.json").stat()
+            summary = (self.out / SUMMARY).stat()
             return summary.st_ino, summary.st_mtime_ns
         return None
 
@@ -173,7 +174,7 @@ def _release(db: Connection, reviewer: str) -> None:
     db.execute("DELETE FROM claims WHERE reviewer = ? AND queue IS NOT NULL", (reviewer,))
 
 
-def _claim(db: Connection, key: int, reviewer: str, queue: Queue | None) -> Card:
+def _claim(db: Connection, key: int, reviewer: str, queue: Queue | None) -> ShownPair:
     expires = time.time() + (PAGE_SECONDS if queue else BATCH_SECONDS)
     db.execute("INSERT OR IGNORE INTO claims VALUES (?, ?, ?, ?)", (key, reviewer, queue, expires))
     pair = db.execute(f"SELECT *, {_IS_JUDGED} AS judged FROM pairs WHERE key = ?", (key,)).fetchone()

@@ -1,0 +1,32 @@
+"""The files that a run writes in OUT. Any other file there is the maintainer's own."""
+
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from corpustools.core.ledger import SPLITS
+
+VARIANTS = ("default", "normalized")
+CARD, HOMOPHONES = "README.md", "normalization/homophones.json"
+SUMMARY, REPORT, FORMER_ROWS = "audit/summary.json", "audit/report.html", "audit/former_rows.parquet"
+ANY_PART = "[0-9]" * 5  # a shard's number
+
+
+def ledger_file(part: str = ANY_PART) -> str:
+    return f"audit/ledger/part-{part}.parquet"
+
+
+def data_file(variant: str, split: str, part: str = ANY_PART) -> str:
+    return f"data/{variant}/{split}-{part}.parquet"
+
+
+# As glob patterns.
+PUBLISHED = (CARD, *(data_file(variant, split) for variant in VARIANTS for split in SPLITS), HOMOPHONES)
+GENERATED = (*PUBLISHED, SUMMARY, REPORT, FORMER_ROWS, ledger_file())
+
+
+def is_generated(name: str, patterns: tuple[str, ...] = GENERATED) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def data_files(out: Path, variant: str = "default", splits: tuple[str, ...] = SPLITS) -> list[Path]:
+    return [path for split in splits for path in sorted(out.glob(data_file(variant, split)))]
