@@ -21,7 +21,7 @@ from corpustools.models.aligner.aligner import align_all
 from corpustools.models.aligner.lattice import Floats, Lattice
 from corpustools.models.aligner.relatedness import find_unrelated
 from corpustools.models.encoders import EncoderOptions
-from corpustools.tools.align import repaired
+from corpustools.tools.align import align_texts, repaired
 
 Pair = tuple[str, str]
 Link = tuple[tuple[int, ...], tuple[int, ...]]
@@ -183,7 +183,6 @@ def translated_articles(folder: Path, codes: Sequence[str]) -> list[tuple[list[s
 
 def unrelated(data: Path) -> None:
     """Articles with their translations, and with those of the article before. LaBSE gets fewer, for the time."""
-    no_pairs = pl.DataFrame(schema={"source": pl.String, "target": pl.String})
     for name, adequacy, most, singles in (
         *((name, "lexical", None, 25) for name in ("en-tw", "fr-bm", "en-am")),
         ("en-am", "auto", 10, 5),
@@ -201,7 +200,7 @@ def unrelated(data: Path) -> None:
         }.items():
             dropped: dict[bool, list[bool]] = {True: [], False: []}
             for run in runs:
-                for pair, verdict in zip(run, find_unrelated(run, align_all(run, settings, no_pairs)), strict=True):
+                for pair, verdict in zip(run, find_unrelated(run, align_texts(run, settings)), strict=True):
                     dropped[pair in true].append(verdict)
             counts = (f"{sum(found)} of {len(found)}" for found in dropped.values())
             print(

@@ -5,8 +5,6 @@ python training/relatedness.py DATA
 The documents are runs of NTREX-128 (Microsoft) and Bayelemabaga (RobotsMali), both CC BY-SA 4.0.
 """
 
-from corpustools.config import pair_of
-from corpustools.models.encoders import EncoderOptions
 import argparse
 import random
 from collections.abc import Iterator
@@ -15,9 +13,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from corpustools.models.aligner.aligner import align_all
-from corpustools.models.aligner.relatedness import measures
 from corpustools.config import configure
+from corpustools.models.aligner.relatedness import measures
+from corpustools.tools.align import align_texts
 
 Pairs = list[tuple[str, str]]
 
@@ -48,7 +46,6 @@ def document(pairs: Pairs, side: int, start: int, size: int, chance: random.Rand
 def examples(data: Path) -> Iterator[tuple[np.ndarray, bool]]:
     """The measures of each pair of documents, and whether the two are unrelated."""
     chance, settings = random.Random(0), configure(src="qaa", tgt="qab", adequacy="lexical")
-    no_pairs = pl.DataFrame(schema={"source": pl.String, "target": pl.String})
     for pairs in corpora(data):
         for sizes, share in TRIALS:
             starts = chance.sample(range(0, len(pairs) - max(sizes), max(sizes)), 2 * len(sizes))
@@ -57,7 +54,7 @@ def examples(data: Path) -> Iterator[tuple[np.ndarray, bool]]:
                 (document(pairs, 0, own, size, chance), document(pairs, 1, other if apart else own, size, chance))
                 for own, other, size, apart in zip(starts[::2], starts[1::2], sizes, unrelated, strict=True)
             ]
-            yield from zip(map(measures, documents, align_all(documents, pair_of(settings), no_pairs)), unrelated, strict=True, settings.adequacy, EncoderOptions())
+            yield from zip(map(measures, documents, align_texts(documents, settings)), unrelated, strict=True)
 
 
 def main() -> None:
