@@ -168,6 +168,8 @@ def test_an_earlier_out_gives_its_kept_rows(read, ledger_of, good_pairs, tmp_pat
         topic=pl.lit("a")
     )
     kept = ledger_of(frame, tmp_path / "old", test_size="5").filter(pl.col("reason").is_null())
+    for own in ("data/default/mine.parquet", "data/default/train-raw.parquet", "data/more.parquet", "data/notes.tsv"):
+        frame.write_parquet(tmp_path / "old" / own)
     rows = read(["old"], src="fr", tgt="en")
     assert sorted(rows.select("target_original", "given_split").rows()) == sorted(kept.select("source", "split").rows())
     assert rows.columns[8:] == ["topic"]

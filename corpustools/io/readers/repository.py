@@ -21,22 +21,21 @@ NOT_DATA = re.compile(
     r"|\.(ids|scores|md|toml|ya?ml|py|sh|css|js|svg)$|_files/[^/]*$",
     re.IGNORECASE,
 )
-_SHARD = re.compile(rf"data/(default|normalized)/(?:[^/]+/)*({'|'.join(SPLITS)})[-/][^/]*\.parquet")
+_SHARD = re.compile(rf"data/default/({'|'.join(SPLITS)})-\d+\.parquet")
 _CONVERTED = re.compile(r"([^/]+)/(?:partial-)?([^/]+)/\d{4}\.parquet")  # the Hub's refs/convert/parquet
 
 
 def is_out(names: Sequence[str]) -> bool:
-    """Whether the files are those of a dataset that `clean` wrote."""
-    shards = [_SHARD.fullmatch(name) for name in names if name.startswith("data/") and name.endswith(".parquet")]
-    return all(shards) and any(shard and shard[1] == "default" for shard in shards)
+    """Whether the files are those of a dataset that `clean` wrote. The user's own files may lie among them."""
+    return any(map(_SHARD.fullmatch, names))
 
 
 def choose_files(folder: Path, names: Sequence[str], settings: Settings, part: str = "") -> Files:
     """Of all the files of a folder, those to read. `part` narrows them to a path, a pattern or a config's name."""
     names = [name for name in names if not NOT_DATA.search(name) or name == part]
     if is_out(names) and not part:
-        shards = [shard for name in names if (shard := _SHARD.fullmatch(name)) and shard[1] == "default"]
-        return {shard[0]: shard[2] for shard in sorted(shards, key=lambda shard: SPLITS.index(shard[2]))}
+        shards = filter(None, map(_SHARD.fullmatch, names))
+        return {shard[0]: shard[1] for shard in sorted(shards, key=lambda shard: SPLITS.index(shard[1]))}
     configs, default = _configs(folder / "README.md", names)
     if part:
         listed = {name: split for files in configs.values() for name, split in files.items()}
