@@ -7,8 +7,8 @@ from pathlib import Path
 import polars as pl
 from langcodes.data_dicts import MACROLANGUAGES
 
+from corpustools.config import pair_of
 from corpustools.core.settings import Settings
-from corpustools.languages.sides import packs_of
 from corpustools.languages.tags import parse_language
 from corpustools.models.langid.identifiers import load_identifier
 from corpustools.stages.checks.dialect import label_dialects
@@ -96,7 +96,7 @@ def verification(data: Path, model: Path | None) -> None:
         settings = Settings(src=source, tgt=target, lid_model=model)
         texts = {
             side: repair(rows[side].fill_null(""), pack, settings.skip)["text"]
-            for side, pack in packs_of(settings).items()
+            for side, pack in pair_of(settings).packs.items()
         }
         rows = rows.with_columns(**texts, reason=pl.lit(None, pl.String))
         found = verify_languages(rows, {side: Scan(text) for side, text in texts.items()}, settings)

@@ -17,6 +17,7 @@ from corpustools.core.errors import InputError
 from corpustools.core.ledger import SWAP
 from corpustools.core.paths import with_absolute_paths
 from corpustools.core.settings import Settings, flag_of
+from corpustools.io.readers.options import ReadOptions
 from corpustools.languages.pair import LanguagePair
 from corpustools.text.normalize import STEPS
 from corpustools.text.repair import REPAIRS
@@ -45,6 +46,10 @@ def configure(config: str | Path | None = None, stages: Sequence["Stage"] = (), 
 
 def pair_of(settings: Settings) -> LanguagePair:
     return LanguagePair.of(settings.src, settings.tgt, settings.rules)
+
+
+def read_options(settings: Settings) -> ReadOptions:
+    return ReadOptions(**{field.name: getattr(settings, field.name) for field in dataclasses.fields(ReadOptions)})
 
 
 def limits_of(settings: Settings, reasons: Mapping[str, "Reason"]) -> dict[str, float]:

@@ -6,8 +6,8 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from corpustools.config import configure
 from corpustools.io.readers import read
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.writers import write_table
 
 TEXTS = ["=1+1", "+233 is Ghana", "- Hello", "@ama", " =A1", "＝A1", "'=quoted", "'Tis late", "a = b"]
@@ -30,19 +30,19 @@ def test_clean_reads_the_original_text_back(tmp_path, copies):
     rows = pl.concat([ROWS] * copies)
     with (tmp_path / "drafts.csv").open("wb") as stream:
         write_table([rows], stream, "csv")
-    back = pl.concat(read([tmp_path / "drafts.csv"], configure(src="en", tgt="fr")))
+    back = pl.concat(read([tmp_path / "drafts.csv"], ReadOptions("en", "fr")))
     assert back["source_original", "target_original"].rows() == rows["en", "fr"].rows()
 
 
 def test_a_draft_saved_again_by_a_spreadsheet_is_read_back(tmp_path):
     (tmp_path / "drafts.csv").write_bytes(b'Drafts;;\r\n"Drafted by";"EN";"FR"\r\n"t5";"\'- Hello";"\'- Salut"\r\n')
-    (back,) = read([tmp_path / "drafts.csv"], configure(src="en", tgt="fr"))
+    (back,) = read([tmp_path / "drafts.csv"], ReadOptions("en", "fr"))
     assert back["source_original", "target_original"].rows() == [("- Hello", "- Salut")]
 
 
 def test_an_apostrophe_in_a_users_csv_stays(tmp_path):
     (tmp_path / "mine.csv").write_text("en,fr\n'- Hello',Bonjour\n")
-    (back,) = read([tmp_path / "mine.csv"], configure(src="en", tgt="fr"))
+    (back,) = read([tmp_path / "mine.csv"], ReadOptions("en", "fr"))
     assert back["source_original"].item() == "'- Hello'"
 
 

@@ -3,7 +3,7 @@
 It is a plain dataclass that pydantic validates on demand, so that `--help` imports nothing heavy.
 """
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -70,13 +70,6 @@ class Settings:
     @property
     def scores_adequacy(self) -> bool:
         return self.tgt is not None and self.adequacy != "off"
-
-    def for_side_files(self) -> "Settings":
-        """The settings for reading `--trusted` and the like: flags such as `--columns` describe the corpus alone."""
-        layout: dict[str, Any] = {
-            each.name: each.default for each in fields(self) if each.metadata["group"] == "Reading"
-        }
-        return replace(self, **layout)
 
 
 def flag_of(name: str) -> str:

@@ -10,7 +10,7 @@ from typing import Literal
 import polars as pl
 
 from corpustools import __version__
-from corpustools.config import limits_of, pair_of
+from corpustools.config import limits_of, pair_of, read_options
 from corpustools.core import layout
 from corpustools.core.errors import InputError, require_extra
 from corpustools.core.executors import Executor, LocalExecutor
@@ -113,7 +113,8 @@ def judge(job: Job, folder: OutFolder) -> Judged:
 
 
 def _records(job: Job, pair: LanguagePair, out: Path) -> Iterator[pl.DataFrame]:
-    for batch in read(job.inputs, job.settings, strict_splits=job.verb == "clean"):
+    strict_splits, held_out = job.verb == "clean" and not job.settings.resplit, job.settings.test + job.settings.exclude
+    for batch in read(job.inputs, read_options(job.settings), strict_splits, held_out):
         yield batch.drop("given_split", strict=False) if job.settings.resplit else batch
     yield from read_pinned_test(job.settings)
     if pair.target:

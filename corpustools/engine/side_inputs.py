@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from corpustools.config import read_options
 from corpustools.core.errors import InputError
 from corpustools.core.layout import data_files
 from corpustools.core.settings import Settings
@@ -42,7 +43,7 @@ def read_side_inputs(settings: Settings, pair: LanguagePair, out: Path) -> SideI
     old = settings.keep_splits or (out if data_files(out) and not settings.resplit else None)
     verdicts = load_verdicts(out, settings.src, settings.tgt)
     return SideInputs(
-        read_trusted(settings, pair),
+        read_trusted(settings.trusted, read_options(settings), pair),
         _read_excluded(settings, pair),
         verdicts,
         _read_earlier_splits(old, settings, pair, verdicts) if old else None,
@@ -52,14 +53,14 @@ def read_side_inputs(settings: Settings, pair: LanguagePair, out: Path) -> SideI
 
 def read_pinned_test(settings: Settings) -> Iterator[pl.DataFrame]:
     """The records of `--test`. They are checked like any others."""
-    for batch in read(settings.test, settings.for_side_files()) if settings.test else ():
+    for batch in read(settings.test, read_options(settings).for_side_files()) if settings.test else ():
         yield batch.with_columns(given_split=pl.lit("test"))
 
 
 def _read_excluded(settings: Settings, pair: LanguagePair) -> pl.Series:
     """The keys of the `--exclude` sentences, as either side would have them."""
     keys = [pl.Series(dtype=pl.UInt64)]
-    for sentences in read_sentences(settings.exclude, settings) if settings.exclude else ():
+    for sentences in read_sentences(settings.exclude, read_options(settings)) if settings.exclude else ():
         for pack in pair.packs.values():
             keys.append(pl.Series(Scan(repair(sentences, pack, settings.skip)["text"], pack.key_fold).keys()))
     return pl.concat(keys)
@@ -70,7 +71,7 @@ def _read_earlier_splits(old: Path, settings: Settings, pair: LanguagePair, verd
     columns = ["_pair_key", *pair.key_columns]
     parts = []
     try:
-        for batch in read([old], settings.for_side_files()):
+        for batch in read([old], read_options(settings).for_side_files()):
             rows = repair_sides(as_records(batch), pair, settings.skip)
             corrected = apply_verdicts(rows, verdicts, pair).filter(review="corrected")
             parts += [

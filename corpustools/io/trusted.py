@@ -1,17 +1,20 @@
 """The known good pairs that scoring and alignment learn from."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 import polars as pl
 
 from corpustools.core.ledger import KEPT, SIDES
-from corpustools.core.settings import Settings
 from corpustools.io.readers import read
+from corpustools.io.readers.options import ReadOptions
 from corpustools.languages.pair import LanguagePair
 from corpustools.text.rows import as_records, repair_sides
 
 
-def read_trusted(settings: Settings, pair: LanguagePair) -> pl.DataFrame:
+def read_trusted(files: Sequence[Path], options: ReadOptions, pair: LanguagePair) -> pl.DataFrame:
     """The repaired `source` and `target` of the `--trusted` pairs."""
-    batches = read(settings.trusted, settings.for_side_files()) if settings.trusted else ()
-    pairs = [repair_sides(as_records(batch), pair, settings.skip).filter(KEPT) for batch in batches]
+    batches = read(files, options.for_side_files()) if files else ()
+    pairs = [repair_sides(as_records(batch), pair, options.skip).filter(KEPT) for batch in batches]
     nothing = pl.DataFrame(schema=dict.fromkeys(SIDES, pl.String))
     return pl.concat([nothing, *(rows.select(SIDES) for rows in pairs)]).filter(pl.all_horizontal(pl.all() != ""))

@@ -7,12 +7,11 @@ from typing import Any
 
 import polars as pl
 
-from corpustools.config import configure
+from corpustools.config import configure, pair_of
 from corpustools.core.errors import InputError
 from corpustools.core.settings import Settings
 from corpustools.core.summary import Summary, read_summary
 from corpustools.languages.packs import Pack
-from corpustools.languages.sides import packs_of
 from corpustools.languages.tags import parse_language
 from corpustools.models.langid.dialects import load_dialects
 from corpustools.review.store import codes_of
@@ -37,7 +36,7 @@ class Dataset:
 
     @cached_property
     def packs(self) -> dict[str, Pack]:
-        return packs_of(self.settings)
+        return pair_of(self.settings).packs
 
     @cached_property
     def codes(self) -> dict[str, str]:

@@ -8,16 +8,15 @@ from typing import Any, Literal, get_args
 
 import polars as pl
 
-from corpustools.config import configure, pair_of
+from corpustools.config import configure, pair_of, read_options
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
 from corpustools.core.settings import Settings
 from corpustools.io.readers import read_document
 from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.pairing import pair_names
-from corpustools.io.readers.paths import side_in_path
+from corpustools.io.readers.path_languages import side_in_path
 from corpustools.io.trusted import read_trusted
-from corpustools.languages.sides import packs_of
 from corpustools.models.aligner.aligner import align_all
 from corpustools.models.aligner.beads import Bead, Documents
 from corpustools.models.aligner.relatedness import find_unrelated
@@ -81,8 +80,8 @@ def align_files(
 
 def _read(source: Path, target: Path, settings: Settings, split: Split) -> dict[str, Documents]:
     def read_pair(*paths: Path) -> Documents:
-        packs = packs_of(settings).values()
-        first, second = (read_document(path, pack, settings, split) for path, pack in zip(paths, packs, strict=True))
+        packs, options = pair_of(settings).packs.values(), read_options(settings)
+        first, second = (read_document(path, pack, options, split) for path, pack in zip(paths, packs, strict=True))
         for path, sentences in zip(paths, (first, second), strict=True):
             if len(sentences) > MOST_SENTENCES:
                 raise InputError(f"{path} has over {MOST_SENTENCES:,} sentences. Cut it into parts, in two folders.")
@@ -115,12 +114,12 @@ def _pair_files(source: Path, target: Path, settings: Settings) -> list[tuple[Pa
     for folder in (source, target):
         if not folder.is_dir():
             raise InputError(f"{folder} is not a folder. Give two documents or two folders.")
-    left = [_files_in(source), _files_in(target)]
+    left, options = [_files_in(source), _files_in(target)], read_options(settings)
     if source.samefile(target):
-        targets = {it for it in left[0] if side_in_path(it.as_posix(), settings) == "target"}
+        targets = {it for it in left[0] if side_in_path(it.as_posix(), options) == "target"}
         left = [left[0] - targets, targets]
     first_names, second_names = ([path.as_posix() for path in sorted(paths)] for paths in left)
-    pairs, problems = pair_names(first_names, second_names, settings)
+    pairs, problems = pair_names(first_names, second_names, options)
     for name, problem in problems.items():
         log.warning("Skipped: %s has %s.", (source if Path(name) in left[0] else target) / name, problem)
     return sorted((Path(first), Path(second)) for first, second in pairs.items())
@@ -140,7 +139,9 @@ def _name(path: Path) -> str:
 def align_texts(documents: Sequence[Documents], settings: Settings) -> list[list[Bead]]:
     """The beads of each pair of repaired documents."""
     pair, encoder = pair_of(settings), EncoderOptions(settings.encoder, settings.device, settings.jobs)
-    return align_all(documents, pair, read_trusted(settings, pair), settings.adequacy, encoder)
+    return align_all(
+        documents, pair, read_trusted(settings.trusted, read_options(settings), pair), settings.adequacy, encoder
+    )
 
 
 def align_documents(source: Sequence[str], target: Sequence[str], settings: Settings) -> list[Bead]:
@@ -157,6 +158,6 @@ def require_target(settings: Settings) -> None:
 def repaired(documents: Documents, settings: Settings) -> Documents:
     source, target = (
         repair(pl.Series(texts, dtype=pl.String), pack, settings.skip)["text"].fill_null("").to_list()
-        for texts, pack in zip(documents, packs_of(settings).values(), strict=True)
+        for texts, pack in zip(documents, pair_of(settings).packs.values(), strict=True)
     )
     return source, target

@@ -4,10 +4,10 @@ from typing import IO
 
 import polars as pl
 
+from corpustools.config import pair_of
 from corpustools.core.ledger import SIDES
 from corpustools.core.settings import Settings
 from corpustools.io.writers import write_table
-from corpustools.languages.sides import languages_of
 
 
 def write_pairs(beads: pl.DataFrame, stream: IO[bytes], format: str, settings: Settings) -> None:
@@ -17,7 +17,7 @@ def write_pairs(beads: pl.DataFrame, stream: IO[bytes], format: str, settings: S
         pl.col("confidence").round(4),
         pl.col("source_sentences", "target_sentences").cast(pl.List(pl.String)).list.join(" "),
     )
-    tags = {side: language.tag for side, language in languages_of(settings).items()}
+    tags = {side: language.tag for side, language in pair_of(settings).languages.items()}
     write_table([rows.rename(tags)], stream, format)
 
 

@@ -13,12 +13,11 @@ from sacrebleu.metrics.chrf import CHRF
 from sacrebleu.significance import estimate_ci
 
 from corpustools import __version__
-from corpustools.config import configure
+from corpustools.config import configure, pair_of
 from corpustools.core.errors import InputError
 from corpustools.core.settings import Settings
 from corpustools.io.readers import read_lines
 from corpustools.languages.packs import Pack
-from corpustools.languages.sides import packs_of
 from corpustools.text.normalize import STEPS, normalize
 from corpustools.text.normalize.homophones import table_for
 from corpustools.text.repair import REPAIRS, repair
@@ -52,7 +51,7 @@ def evaluate(
     # Which letter a family of homophones folds to changes no score, so a dataset's own table is not needed.
     options |= {**ONE_SIDE, "src": lang, "homophones": "standard"}
     settings = configure(**options)
-    pack = packs_of(settings)["source"]
+    pack = pair_of(settings).source
     systems, golds = ([*map(str, [it] if isinstance(it, str | Path) else it)] for it in (hypotheses, references))
     if not systems or not golds:
         raise InputError("Give a system's translations, and then the reference: corpustools evaluate HYP REF.")

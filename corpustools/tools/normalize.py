@@ -9,12 +9,11 @@ from typing import Any
 
 import polars as pl
 
-from corpustools.config import configure
+from corpustools.config import configure, pair_of, read_options
 from corpustools.core.errors import InputError
 from corpustools.io.readers.decoding import BAD_BYTES, line_series, text_blocks
 from corpustools.io.readers.inputs import Finder
 from corpustools.io.readers.source import Source
-from corpustools.languages.sides import packs_of
 from corpustools.text.normalize import normalize
 from corpustools.text.normalize.homophones import count_letters, table_for
 from corpustools.text.repair import repair
@@ -29,9 +28,9 @@ def normalize_file(
     """Each line of a file ("-": stdin), repaired and normalized. `homophones` may be a dataset's folder or table."""
     options |= {**ONE_SIDE, "src": lang, "homophones": os.fspath(homophones)}
     settings = configure(**options)
-    pack = packs_of(settings)["source"]
+    pack = pair_of(settings).source
     with TemporaryDirectory() as scratch:
-        sources = list(Finder(settings, Path(scratch)).files(os.fspath(file)))
+        sources = list(Finder(read_options(settings), Path(scratch)).files(os.fspath(file)))
 
         def repaired() -> Iterator[pl.Series]:
             for source in sources:

@@ -1,8 +1,8 @@
 import polars as pl
 import pytest
 
-from corpustools.core.settings import Settings
 from corpustools.io import readers
+from corpustools.io.readers.options import ReadOptions
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def read(save):
 
     def run(inputs, **options):
         inputs = save(inputs) if isinstance(inputs, dict) else inputs
-        return pl.concat(readers.read(inputs, Settings(**{"src": "en", "tgt": "fr"} | options)), how="diagonal")
+        return pl.concat(readers.read(inputs, ReadOptions(**{"src": "en", "tgt": "fr"} | options)), how="diagonal")
 
     return run
 

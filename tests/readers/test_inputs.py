@@ -13,9 +13,9 @@ import polars as pl
 import pytest
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
 from corpustools.io import readers
 from corpustools.io.readers import decoding
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.source import zstd
 from corpustools.languages.packs import load_pack
 from corpustools.languages.tags import parse_language
@@ -177,7 +177,7 @@ def test_an_earlier_out_gives_its_kept_rows(read, ledger_of, good_pairs, tmp_pat
 
 def test_benchmarks_in_one_language_or_two(save):
     names = save({"a.tsv": TSV, "b.fr": "Un\tdeux\n", "c.csv": "id,French\n1,Trois\n", "d.jsonl": '{"text": "Four"}\n'})
-    sentences = pl.concat(readers.read_sentences(names, Settings(src="en", tgt="fr", columns="5,6")))
+    sentences = pl.concat(readers.read_sentences(names, ReadOptions(src="en", tgt="fr", columns="5,6")))
     assert set(sentences) == {*PAIRS[0], *PAIRS[1], "Un\tdeux", "Trois", "Four"}
 
 
@@ -186,7 +186,7 @@ def test_documents_and_lines(save):
         "The rain came early this year, and the farmers of\nthe valley were glad of it. They planted maize in\nMay.\n"
     )
     save({"a.txt": "Title\n\nOne is here. Two is there.\n", "b.txt": wrapped, "empty.txt": ""})
-    arguments = load_pack(parse_language("en")), Settings()
+    arguments = load_pack(parse_language("en")), ReadOptions()
     assert readers.read_document("a.txt", *arguments, "lines") == ["Title", "", "One is here. Two is there."]
     assert readers.read_document("a.txt", *arguments, "sentences") == ["Title", "One is here.", "Two is there."]
     assert readers.read_document("b.txt", *arguments, "sentences")[1] == "They planted maize in May."

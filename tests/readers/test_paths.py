@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
 from corpustools.io import readers
+from corpustools.io.readers.options import ReadOptions
 
 TSV = "It is cold.\tIl fait froid.\n"
 
@@ -135,9 +135,9 @@ def test_beside_english_an_id_file_is_indonesian(pairs):
     assert pairs({"a.en": "Thank you.\n", "a.id": "Terima kasih.\n"}, tgt="id") == [("Thank you.", "Terima kasih.")]
 
 
-def splits(save, names, **options):
+def splits(save, names, strict=True, held_out=()):
     inputs = save({f"{name}.tsv": TSV for name in names.split()})
-    batches = readers.read(inputs, Settings(src="en", tgt="fr", **options), strict_splits=True)
+    batches = readers.read(inputs, ReadOptions(src="en", tgt="fr"), strict, held_out)
     return " ".join(split or "-" for split in pl.concat(batches)["given_split"])
 
 
@@ -173,7 +173,7 @@ def test_splits_in_names(save, names, expected):
 def test_a_name_that_may_be_a_split_or_a_topic_is_refused(save, names, tmp_path):
     with pytest.raises(InputError, match=r"soil-test\.tsv could be a test set.*--test FILE.*--resplit"):
         splits(save, names)
-    assert splits(save, names, resplit=True) == splits(save, names, test=(tmp_path / "soil-test.tsv",)) == "- -"
+    assert splits(save, names, strict=False) == splits(save, names, held_out=(tmp_path / "soil-test.tsv",)) == "- -"
 
 
 def test_a_dev_folder_further_up_may_just_hold_projects(save):

@@ -13,7 +13,6 @@ import polars as pl
 
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
-from corpustools.core.settings import Settings
 from corpustools.io.formulas import is_escaped, unescape_formulas
 from corpustools.io.readers import frames, side_tables, tatoeba
 from corpustools.io.readers.articles import split_articles
@@ -23,6 +22,7 @@ from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.given_splits import Named, given_splits
 from corpustools.io.readers.inputs import Finder, with_origins
 from corpustools.io.readers.modules import reader_of
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.pairing import ONE_SIDED, Group, group_files
 from corpustools.io.readers.records import Part, batches
 from corpustools.io.readers.source import Source, shared_folders
@@ -40,19 +40,22 @@ Input = str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | Dataset | Mapping
 _Reading = tuple[str, Named, Iterator[Part]]  # an origin, what may name its split, and its rows
 
 
-def read(inputs: Sequence[Input], settings: Settings, strict_splits: bool = False) -> Iterator[pl.DataFrame]:
+def read(
+    inputs: Sequence[Input], options: ReadOptions, strict_splits: bool = False, held_out: Sequence[Path] = ()
+) -> Iterator[pl.DataFrame]:
     """A row for each record, in batches: the columns of `ledger.RECORD`, then the input's metadata as text.
 
-    With `strict_splits`, a name that could mean a held-out split or a topic is refused. Otherwise it gives no split.
+    With `strict_splits`, a name that could mean a held-out split or a topic is refused, unless its file is among
+    those known to be `held_out`. Otherwise it gives no split.
     """
-    with _finder(settings) as finder:
-        readings = _readings(inputs, finder, settings)
-        splits = given_splits([named for _, named, _ in readings], settings, strict_splits and not settings.resplit)
+    with _finder(options) as finder:
+        readings = _readings(inputs, finder, options)
+        splits = given_splits([named for _, named, _ in readings], options, strict_splits, held_out)
         parts = chain.from_iterable(
             _labelled(rows, origin, split) for (origin, _, rows), split in zip(readings, splits, strict=True)
         )
         is_empty = True
-        for batch in batches(split_articles(parts, settings), settings):
+        for batch in batches(split_articles(parts, options), options):
             is_empty = False
             yield batch
     if is_empty:
@@ -63,42 +66,42 @@ def read(inputs: Sequence[Input], settings: Settings, strict_splits: bool = Fals
         )
 
 
-def read_sentences(inputs: Sequence[str | os.PathLike[str]], settings: Settings) -> Iterator[pl.Series]:
+def read_sentences(inputs: Sequence[str | os.PathLike[str]], options: ReadOptions) -> Iterator[pl.Series]:
     """Every sentence of some benchmarks, be they pairs or one language only."""
-    settings = settings.for_side_files()
-    with _finder(settings) as finder:
+    options = options.for_side_files()
+    with _finder(options) as finder:
         for given in inputs:
             for source in finder.find(given):
-                yield from _sentences(source, settings)
+                yield from _sentences(source, options)
 
 
 def read_document(
-    path: str | os.PathLike[str], pack: Pack, settings: Settings, split: Literal["sentences", "lines"]
+    path: str | os.PathLike[str], pack: Pack, options: ReadOptions, split: Literal["sentences", "lines"]
 ) -> list[str]:
     """The sentences of a text or a web page; or its lines, blank ones too."""
-    with _finder(settings) as finder:
+    with _finder(options) as finder:
         source, *others = finder.find(path)
         if others:
             raise InputError(f"{path} holds several files. Give one of them.")
-        text = document_text(source, settings).replace(BAD_BYTES, "\ufffd")
+        text = document_text(source, options).replace(BAD_BYTES, "\ufffd")
     return text.split("\n") if split == "lines" else split_sentences(unwrap(text), pack)
 
 
 def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> Iterator[pl.Series]:
     """The lines of a text file, or of stdin for "-". An empty file has none."""
-    with _finder(Settings(encoding=encoding)) as finder:
+    with _finder(ReadOptions(encoding=encoding)) as finder:
         for file in finder.files(os.fspath(path)):
             for block in text_blocks(file, encoding):
                 yield line_series(block).str.replace_all(BAD_BYTES, "\ufffd", literal=True)
 
 
 @contextmanager
-def _finder(settings: Settings) -> Iterator[Finder]:
+def _finder(options: ReadOptions) -> Iterator[Finder]:
     with TemporaryDirectory(prefix="corpustools-") as scratch:
-        yield Finder(settings, Path(scratch))
+        yield Finder(options, Path(scratch))
 
 
-def _readings(inputs: Sequence[Input], finder: Finder, settings: Settings) -> list[_Reading]:
+def _readings(inputs: Sequence[Input], finder: Finder, options: ReadOptions) -> list[_Reading]:
     """What there is to read, in input order. Nothing is parsed yet."""
     readings: list[list[_Reading]] = [[] for _ in inputs]
     sources: list[Source] = []
@@ -110,34 +113,34 @@ def _readings(inputs: Sequence[Input], finder: Finder, settings: Settings) -> li
         else:
             for name, table in given.items() if isinstance(given, Mapping) else [(f"input {at + 1}", given)]:
                 named = Named(str(name), declared=str(name))
-                readings[at].append((str(name), named, frames.read(table, name, settings)))
+                readings[at].append((str(name), named, frames.read(table, name, options)))
     shared = shared_folders(sources)
-    for group in group_files(with_origins(sources), settings):
+    for group in group_files(with_origins(sources), options):
         first, origin = group[0], " + ".join(source.origin for source in group[:2])
         named = Named(first.path[shared:], first, finder.declared_splits.get(first.path))
-        readings[position[first.path]].append((origin, named, _parts_if_corpus(group, settings)))
+        readings[position[first.path]].append((origin, named, _parts_if_corpus(group, options)))
     return list(chain(*readings))
 
 
-def _parts_if_corpus(group: Group, settings: Settings) -> Iterator[Part]:
+def _parts_if_corpus(group: Group, options: ReadOptions) -> Iterator[Part]:
     """A folder may also hold tables of other languages, or of contributors."""
     try:
         escaped = group[0].suffix == "csv" and is_escaped(group[0].read(1000))
-        yield from map(unescape_formulas, _parts(group, settings)) if escaped else _parts(group, settings)
+        yield from map(unescape_formulas, _parts(group, options)) if escaped else _parts(group, options)
     except UnreadableError as error:
         if not group[0].found:
             raise
         log.warning("Skipped: %s", error)
 
 
-def _parts(group: Group, settings: Settings) -> Iterator[Part]:
+def _parts(group: Group, options: ReadOptions) -> Iterator[Part]:
     reader = reader_of(group[0].format)
     if len(group) == 1:
-        yield from reader.read(*group, settings)
+        yield from reader.read(*group, options)
     elif len(group) == 3:
-        yield from tatoeba.read(group[0], group[1], group[2], settings)
+        yield from tatoeba.read(group[0], group[1], group[2], options)
     else:
-        yield from (reader if group[0].format in ONE_SIDED else side_tables).read_pair(*group, settings)
+        yield from (reader if group[0].format in ONE_SIDED else side_tables).read_pair(*group, options)
 
 
 def _labelled(parts: Iterator[Part], origin: str, split: str | None) -> Iterator[Part]:
@@ -149,11 +152,11 @@ def _labelled(parts: Iterator[Part], origin: str, split: str | None) -> Iterator
             yield part.with_columns(origin=pl.lit(origin), given_split=pl.lit(split, pl.String))
 
 
-def _sentences(source: Source, settings: Settings) -> Iterator[pl.Series]:
+def _sentences(source: Source, options: ReadOptions) -> Iterator[pl.Series]:
     """Read a file as pairs if it holds both languages, and else in whichever of them it holds."""
-    attempts = [replace(settings, src=language, tgt=None) for language in (settings.src, settings.tgt) if language]
+    attempts = [replace(options, src=language, tgt=None) for language in (options.src, options.tgt) if language]
     errors = []
-    for attempt in attempts if source.format in ONE_SIDED else [settings, *attempts]:
+    for attempt in attempts if source.format in ONE_SIDED else [options, *attempts]:
         try:
             for rows in batches(split_articles(_labelled(_parts((source,), attempt), "", None), attempt), attempt):
                 yield pl.concat([rows["source_original"], rows["target_original"]]).drop_nulls().rename("sentence")

@@ -3,24 +3,23 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from corpustools.core.settings import Settings
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import ARTICLE_TEXT, Part, Record
 from corpustools.languages.packs import Pack
-from corpustools.languages.sides import packs_of
 from corpustools.text.sentences import split_sentences
 
 _PAGE = re.compile(r"\s*<(?:!doctype|\?xml|html|head|body|article)\b", re.IGNORECASE)
 _BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|ul|ol|h[1-6]|blockquote)\b[^<>]*>", re.IGNORECASE)
 
 
-def split_articles(parts: Iterable[Part], settings: Settings) -> Iterator[Part]:
+def split_articles(parts: Iterable[Part], options: ReadOptions) -> Iterator[Part]:
     """Other rows pass as they are."""
     pack = None
     for part in parts:
         if ARTICLE_TEXT not in part:
             yield part
             continue
-        pack = pack or packs_of(settings)["source"]
+        pack = pack or options.packs["source"]
         for record in [part] if isinstance(part, dict) else part.iter_rows(named=True):
             yield from _sentences(record, pack)
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
 from corpustools.io.readers.decoding import MAX_RECORD_BYTES
 from corpustools.io.readers.header import SAMPLE_ROWS, Row, find_header, names_the_sides
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.source import Source
 
 MAX_RECORD_LINES = 2000
@@ -27,14 +27,14 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
 class CsvSyntax:
     """The syntax in force at some line of a file. Reading a row brings it up to date."""
 
-    settings: Settings
+    options: ReadOptions
     delimiter: str
     quoted: bool  # whether a CSV writer made the quotes, so that they are not part of the text
     width: int = 0  # the usual number of cells; 0 while it is unknown
 
     @property
     def may_quote(self) -> bool:
-        return len(self.delimiter) == 1 and self.delimiter not in '"\r\n' and self.settings.quoting != "none"
+        return len(self.delimiter) == 1 and self.delimiter not in '"\r\n' and self.options.quoting != "none"
 
     def rows(self, lines: Sequence[str], start: int = 0) -> Iterator[tuple[int, Row]]:
         """A look ahead at each row and its first line, which leaves the syntax as it is."""
@@ -47,7 +47,7 @@ class CsvSyntax:
     def row_at(self, lines: Sequence[str], start: int) -> tuple[Row, int]:
         """The cells of the row that starts at a line, and how many lines it takes. No cells: it cannot be split."""
         line = lines[start]
-        if self.width > 1 and not self.settings.delimiter and not self._follow_delimiter(lines, start):
+        if self.width > 1 and not self.options.delimiter and not self._follow_delimiter(lines, start):
             return [], 1
         plain = line.split(self.delimiter)
         if '"' not in line or not self.may_quote:
@@ -58,7 +58,7 @@ class CsvSyntax:
             are_rows = whole == taken and self.delimiter == "\t" if self.quoted else whole > 1
             if are_rows or any(cells[self.width :]):
                 cells = []
-        if self.settings.quoting == "auto":
+        if self.options.quoting == "auto":
             if not cells or (cells == plain and self.quoted):  # a writer leaves no stray quote
                 self.quoted = self.quoted and self._is_written(lines, start + 1)
             elif cells != plain and not self.quoted:
@@ -116,50 +116,50 @@ class CsvSyntax:
             cells = _cut(line, other)
             ahead = list(islice(filter(None, lines[start : start + 20]), _LINES_FOR_A_CHANGE + 2))
             fit, old_fit = ([len(_cut(it, each)) == self.width for it in ahead] for each in (other, self.delimiter))
-            is_header = len(cells) > 1 and not old_fit[0] and names_the_sides(cells, [], self.settings)
+            is_header = len(cells) > 1 and not old_fit[0] and names_the_sides(cells, [], self.options)
             if is_header or (all(fit) and len(fit) >= _LINES_FOR_A_CHANGE and (other == "\t" or not all(old_fit))):
                 self.delimiter, self.width = other, len(cells)
-                self.quoted = _starts_quoted(other, self.settings)
+                self.quoted = _starts_quoted(other, self.options)
                 return True
             is_readable &= old_fit[0] or not fit[0]
         return is_readable
 
 
-def find_syntax(lines: Sequence[str], source: Source, settings: Settings) -> CsvSyntax:
+def find_syntax(lines: Sequence[str], source: Source, options: ReadOptions) -> CsvSyntax:
     """The syntax at the top of a file: the delimiter that gives a header, or else the most rows of one width."""
-    given = "\t" if (settings.delimiter or "").lower() in ("tab", "\\t") else settings.delimiter
+    given = "\t" if (options.delimiter or "").lower() in ("tab", "\\t") else options.delimiter
     head = "\n".join(lines[:SAMPLE_ROWS])
     ranked = []
     for delimiter in [given] if given else [it for it in DELIMITERS if it in head]:
-        syntax = CsvSyntax(settings, delimiter, _starts_quoted(delimiter, settings))
+        syntax = CsvSyntax(options, delimiter, _starts_quoted(delimiter, options))
         rows = [cells for _, cells in islice(syntax.rows(lines), SAMPLE_ROWS) if len(cells) > 1 or cells[0].strip()]
         widths = Counter(map(len, rows))
         syntax.width = max(widths, key=lambda width: (width > 1, widths[width], -width), default=1)
         share = widths[syntax.width] / max(len(rows), 1)
         if given or (delimiter == "\t" and syntax.width > 1 and share > 0.5):
             return syntax
-        at = find_header(rows, settings)
-        has_header = at is not None and len(rows[at]) > 1 and settings.header != "yes"
+        at = find_header(rows, options)
+        has_header = at is not None and len(rows[at]) > 1 and options.header != "yes"
         in_prose = sum(len(_cut(line, delimiter)) > 1 for line in lines[:SAMPLE_ROWS]) < 0.1 * len(rows)
         is_named = source.format == ("tsv" if delimiter == "\t" else "csv")
-        if settings.tgt:
+        if options.tgt:
             is_likely = share > (0.8 if in_prose else 0.4 * (delimiter != "\t")) and (is_named or not in_prose)
         else:
             is_likely = share > 0.8 and is_named and not in_prose
         if syntax.width > 1 and (has_header or is_likely):
             ranked.append(((has_header, not in_prose, share), syntax))
-    if not ranked and settings.tgt:
+    if not ranked and options.tgt:
         raise InputError(
             f"{source} has one column, so it holds no pairs. Give the other language's file too"
             f"{' and add --input-format text' * (source.suffix in ('csv', 'tsv'))}, "
             "name the separator with --delimiter, or leave out --tgt for text in one language."
         )
-    lone = CsvSyntax(settings, _NO_DELIMITER, source.format == "csv", 1)
+    lone = CsvSyntax(options, _NO_DELIMITER, source.format == "csv", 1)
     return max(ranked, key=lambda it: it[0])[1] if ranked else lone
 
 
-def _starts_quoted(delimiter: str, settings: Settings) -> bool:
-    return delimiter != "\t" or settings.quoting == "csv"
+def _starts_quoted(delimiter: str, options: ReadOptions) -> bool:
+    return delimiter != "\t" or options.quoting == "csv"
 
 
 def _cut(line: str, delimiter: str) -> Row:

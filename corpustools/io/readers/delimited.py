@@ -7,32 +7,32 @@ from typing import cast
 
 import polars as pl
 
-from corpustools.core.settings import Settings
 from corpustools.io.readers.csv_syntax import DELIMITERS, MAX_RECORD_LINES, find_syntax
 from corpustools.io.readers.decoding import line_list, line_series, require_bounded, text_blocks
 from corpustools.io.readers.grid import Table
 from corpustools.io.readers.header import SAMPLE_ROWS
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import BATCH_ROWS, MAX_EMPTY_ROWS, SMALL_BYTES, Part, Record, frame_of
 from corpustools.io.readers.source import Source
 
 _HEAD_LINES = 5000
 
 
-def read(source: Source, settings: Settings) -> Iterator[Part]:
+def read(source: Source, options: ReadOptions) -> Iterator[Part]:
     """The regular lines of a large file are read in bulk. The others, and small files, are read row by row."""
     reader, offset, rest = None, 0, pl.Series(dtype=pl.String)
-    for block, following in pairwise(chain(text_blocks(source, settings.encoding), [b""])):
+    for block, following in pairwise(chain(text_blocks(source, options.encoding), [b""])):
         if reader is None and (blank := block[: len(block) - len(block.lstrip(b"\r\n"))].count(b"\n")) > MAX_EMPTY_ROWS:
             block, offset = block.lstrip(b"\r\n"), offset + blank
             if not block:
                 continue
         if reader is None and len(block) < SMALL_BYTES and not following:
-            reader = _Reader(head := line_list(block), offset, source, settings)
+            reader = _Reader(head := line_list(block), offset, source, options)
             yield from chain(reader.table.opening, reader.records(head, range(len(head)), offset))
             return
         lines = pl.concat([rest, line_series(block)])
         if reader is None:
-            reader = _Reader(lines.head(_HEAD_LINES).to_list(), offset, source, settings)
+            reader = _Reader(lines.head(_HEAD_LINES).to_list(), offset, source, options)
             yield from reader.table.opening
         # The last lines wait for the next block, so that a row's end and the rows after it are always in sight.
         near_end = lines.tail(MAX_RECORD_LINES).reverse().str.len_bytes().cum_sum() < (1 << 20)
@@ -48,10 +48,10 @@ def read(source: Source, settings: Settings) -> Iterator[Part]:
 class _Reader:
     """A file's syntax and layout, and how far its current lines have been read."""
 
-    def __init__(self, head: list[str], offset: int, source: Source, settings: Settings) -> None:
-        self._syntax = find_syntax(head, source, settings)
+    def __init__(self, head: list[str], offset: int, source: Source, options: ReadOptions) -> None:
+        self._syntax = find_syntax(head, source, options)
         rows = [(offset + start + 1, cells) for start, cells in islice(self._syntax.rows(head), SAMPLE_ROWS)]
-        self.table = Table(rows, self._syntax.width, source, settings)
+        self.table = Table(rows, self._syntax.width, source, options)
         self.position = 0
         for _ in range(self.table.start):
             self.position += self._syntax.row_at(head, self.position)[1]

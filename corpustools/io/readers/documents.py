@@ -3,24 +3,24 @@
 import re
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
 from corpustools.io.readers.decoding import whole_text
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.source import Source
 
 
-def document_text(source: Source, settings: Settings) -> str:
+def document_text(source: Source, options: ReadOptions) -> str:
     """A page's main text, Europarl without its tags, or a text file as it is."""
     if source.format == "html":
         from corpustools.io.readers.pages import main_text
 
-        return main_text(source, settings)
+        return main_text(source, options)
     if source.format == "europarl":
         from corpustools.io.readers.europarl import paragraphs
 
-        return "\n".join(paragraph.text for paragraph in paragraphs(source, settings))
+        return "\n".join(paragraph.text for paragraph in paragraphs(source, options))
     if source.format not in ("text", "tsv"):
         raise InputError(f"{source} is {source.format}, not a document. Give a text file or a web page.")
-    return whole_text(source, settings.encoding)
+    return whole_text(source, options.encoding)
 
 
 def unwrap(text: str) -> str:

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from corpustools.core.settings import Settings
 from corpustools.io.readers.decoding import whole_text
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import Record
 from corpustools.io.readers.source import Source
 from corpustools.io.readers.wmt_sgm import attributes
 from corpustools.languages.packs import Pack
-from corpustools.languages.sides import packs_of
 from corpustools.text.sentences import split_sentences
 
 _BREAK = re.compile(r"(\n|<P>|<(?:CHAPTER|SPEAKER)\b[^<>\n]*>)")
@@ -27,11 +26,11 @@ class Paragraph:
     about: dict[str, str]
 
 
-def paragraphs(source: Source, settings: Settings) -> Iterator[Paragraph]:
+def paragraphs(source: Source, options: ReadOptions) -> Iterator[Paragraph]:
     """Tags may stand on lines of their own or inside the text."""
     about = chapter = {"file_id": source.path.rpartition("/")[2].partition(".")[0]}
     line = 1
-    for piece in _BREAK.split(whole_text(source, settings.encoding)):
+    for piece in _BREAK.split(whole_text(source, options.encoding)):
         if piece == "\n":
             line += 1
         elif piece.startswith("<CHAPTER"):
@@ -42,20 +41,20 @@ def paragraphs(source: Source, settings: Settings) -> Iterator[Paragraph]:
             yield Paragraph(line, piece.strip(), about)
 
 
-def read(source: Source, settings: Settings) -> Iterator[Record]:
+def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """A row for each sentence."""
-    pack = packs_of(settings)["source"]
-    for paragraph in paragraphs(source, settings):
+    pack = options.packs["source"]
+    for paragraph in paragraphs(source, options):
         for sentence in split_sentences(paragraph.text, pack):
             yield {"line": paragraph.line, "source_original": sentence, **paragraph.about}
 
 
-def read_pair(source: Source, target: Source, settings: Settings) -> Iterator[Record]:
+def read_pair(source: Source, target: Source, options: ReadOptions) -> Iterator[Record]:
     """Speeches pair up by their ids. Their paragraphs, then sentences, pair up only where both sides have as many."""
-    packs = list(packs_of(settings).values())
+    packs = list(options.packs.values())
     speeches: dict[tuple[str | None, ...], tuple[list[Paragraph], list[Paragraph]]] = {}
     for side, file in enumerate((source, target)):
-        for paragraph in paragraphs(file, settings):
+        for paragraph in paragraphs(file, options):
             key = paragraph.about.get("chapter_id"), paragraph.about.get("speaker_id")
             speeches.setdefault(key, ([], []))[side].append(paragraph)
     for left, right in speeches.values():

@@ -3,10 +3,10 @@
 import re
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
 from corpustools.io.readers.decoding import BAD_BYTES, BINARY, decode, is_binary
 from corpustools.io.readers.names import language_in, side_of
-from corpustools.io.readers.paths import side_in_path
+from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.path_languages import side_in_path
 from corpustools.io.readers.source import Source
 
 _BY_SUFFIX = {
@@ -32,7 +32,7 @@ class UnreadableError(InputError):
     """A file that holds no corpus. It is passed over when it merely lies in a folder or an archive."""
 
 
-def format_of(source: Source, settings: Settings) -> str:
+def format_of(source: Source, options: ReadOptions) -> str:
     """One of FORMATS, or "zip" or "tar". The extension decides where it is a known one, and else the content."""
     head = source.read(_HEAD_BYTES)
     if len(head) < _HEAD_BYTES and not head.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
@@ -49,20 +49,20 @@ def format_of(source: Source, settings: Settings) -> str:
         raise InputError(f"{source} is not a zip archive, or is damaged. Download it again.")
     if head.startswith(b"%PDF"):
         raise UnreadableError(f"{source} {BINARY}")
-    if settings.input_format:
-        return _named(settings.input_format)
+    if options.input_format:
+        return _named(options.input_format)
     if source.suffix in _BY_SUFFIX:
         return _BY_SUFFIX[source.suffix]
     if head.startswith(b"PAR1"):
         return "parquet"
-    return _of_text(source, head, settings)
+    return _of_text(source, head, options)
 
 
-def _of_text(source: Source, head: bytes, settings: Settings) -> str:
-    text = _rough_text(source, head, settings)
+def _of_text(source: Source, head: bytes, options: ReadOptions) -> str:
+    text = _rough_text(source, head, options)
     start = text[prolog.end() :] if (prolog := _PROLOG.match(text)) else text
     marked = next((name for name, pattern in _BY_START.items() if re.match(pattern, start)), None)
-    if side_in_path(f"name.{source.suffix}", settings):  # a.en, whatever its first sentence looks like
+    if side_in_path(f"name.{source.suffix}", options):  # a.en, whatever its first sentence looks like
         return marked if marked in ("sgm", "europarl") else "text"
     if marked:
         return marked
@@ -70,15 +70,15 @@ def _of_text(source: Source, head: bytes, settings: Settings) -> str:
         raise UnreadableError(f"{source} is XML, but neither TMX nor from WMT or IWSLT. Convert it to TMX or TSV.")
     lines = [line for line in text.splitlines() if line.strip()]
     has_cells = 2 * sum("\t" in line.strip() or " ||| " in line for line in lines) > len(lines)
-    asked = settings.text_column or (settings.delimiter and settings.delimiter in text)
+    asked = options.text_column or (options.delimiter and options.delimiter in text)
     labels = re.split("[,;|]", lines[0])[:50] if lines and not lines[0].count(", ") else []
-    has_header = {"source", "target"} <= {side_of(language_in(label), settings) for label in labels}
+    has_header = {"source", "target"} <= {side_of(language_in(label), options) for label in labels}
     return "tsv" if has_cells or has_header or asked else "text"
 
 
-def _rough_text(source: Source, head: bytes, settings: Settings) -> str:
+def _rough_text(source: Source, head: bytes, options: ReadOptions) -> str:
     """Enough of the text to see markup and tabs. The reader refuses a wrong encoding, on more than these few bytes."""
-    text = decode(head, source, settings.encoding or "utf-8")
+    text = decode(head, source, options.encoding or "utf-8")
     if is_binary(text):
         raise UnreadableError(f"{source} {BINARY}")
     return text.replace(BAD_BYTES, "").replace("\0", "")

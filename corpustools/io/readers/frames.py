@@ -8,22 +8,22 @@ from typing import Any
 import polars as pl
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
 from corpustools.io.readers.header import SAMPLE_ROWS
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import BATCH_ROWS
 from corpustools.io.readers.text_columns import name_columns
 from corpustools.io.readers.variable_languages import fix_languages
 
 
-def read(table: Any, where: object, settings: Settings) -> Iterator[pl.DataFrame]:
+def read(table: Any, where: object, options: ReadOptions) -> Iterator[pl.DataFrame]:
     """`line` is the row's number."""
     names, done = None, 0
     for batch in _batches(table):
-        fixed, numbers = fix_languages(batch, settings)
+        fixed, numbers = fix_languages(batch, options)
         rows = pl.DataFrame([_as_text(column) for column in _flatten(fixed)])
         if names is None:
             sample = rows.head(SAMPLE_ROWS).fill_null("").rows()
-            names = name_columns(rows.columns, sample, where, settings)
+            names = name_columns(rows.columns, sample, where, options)
         rows.columns = names
         yield rows.with_columns(line=numbers + (done + 1))
         done += batch.height

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
 from corpustools.io.readers.names import FILLERS, ROLES, SPLIT_NAMES
-from corpustools.io.readers.paths import Word, words_in
+from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.path_languages import PathWord, words_in
 from corpustools.io.readers.source import Source
 
 _BENCHMARKS = "flores|floresp|wmt|iwslt|ntrex|tico|tatoeba|mafand|newsdiscuss|general"
@@ -44,9 +44,11 @@ class _Hint:
     is_topic: bool = False  # unless a twin shows otherwise
 
 
-def given_splits(inputs: Sequence[Named], settings: Settings, strict: bool) -> list[str | None]:
+def given_splits(
+    inputs: Sequence[Named], options: ReadOptions, strict: bool, held_out: Sequence[Path]
+) -> list[str | None]:
     """Each input's split, or None for a corpus that has yet to be split."""
-    hints = [_hint(named, settings) for named in inputs]
+    hints = [_hint(named, options) for named in inputs]
     twins = defaultdict(set)
     for hint in hints:
         twins[hint.rest].add(hint.split)
@@ -58,23 +60,23 @@ def given_splits(inputs: Sequence[Named], settings: Settings, strict: bool) -> l
         is_borne_out = hint.is_plain or others or (has_train and not hint.is_topic)
         splits.append(hint.split if is_borne_out else None)
         if strict and is_mixed and not is_borne_out and not hint.is_topic and hint.split != "train":
-            _require_choice(named, hint, settings)
+            _require_choice(named, hint, held_out)
     is_out = all(named.source and named.source.format == "out" for named in inputs)  # a small one has only train
     return splits if is_out or (is_mixed and set(splits) - {"train", None}) else [None] * len(splits)
 
 
-def _hint(named: Named, settings: Settings) -> _Hint:
+def _hint(named: Named, options: ReadOptions) -> _Hint:
     """From the card; else from the file's name, if it is plain; else from a folder near it; else from the name."""
     if named.declared:
-        return _Hint(_hint_in(words_in(named.declared, settings)).split)
+        return _Hint(_hint_in(words_in(named.declared, options)).split)
     *folders, name = named.path.split("/")
-    words = words_in(name, settings)
+    words = words_in(name, options)
     hint = _hint_in(words)
     if hint.split and hint.is_plain:
         return hint
     is_next = True
     for depth, folder in enumerate(folders[:-4:-1] if not named.path.startswith("/dev/") else (), 1):
-        outer = _hint_in(words := words_in(folder, settings))
+        outer = _hint_in(words := words_in(folder, options))
         if outer.split and outer.is_plain:  # but ~/dev holds people's projects
             return _Hint(outer.split, is_next or folder.lower() != "dev", tuple(named.path.split("/")[-depth:]))
         if outer.split and is_next and not hint.split:
@@ -83,7 +85,7 @@ def _hint(named: Named, settings: Settings) -> _Hint:
     return hint
 
 
-def _hint_in(words: list[Word]) -> _Hint:
+def _hint_in(words: list[PathWord]) -> _Hint:
     telling = [word for word in words if not (word.language or word.text.isdigit() or word.text in _SAYS_NOTHING)]
     found = {word: match for word in telling if (match := _SPLIT_WORD.fullmatch(word.text))}
     others = [word for word in telling if word not in found]
@@ -97,9 +99,9 @@ def _hint_in(words: list[Word]) -> _Hint:
     return max(reversed(hints), key=lambda hint: hint.is_plain, default=_Hint(None, rest=rest))
 
 
-def _require_choice(named: Named, hint: _Hint, settings: Settings) -> None:
+def _require_choice(named: Named, hint: _Hint, held_out: Sequence[Path]) -> None:
     path = Path(named.source.path if named.source else named.path)
-    if not any(path.resolve().is_relative_to(Path(given).resolve()) for given in (*settings.test, *settings.exclude)):
+    if not any(path.resolve().is_relative_to(Path(given).resolve()) for given in held_out):
         raise InputError(
             f"{path} could be a {hint.split} set, or a part of the corpus. Give it with --test FILE to hold it out "
             "as the test split, or add --resplit to split all inputs anew. "

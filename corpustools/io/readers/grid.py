@@ -12,10 +12,10 @@ from langcodes.data_dicts import LANGUAGE_ALPHA3
 
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
-from corpustools.core.settings import Settings
 from corpustools.io.readers import header as headers
 from corpustools.io.readers.header import SAMPLE_ROWS, Row, count_filled, language_fit
-from corpustools.io.readers.names import ROLES, sides_of, words_of
+from corpustools.io.readers.names import ROLES, words_of
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import BATCH_ROWS, TEXTS, UNNAMED, Record, malformed
 from corpustools.io.readers.text_columns import is_europarl, name_columns
 from corpustools.languages.tags import Language
@@ -25,10 +25,12 @@ _NOTE_KEYS = headers.METADATA_WORDS | {"by", "source", "target", "language", "ve
 Numbered = tuple[int, Row]
 
 
-def read(rows: Iterator[Numbered], where: object, settings: Settings, hidden: Container[int] = ()) -> Iterator[Record]:
+def read(
+    rows: Iterator[Numbered], where: object, options: ReadOptions, hidden: Container[int] = ()
+) -> Iterator[Record]:
     """A record for each numbered row that is not a title or the header."""
     chunk = list(islice(rows, BATCH_ROWS))
-    table = Table(chunk[:SAMPLE_ROWS], max(len(cells) for _, cells in chunk[:SAMPLE_ROWS]), where, settings, hidden)
+    table = Table(chunk[:SAMPLE_ROWS], max(len(cells) for _, cells in chunk[:SAMPLE_ROWS]), where, options, hidden)
     yield from table.opening
     chunk = chunk[table.start :]
     while chunk:
@@ -43,19 +45,19 @@ class Table:
     """What the columns hold at some row. `opening` has the records of the first `start` rows."""
 
     def __init__(
-        self, head: Sequence[Numbered], width: int, where: object, settings: Settings, hidden: Container[int] = ()
+        self, head: Sequence[Numbered], width: int, where: object, options: ReadOptions, hidden: Container[int] = ()
     ) -> None:
-        self._where, self._settings, self._hidden = where, settings, hidden
+        self._where, self._options, self._hidden = where, options, hidden
         self._mere_words: set[tuple[str, ...]] = set()  # rows such as "to | de", which proved to be no header
         rows = [cells for _, cells in head]
-        at = headers.find_header(rows, settings)
+        at = headers.find_header(rows, options)
         self.start, self.opening = 0 if at is None else at + 1, list[Record]()
         below = rows[self.start :]
         if at is None:
             self._set_layout([""] * (8 if is_europarl(rows) else width), below)
             at = next((index for index, row in enumerate(rows) if count_filled(row) >= len(self.texts)), 0)
             least_fit = -inf if headers.is_glossary(rows[at + 1 :], self.texts) else 1
-            if settings.header == "auto" and headers.may_be_labels(rows[at], self._languages(self.names), least_fit):
+            if options.header == "auto" and headers.may_be_labels(rows[at], self._languages(self.names), least_fit):
                 self.opening = [self.record(*numbered, ()) for numbered in head[:at]]
                 self.opening.append(self._set_aside(*head[at]))
                 self.start = at + 1
@@ -64,9 +66,9 @@ class Table:
         self._set_layout(rows[at], below)
         if any(count_filled(row) > 1 for row in rows[:at]):
             self.opening = [*self._above(head[:at], rows[at], below), self._set_aside(*head[at])]
-        elif count_filled(rows[at]) == 2 and settings.header == "auto":  # two words may as well be a pair
+        elif count_filled(rows[at]) == 2 and options.header == "auto":  # two words may as well be a pair
             is_known = all(map(headers.is_label, filter(None, rows[at]))) and not headers.is_glossary(below, self.texts)
-            is_sure = is_known or headers.names_the_sides(rows[at], [], settings)
+            is_sure = is_known or headers.names_the_sides(rows[at], [], options)
             self.opening = [] if is_sure else [self._set_aside(*head[at])]
 
     def record(self, line: int, cells: Row, following: Iterable[Row], text: str | None = None) -> Record:
@@ -84,7 +86,7 @@ class Table:
         return record
 
     def _set_layout(self, header: Row, below: Sequence[Row]) -> None:
-        self._set_names(name_columns(header, below, self._where, self._settings, self._hidden))
+        self._set_names(name_columns(header, below, self._where, self._options, self._hidden))
         self._set_labels(header)
 
     def _set_names(self, names: list[str]) -> None:
@@ -94,23 +96,23 @@ class Table:
     def _set_labels(self, header: Row) -> None:
         self._labels = _plain(header)
         labels = [self._labels[index] for index in self.texts if index < len(header)]
-        self.header_pattern = _header_pattern(frozenset(filter(None, labels)), tuple(sides_of(self._settings).values()))
+        self.header_pattern = _header_pattern(frozenset(filter(None, labels)), tuple(self._options.languages.values()))
         self._is_marked = re.compile(self.header_pattern).search
         self.header_length = max(_MAX_HEADER_CHARACTERS, 2 * sum(map(len, labels)))
 
     def _languages(self, names: Sequence[str]) -> dict[int, Language]:
         columns = (names.index(name) for name in TEXTS if name in names)
-        return dict(zip(columns, sides_of(self._settings).values(), strict=False))
+        return dict(zip(columns, self._options.languages.values(), strict=False))
 
     def _set_aside(self, line: int, cells: Row) -> Record:
-        reason = {"reason": "header"} if self._settings.runs("header") else {}
+        reason = {"reason": "header"} if "header" not in self._options.skip else {}
         return dict(zip(self.names, cells, strict=False), line=line) | reason
 
     def _above(self, above: Sequence[Numbered], header: Row, below: Sequence[Row]) -> Iterator[Record]:
         """Rows of several cells above the header are a table of their own, or notes such as "Compiled by | Ama"."""
         rows = [cells for _, cells in above]
         try:
-            table = Table(above, max(map(len, rows)), self._where, replace(self._settings, header="no"), self._hidden)
+            table = Table(above, max(map(len, rows)), self._where, replace(self._options, header="no"), self._hidden)
         except InputError:
             table = self
         is_apart = min(map(count_filled, rows)) < count_filled(header)  # as titles and names of column groups are
@@ -120,7 +122,7 @@ class Table:
             record = table.record(line, cells, (), "\t".join(cells))
             is_key = is_apart or _NOTE_KEYS.intersection(words_of("".join(cells[:1])))
             is_note = count_filled(cells) == 1 or headers.may_be_labels(cells, languages, 1 if is_key else least_fit)
-            yield record | {"reason": "header"} if is_note and self._settings.runs("header") else record
+            yield record | {"reason": "header"} if is_note and "header" not in self._options.skip else record
 
     def _may_head(self, cells: Row) -> bool:
         """Whether a row repeats the header, names both sides, or names two languages. The quick tests come first."""
@@ -128,9 +130,9 @@ class Table:
         if sum(map(len, texts)) >= self.header_length or not self._is_marked("\t".join(texts).lower()):
             return False
         labels = _plain(cells)
-        if self._settings.header == "no" or tuple(labels) in self._mere_words:
+        if self._options.header == "no" or tuple(labels) in self._mere_words:
             return False
-        if sorted(labels) == sorted(self._labels) or headers.names_the_sides(labels, [], self._settings):
+        if sorted(labels) == sorted(self._labels) or headers.names_the_sides(labels, [], self._options):
             return True
         codes = {language.code for language in headers.languages_named(labels).values()}
         return len(codes) > 1 and all(map(headers.is_label, filter(None, labels)))
@@ -149,11 +151,11 @@ class Table:
             if sorted(labels) == sorted(self._labels) and len(set(labels)) == len(labels):
                 names = [self.names[self._labels.index(label)] for label in labels]
             else:
-                names = name_columns(header, below, self._where, self._settings, self._hidden)
+                names = name_columns(header, below, self._where, self._options, self._hidden)
             claimed = self._languages(names)
         except InputError:
             names, claimed = [f"{UNNAMED}{n + 1}" for n in range(len(cells))], headers.languages_named(header)
-        is_plain = headers.names_the_sides(header, [], self._settings) or sorted(labels) == sorted(self._labels)
+        is_plain = headers.names_the_sides(header, [], self._options) or sorted(labels) == sorted(self._labels)
         keeps_a_label = any(new and new == old for new, old in zip(labels, self._labels, strict=False))
         fit = language_fit(below, claimed)
         if fit <= 0 and not is_plain and not keeps_a_label:

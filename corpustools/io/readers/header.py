@@ -7,16 +7,15 @@ from statistics import median
 import polars as pl
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
 from corpustools.io.readers.names import (
     FILLERS,
     ROLES,
     language_in,
     languages_mentioned,
     side_of,
-    sides_of,
     words_of,
 )
+from corpustools.io.readers.options import ReadOptions
 from corpustools.languages.tags import Language, closeness
 
 Row = Sequence[str]
@@ -39,19 +38,19 @@ _TRANSLATION = re.compile(
 )
 
 
-def find_header(rows: Sequence[Row], settings: Settings) -> int | None:
+def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
     """The position of the header among a table's first rows."""
-    if settings.header == "no" or not rows:
+    if options.header == "no" or not rows:
         return None
     least = min(2, median([count for row in rows if (count := count_filled(row))] or [1]))
     full = [index for index, row in enumerate(rows[:_MAX_TITLE_ROWS]) if count_filled(row) >= least]
     for index in full:
         below = rows[index + 1 : index + 11]
         # Below other rows, "French | English" may as well be a web page's language menu.
-        if names_the_sides(rows[index], below, settings) and (index == full[0] or _is_borne_out(rows[index], below)):
+        if names_the_sides(rows[index], below, options) and (index == full[0] or _is_borne_out(rows[index], below)):
             return index
     first = min(full, default=0)
-    is_header = settings.header == "yes" or _looks_like_header(rows[first], rows[first + 1 : first + 11], settings)
+    is_header = options.header == "yes" or _looks_like_header(rows[first], rows[first + 1 : first + 11], options)
     return first if is_header else None
 
 
@@ -98,16 +97,16 @@ def count_filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def asked_for(settings: Settings) -> list[str]:
+def asked_for(options: ReadOptions) -> list[str]:
     """The columns that the user named."""
-    if settings.text_column:
-        if settings.tgt:
+    if options.text_column:
+        if options.tgt:
             raise InputError("--text-column splits articles of one language. Leave out --tgt, or use --columns.")
-        return [settings.text_column]
-    if not settings.columns:
+        return [options.text_column]
+    if not options.columns:
         return []
-    names = [name.strip() for name in settings.columns.split(",")] if settings.tgt else [settings.columns]
-    if settings.tgt and len(names) != 2:
+    names = [name.strip() for name in options.columns.split(",")] if options.tgt else [options.columns]
+    if options.tgt and len(names) != 2:
         raise InputError("--columns takes two names or numbers with a comma between them, such as 2,1.")
     return names
 
@@ -133,14 +132,14 @@ def known_language(label: str) -> Language | None:
     return None
 
 
-def names_the_sides(row: Row, below: Sequence[Row], settings: Settings) -> bool:
+def names_the_sides(row: Row, below: Sequence[Row], options: ReadOptions) -> bool:
     """Whether a row names both languages, both roles, or the columns that the user asked for."""
-    asked = {name.casefold() for name in asked_for(settings) if not name.isdecimal()}
+    asked = {name.casefold() for name in asked_for(options) if not name.isdecimal()}
     if asked and asked <= {" ".join(cell.split()).casefold() for cell in row}:
         return True
     labels = _labels(row, below)
     named = [language for cell in labels if (language := language_in(cell))]
-    found = [any(closeness(language, side) for language in named) for side in sides_of(settings).values()]
+    found = [any(closeness(language, side) for language in named) for side in options.languages.values()]
     roles = {ROLES.get(cell.lower()) for cell in labels}
     return (all(found) and len(named) >= len(found) and len(labels) > 1) or {"source", "target"} <= roles
 
@@ -157,22 +156,22 @@ def _is_borne_out(header: Row, below: Sequence[Row]) -> bool:
     return language_fit(below, named) >= language_fit(below, dict(zip(reversed(named), named.values(), strict=True)))
 
 
-def _looks_like_header(row: Row, below: Sequence[Row], settings: Settings) -> bool:
+def _looks_like_header(row: Row, below: Sequence[Row], options: ReadOptions) -> bool:
     """Weaker signs, which count only in the first row."""
     if len(row) > 1 and [cell for cell in row if cell] == [str(number) for number in range(sum(map(bool, row)))]:
         return True  # pandas' default
     labels = _labels(row, below)
     usual = {cell.lower() for cell in labels if _is_usual_label(cell)}
-    languages = [language for cell in labels if (language := known_language(cell) or _wanted_in(cell, settings))]
+    languages = [language for cell in labels if (language := known_language(cell) or _wanted_in(cell, options))]
     codes = {language.code for language in languages}
     if labels and len(usual) + len(codes) >= min(2, count_filled(row)):
         return True
     if len(labels) == 2 and len(codes) < len(languages):
         return False  # a glossary may well start with "English, Anglais"
-    if any(side_of(language_in(cell), settings) for cell in labels):
+    if any(side_of(language_in(cell), options) for cell in labels):
         return True
     columns = [[it[index] for it in below if index < len(it) and it[index].strip()] for index in range(len(row))]
-    return len(row) > len(sides_of(settings)) and any(
+    return len(row) > len(options.languages) and any(
         cell.strip() in labels and is_text([cell]) and cells and not any(is_text([it]) for it in cells)
         for cell, cells in zip(row, columns, strict=True)
     )
@@ -190,10 +189,10 @@ def _labels(row: Row, below: Sequence[Row]) -> list[str]:
     return [cell.strip() for cell in fresh if cell.strip()]
 
 
-def _wanted_in(label: str, settings: Settings) -> Language | None:
+def _wanted_in(label: str, options: ReadOptions) -> Language | None:
     """The one language of the run that a form's question speaks of."""
-    wanted = [language for language in languages_mentioned(label) if side_of(language, settings)]
-    return wanted[0] if len(wanted) == 1 and settings.tgt else None
+    wanted = [language for language in languages_mentioned(label) if side_of(language, options)]
+    return wanted[0] if len(wanted) == 1 and options.tgt else None
 
 
 def _is_usual_label(cell: str) -> bool:

@@ -10,12 +10,12 @@ from huggingface_hub import get_cached_repo_tree, snapshot_download
 from huggingface_hub.errors import CachedRepoTreeNotFoundError, HFValidationError
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
-from corpustools.io.readers.paths import in_other_languages
+from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.path_languages import in_other_languages
 from corpustools.io.readers.repository import Files, choose_files
 
 
-def download(address: str, settings: Settings) -> tuple[Path, Files, str, bool]:
+def download(address: str, options: ReadOptions) -> tuple[Path, Files, str, bool]:
     """Fetch the run's languages from `hf://datasets/OWNER/NAME[@REVISION][/PATH]` into the Hub's cache.
 
     Returns their folder, the files, the dataset's name, and whether the files were found rather than named.
@@ -29,10 +29,10 @@ def download(address: str, settings: Settings) -> tuple[Path, Files, str, bool]:
         folder = Path(snapshot_download(repository, repo_type="dataset", revision=revision, allow_patterns=card))
         commit = folder.name
         names = sorted(file.path for file in get_cached_repo_tree(repository, repo_type="dataset", revision=commit))
-        files = choose_files(folder, names, settings, path)
+        files = choose_files(folder, names, options, path)
         if not files:
             raise InputError(f"{address}: the dataset has no such file or config. Check the path.")
-        other = in_other_languages(list(files), settings)
+        other = in_other_languages(list(files), options)
         files = {name: split for name, split in files.items() if name not in other}
         snapshot_download(repository, repo_type="dataset", revision=commit, allow_patterns=[*map(glob.escape, files)])
     except (OSError, CachedRepoTreeNotFoundError, HFValidationError, httpx2.HTTPError) as error:

@@ -17,8 +17,8 @@ from typing import IO
 
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
-from corpustools.core.settings import Settings
 from corpustools.io.readers.formats import UnreadableError, format_of
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.repository import NOT_DATA, choose_files, is_out
 from corpustools.io.readers.source import Source
 
@@ -29,8 +29,8 @@ _ARCHIVE = re.compile(r"\.(zip|tgz|tar(\.\w+)?)$")
 class Finder:
     """Lists inputs' files. What can be read only once, or only in order, is copied to `scratch`."""
 
-    def __init__(self, settings: Settings, scratch: Path) -> None:
-        self._settings = settings
+    def __init__(self, options: ReadOptions, scratch: Path) -> None:
+        self._options = options
         self._scratch = scratch
         self._zip = lru_cache(maxsize=4)(zipfile.ZipFile)
         self.declared_splits: dict[str, str] = {}  # by path: what a dataset's card calls the file's split
@@ -49,7 +49,7 @@ class Finder:
         elif given.startswith("hf:/"):
             from corpustools.io.readers.hub import download
 
-            yield from self._dataset(*download(given, self._settings))
+            yield from self._dataset(*download(given, self._options))
         elif (path := Path(os.path.expanduser(given))).is_dir():  # noqa: PTH111, as Path raises on "~name"
             yield from self._folder(path)
         elif path.is_file():
@@ -71,7 +71,7 @@ class Finder:
         names = list(_names_in(folder))
         if (folder / "audit" / "ledger").is_dir() and not is_out(names):
             raise InputError(f"{folder} holds an audit but no data. Give the files that were audited.")
-        return self._dataset(folder, choose_files(folder, names, self._settings), folder.resolve().name)
+        return self._dataset(folder, choose_files(folder, names, self._options), folder.resolve().name)
 
     def _dataset(self, folder: Path, splits: dict[str, str | None], title: str, found: bool = True) -> Iterator[Source]:
         was_cleaned = is_out(list(splits))
@@ -84,7 +84,7 @@ class Finder:
 
     def _unpack(self, source: Source, depth: int) -> Iterator[Source]:
         try:
-            kind = source.format or format_of(source, self._settings)
+            kind = source.format or format_of(source, self._options)
         except UnreadableError as error:
             if not source.found:
                 raise

@@ -10,11 +10,11 @@ from pydantic_core import from_json
 
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
-from corpustools.core.settings import Settings
 from corpustools.io.readers import grid
 from corpustools.io.readers.decoding import BAD_BYTES, text_blocks, utf8_chunks, whole_text
 from corpustools.io.readers.frames import cell_text
 from corpustools.io.readers.header import SAMPLE_ROWS, names_the_sides
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import MAX_EMPTY_ROWS, TEXTS, Record, malformed
 from corpustools.io.readers.source import Source
 from corpustools.io.readers.text_columns import column_name, name_columns
@@ -22,17 +22,17 @@ from corpustools.io.readers.text_columns import column_name, name_columns
 _Item = tuple[int, Any]  # a line or a record's number, and the value there: bytes, if they are not JSON
 
 
-def read(source: Source, settings: Settings) -> Iterator[Record]:
+def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """The content tells JSON Lines from JSON, since files of either are saved under both names."""
-    items = _lines(source, settings) if _is_lines(source, settings) else enumerate(_document(source, settings), 1)
+    items = _lines(source, options) if _is_lines(source, options) else enumerate(_document(source, options), 1)
     head = list(islice(items, SAMPLE_ROWS))
     objects = [_flatten(value) for _, value in head if isinstance(value, dict)]
     if objects:
-        yield from _of_objects(chain(head, items), objects, source, settings)
+        yield from _of_objects(chain(head, items), objects, source, options)
     elif any(isinstance(value, list) for _, value in head):
         rows = ((line, value if isinstance(value, list) else [value]) for line, value in chain(head, items))
-        yield from grid.read(((line, [cell_text(it) or "" for it in row]) for line, row in rows), source, settings)
-    elif not settings.tgt and any(isinstance(value, str) for _, value in head):
+        yield from grid.read(((line, [cell_text(it) or "" for it in row]) for line, row in rows), source, options)
+    elif not options.tgt and any(isinstance(value, str) for _, value in head):
         for line, value in chain(head, items):
             yield {"line": line, "source_original": value} if isinstance(value, str) else _unreadable(line, value)
     else:
@@ -40,17 +40,17 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
 
 
 def _of_objects(
-    items: Iterable[_Item], sample: list[dict[str, Any]], source: Source, settings: Settings
+    items: Iterable[_Item], sample: list[dict[str, Any]], source: Source, options: ReadOptions
 ) -> Iterator[Record]:
     """Keys that name both sides are taken at their word in every record. Others are settled by the first records."""
 
     def names_for(keys: Sequence[str], records: list[dict[str, Any]]) -> dict[str, str]:
         rows = [[cell_text(fields.get(key)) or "" for key in keys] for fields in records]
-        return dict(zip(keys, name_columns(keys, rows, source, settings), strict=True))
+        return dict(zip(keys, name_columns(keys, rows, source, options), strict=True))
 
     keys = list({key: None for fields in sample for key in fields})
     try:
-        usual = names_for(list(sample[0]) if names_the_sides(list(sample[0]), [], settings) else keys, sample)
+        usual = names_for(list(sample[0]) if names_the_sides(list(sample[0]), [], options) else keys, sample)
     except InputError:
         if not source.found or len(sample) > 1 or source.format == "jsonl":
             raise
@@ -61,7 +61,7 @@ def _of_objects(
         fields = _flatten(value) if isinstance(value, dict) else {}
         if (own := tuple(fields)) not in layouts:
             known = usual
-            if set(own) - set(usual) and names_the_sides(own, [], settings):
+            if set(own) - set(usual) and names_the_sides(own, [], options):
                 with suppress(InputError):
                     known = names_for(own, [fields])
             names = [known.get(key) or column_name(key, [cell_text(fields[key]) or ""]) for key in own]
@@ -92,9 +92,9 @@ def _flatten(value: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
-def _is_lines(source: Source, settings: Settings) -> bool:
+def _is_lines(source: Source, options: ReadOptions) -> bool:
     """Whether whole values stand on lines of their own, not inside one that opens on the first line."""
-    head = next(utf8_chunks(source, settings.encoding), b"").removeprefix(b"\xef\xbb\xbf").strip()
+    head = next(utf8_chunks(source, options.encoding), b"").removeprefix(b"\xef\xbb\xbf").strip()
     lines = head.splitlines()[:3]
     if len(lines) < 2:
         return source.format == "jsonl" and not head.startswith(b"[{")
@@ -103,10 +103,10 @@ def _is_lines(source: Source, settings: Settings) -> bool:
     return source.format == "jsonl" or any(isinstance(_parse(line), dict | list) for line in lines if line[:1] in b"{[")
 
 
-def _lines(source: Source, settings: Settings) -> Iterator[_Item]:
+def _lines(source: Source, options: ReadOptions) -> Iterator[_Item]:
     """A long run of blank lines is passed over here, as making records of them would take long."""
     done = 0
-    for block in text_blocks(source, settings.encoding):
+    for block in text_blocks(source, options.encoding):
         for is_filled, group in groupby(map(bytes.strip, block.split(b"\n")[:-1]), bool):
             lines = list(group)
             yield from enumerate(map(_parse, lines if is_filled else lines[:MAX_EMPTY_ROWS]), done + 1)
@@ -120,9 +120,9 @@ def _parse(line: bytes) -> Any:
         return line
 
 
-def _document(source: Source, settings: Settings) -> list[Any]:
+def _document(source: Source, options: ReadOptions) -> list[Any]:
     try:
-        return _records_in(from_json(_without_half_characters(whole_text(source, settings.encoding))))
+        return _records_in(from_json(_without_half_characters(whole_text(source, options.encoding))))
     except ValueError as error:
         raise InputError(f"{source} is not valid JSON: {error}. Mend it there, or save it as JSON Lines.") from error
 

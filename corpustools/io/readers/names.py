@@ -7,8 +7,7 @@ from functools import lru_cache
 
 import langcodes
 
-from corpustools.core.settings import Settings
-from corpustools.languages.sides import languages_of
+from corpustools.io.readers.options import ReadOptions
 from corpustools.languages.tags import Language, closeness, find_language
 
 SPLIT_NAMES = {
@@ -58,25 +57,20 @@ def languages_mentioned(label: str) -> list[Language]:
     return [language for word in words_of(label)[:15] if len(word) > 2 and (language := _find(word))]
 
 
-def sides_of(settings: Settings) -> dict[str, Language]:
-    """The run's languages by side; none where a command reads text without being told its language."""
-    return languages_of(settings) if settings.src else {}
-
-
-def side_of(found: Language | None, settings: Settings) -> str | None:
+def side_of(found: Language | None, options: ReadOptions) -> str | None:
     """The side whose language is the closest, if there is one."""
     if found is None:
         return None
-    scores = {side: closeness(found, language) for side, language in sides_of(settings).items()}
+    scores = {side: closeness(found, language) for side, language in options.languages.items()}
     best = [side for side, score in scores.items() if score and score == max(scores.values())]
     return best[0] if len(best) == 1 else None
 
 
-def pick_languages(tags: Sequence[str], settings: Settings) -> dict[str, str]:
+def pick_languages(tags: Sequence[str], options: ReadOptions) -> dict[str, str]:
     """Of the language tags in an XML record, the one that fits each side best, by that side's column."""
     fits = [
         (closeness(find_language(tag), language), f"{side}_original", tag)
-        for side, language in sides_of(settings).items()
+        for side, language in options.languages.items()
         for tag in tags
     ]
     picked: dict[str, str] = {}

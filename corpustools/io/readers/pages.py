@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from lxml import etree
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
 from corpustools.io.readers.decoding import BAD_BYTES, MAX_RECORD_BYTES, decode, require_bounded
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import ARTICLE_TEXT, Record
 from corpustools.io.readers.source import Source
 
@@ -19,22 +19,22 @@ _HEAD_BYTES = 1 << 16
 _DATES = {"original_date": True, "extensive_search": False}  # the extensive search guesses from any year on the page
 
 
-def read(source: Source, settings: Settings) -> Iterator[Record]:
+def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """The page as one article. In a folder of pages, one that cannot be decoded costs only itself."""
-    require_one_language(source, settings)
+    require_one_language(source, options)
     content = _content(source)
-    yield article(content, 1, settings) if source.found else {"line": 1, **_article(content, source, settings)}
+    yield article(content, 1, options) if source.found else {"line": 1, **_article(content, source, options)}
 
 
-def main_text(source: Source, settings: Settings) -> str:
+def main_text(source: Source, options: ReadOptions) -> str:
     """The article's paragraphs, one on each line."""
-    return str(_article(_content(source), source, settings)[ARTICLE_TEXT])
+    return str(_article(_content(source), source, options)[ARTICLE_TEXT])
 
 
-def article(content: bytes, line: int, settings: Settings, content_type: str = "") -> Record:
+def article(content: bytes, line: int, options: ReadOptions, content_type: str = "") -> Record:
     """The article of one page among many, or a rejected row if the page cannot be decoded."""
     try:
-        return {"line": line, **_article(content, "The page", settings, content_type)}
+        return {"line": line, **_article(content, "The page", options, content_type)}
     except InputError:
         return {"line": line, "source_original": content[:1000].decode(errors="replace"), "reason": "bad_encoding"}
 
@@ -49,9 +49,9 @@ def extract(html: str) -> Record:
     return {ARTICLE_TEXT: page.text or "", "url": page.url, "title": page.title, "date": page.date}
 
 
-def require_one_language(source: Source, settings: Settings) -> None:
+def require_one_language(source: Source, options: ReadOptions) -> None:
     """Web pages are not pairs."""
-    if settings.tgt:
+    if options.tgt:
         raise InputError(
             f"{source} is from the web, and holds one language. Leave out --tgt, "
             "or pair translated pages with `corpustools align`."
@@ -64,8 +64,8 @@ def _content(source: Source) -> bytes:
     return content
 
 
-def _article(content: bytes, name: object, settings: Settings, content_type: str = "") -> Record:
-    html = decode(content, name, settings.encoding, _charsets(content, content_type))
+def _article(content: bytes, name: object, options: ReadOptions, content_type: str = "") -> Record:
+    html = decode(content, name, options.encoding, _charsets(content, content_type))
     page = extract(html.replace(BAD_BYTES, "\ufffd"))  # trafilatura would drop the noncharacter without a trace
     return page | {ARTICLE_TEXT: page[ARTICLE_TEXT].replace("\ufffd", BAD_BYTES)}
 

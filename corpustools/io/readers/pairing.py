@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
-from corpustools.core.settings import Settings
-from corpustools.io.readers.names import ROLES, sides_of
-from corpustools.io.readers.paths import in_other_languages, language_of, side_in_path, words_in
+from corpustools.io.readers.names import ROLES
+from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.path_languages import in_other_languages, language_of, side_in_path, words_in
 from corpustools.io.readers.side_tables import holds_one_language
 from corpustools.io.readers.source import Source, shared_folders
 from corpustools.languages.tags import closeness
@@ -23,7 +23,7 @@ _SAME, _BUT_FOR_SIDE, _IN_DIRECTION, _ALIKE = range(4)  # how far two names agre
 
 
 def pair_names(
-    sources: Collection[str], targets: Collection[str], settings: Settings
+    sources: Collection[str], targets: Collection[str], options: ReadOptions
 ) -> tuple[dict[str, str], dict[str, str]]:
     """Pair the paths that agree best: the same; the same but for their language; alike in all but format and case.
 
@@ -36,9 +36,9 @@ def pair_names(
         alike: dict[object, dict[str, list[str]]] = defaultdict(dict)
         for side in left:
             for path in left[side]:
-                alike[_key(path, side, agreement, settings)].setdefault(side, []).append(path)
+                alike[_key(path, side, agreement, options)].setdefault(side, []).append(path)
         for group in (group for group in alike.values() if len(group) == 2):
-            first, second = (_closest(paths, side, settings) for side, paths in group.items())
+            first, second = (_closest(paths, side, options) for side, paths in group.items())
             if len(first) > 1 or len(second) > 1:
                 for side, paths in group.items():
                     left[side] |= dict.fromkeys(paths, _TIED)
@@ -51,15 +51,15 @@ def pair_names(
     return pairs, left["source"] | left["target"] | beaten
 
 
-def group_files(sources: Sequence[Source], settings: Settings) -> list[Group]:
+def group_files(sources: Sequence[Source], options: ReadOptions) -> list[Group]:
     """The files as they are read, in input order."""
     labelled = _labelled_pairs(sources)
     labels = {group[2] for group in labelled}
-    files = _by_name([source for source in sources if source not in labels], settings)
-    other = in_other_languages(list(files), settings) if len(files) > 1 else set()
+    files = _by_name([source for source in sources if source not in labels], options)
+    other = in_other_languages(list(files), options) if len(files) > 1 else set()
     halves = {name: source for name, source in files.items() if source.format in ONE_SIDED}
-    if not settings.tgt:
-        other = {name for name in other | _other_sides(halves, settings) if files[name].found}
+    if not options.tgt:
+        other = {name for name in other | _other_sides(halves, options) if files[name].found}
         _skip([files[name] for name in sorted(other)], "named for another language")
         return [(source,) for name, source in files.items() if name not in other]
     if len(halves) == 1 and (lone := next(iter(halves.values()))).format == "text" and not lone.found:
@@ -67,24 +67,24 @@ def group_files(sources: Sequence[Source], settings: Settings) -> list[Group]:
         halves = {}  # it can only be a table
     tables = {name: source for name, source in files.items() if name not in halves}
     _skip([source for name, source in tables.items() if name in other], "named for another language")
-    groups = _pair_tables({name: source for name, source in tables.items() if name not in other}, settings)
+    groups = _pair_tables({name: source for name, source in tables.items() if name not in other}, options)
     names = {source: name for name, source in halves.items()}
     for first, second, label in (group for group in labelled if group[0] in names and group[1] in names):
         if names[first] not in other:
-            is_reversed = side_in_path(names[first], settings) == "target"
+            is_reversed = side_in_path(names[first], options) == "target"
             groups.append((second, first, label) if is_reversed else (first, second, label))
             del halves[names[first]], halves[names[second]]
-    groups += _pair_halves(halves, other, settings)
+    groups += _pair_halves(halves, other, options)
     if halves and not groups:
-        raise _unpaired(next(iter(halves.values())), settings)
+        raise _unpaired(next(iter(halves.values())), options)
     order = {source.path: at for at, source in enumerate(sources)}
     return sorted(groups, key=lambda group: order[group[0].path])
 
 
-def _key(path: str, side: str, agreement: int, settings: Settings) -> object:
+def _key(path: str, side: str, agreement: int, options: ReadOptions) -> object:
     if agreement == _SAME:
         return path
-    words = words_in(path, settings)
+    words = words_in(path, options)
     # The en of "en-de.en" and the fr of "de-fr.fr" are sides of different corpora.
     names_corpus = any(word.in_pair and not word.side for word in words) and any(
         word.text in ROLES or (word.side and not word.in_pair) for word in words
@@ -96,18 +96,18 @@ def _key(path: str, side: str, agreement: int, settings: Settings) -> object:
     return tuple(word.text for word in words if word.text not in ignored)
 
 
-def _closest(paths: list[str], side: str, settings: Settings) -> list[str]:
+def _closest(paths: list[str], side: str, options: ReadOptions) -> list[str]:
     if len(paths) == 1:
         return paths
-    scores = {path: closeness(language_of(path, settings), sides_of(settings)[side]) for path in paths}
+    scores = {path: closeness(language_of(path, options), options.languages[side]) for path in paths}
     return [path for path, score in scores.items() if score == max(scores.values())]
 
 
-def _by_name(sources: Sequence[Source], settings: Settings) -> dict[str, Source]:
+def _by_name(sources: Sequence[Source], options: ReadOptions) -> dict[str, Source]:
     """Without the folders that all share, unless the last of those names a pair, as `eng-fra/` does."""
     start = shared_folders(sources)
     folder = sources[0].path[:start].rstrip("/").rpartition("/")[2] if sources else ""
-    if (words := words_in(folder, settings)) and all(word.in_pair for word in words):
+    if (words := words_in(folder, options)) and all(word.in_pair for word in words):
         start -= len(folder) + 1
     return {source.path[start:]: source for source in sources}
 
@@ -121,79 +121,75 @@ def _labelled_pairs(sources: Sequence[Source]) -> list[Group]:
     return [(it["src"], it["trg"], it["id"]) for it in by_stem.values() if {"src", "trg", "id"} <= set(it)]
 
 
-def _pair_by_side(files: dict[str, Source], settings: Settings) -> tuple[list[Group], dict[str, str]]:
+def _pair_by_side(files: dict[str, Source], options: ReadOptions) -> tuple[list[Group], dict[str, str]]:
     """Pairs of one format, and why each other file that names a side is left."""
     sides: dict[str, dict[str | None, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name, source in files.items():
-        sides[source.format][side_in_path(name, settings)].append(name)
+        sides[source.format][side_in_path(name, options)].append(name)
     groups: list[Group] = []
     problems: dict[str, str] = {}
     for names in sides.values():
-        pairs, left = pair_names(names["source"], names["target"], settings)
+        pairs, left = pair_names(names["source"], names["target"], options)
         groups += [(files[source], files[target]) for source, target in pairs.items()]
         problems |= left
     return groups, problems
 
 
-def _pair_halves(halves: dict[str, Source], other: set[str], settings: Settings) -> list[Group]:
+def _pair_halves(halves: dict[str, Source], other: set[str], options: ReadOptions) -> list[Group]:
     if len(halves) == 2:
-        (first, second), sides = halves.values(), [side_in_path(name, settings) for name in halves]
+        (first, second), sides = halves.values(), [side_in_path(name, options) for name in halves]
         is_clear = set(sides) == {"source", "target"} or not (first.found or second.found)
         if first.format == second.format and is_clear:
             is_reversed = sides[0] != sides[1] and (sides[0] == "target" or sides[1] == "source")
             return [(second, first) if is_reversed else (first, second)]
-    groups, problems = _pair_by_side(halves, settings)
-    _refuse_ties(halves, problems, settings)
+    groups, problems = _pair_by_side(halves, options)
+    _refuse_ties(halves, problems, options)
     paired = {source for group in groups for source in group}
     left = {name: source for name, source in halves.items() if source not in paired}
-    elsewhere = {_without_languages(name, settings) for name in left if name not in problems}
+    elsewhere = {_without_languages(name, options) for name in left if name not in problems}
     # IWSLT repeats the target of its train.tags.de-en.* as a lone train.en.
-    elsewhere |= {words[:-1] for name in halves if ".tags." in name and (words := _without_languages(name, settings))}
+    elsewhere |= {words[:-1] for name in halves if ".tags." in name and (words := _without_languages(name, options))}
     for name, source in left.items():
         is_spare = name in other or problems.get(name) == _CLOSER
         if name in problems:  # not every day of Europarl was published in every language
-            is_spare |= source.format == "europarl" or (
-                source.found and _without_languages(name, settings) in elsewhere
-            )
+            is_spare |= source.format == "europarl" or (source.found and _without_languages(name, options) in elsewhere)
         if not is_spare and (name in problems or not source.found):
-            raise _unpaired(source, settings)
+            raise _unpaired(source, options)
     _skip(list(left.values()), "not part of a pair in these languages")
     return groups
 
 
-def _pair_tables(tables: dict[str, Source], settings: Settings) -> list[Group]:
+def _pair_tables(tables: dict[str, Source], options: ReadOptions) -> list[Group]:
     """A table is read alone, unless the languages have one each, as in FLORES+."""
-    sides = {name: side for name in tables if len(tables) > 1 and (side := side_in_path(name, settings))}
+    sides = {name: side for name in tables if len(tables) > 1 and (side := side_in_path(name, options))}
     halves = {}
     if len(set(sides.values())) == 2:
-        halves = {
-            name: tables[name] for name, side in sides.items() if holds_one_language(tables[name], side, settings)
-        }
-    groups, problems = _pair_by_side(halves, settings)
-    _refuse_ties(halves, problems, settings)
+        halves = {name: tables[name] for name, side in sides.items() if holds_one_language(tables[name], side, options)}
+    groups, problems = _pair_by_side(halves, options)
+    _refuse_ties(halves, problems, options)
     if not groups:
         return [(source,) for source in tables.values()]
     _skip([halves[name] for name in problems], "not part of a pair in these languages")
     return groups + [(source,) for name, source in tables.items() if name not in halves]
 
 
-def _without_languages(name: str, settings: Settings) -> tuple[str, ...]:
+def _without_languages(name: str, options: ReadOptions) -> tuple[str, ...]:
     """What a file shares with its partner in any language. That of a rare one is known only by its place, the end."""
-    words = words_in(name, settings)
+    words = words_in(name, options)
     return tuple(word.text for word in words[:-1] if not word.language and word.text not in ROLES)
 
 
-def _other_sides(halves: dict[str, Source], settings: Settings) -> set[str]:
+def _other_sides(halves: dict[str, Source], options: ReadOptions) -> set[str]:
     """In a folder with a.en and a.fr, a run on English reads only the first."""
-    own = {name for name, source in halves.items() if side_in_path(f"name.{source.suffix}", settings) == "source"}
+    own = {name for name, source in halves.items() if side_in_path(f"name.{source.suffix}", options) == "source"}
     stems = {name.rpartition(".")[0] for name in own}
     return {name for name in halves if name not in own and name.rpartition(".")[0] in stems}
 
 
-def _refuse_ties(files: dict[str, Source], problems: dict[str, str], settings: Settings) -> None:
+def _refuse_ties(files: dict[str, Source], problems: dict[str, str], options: ReadOptions) -> None:
     if tied := [files[name].path for name, problem in problems.items() if problem == _TIED]:
         raise InputError(
-            f"These files can be paired in more than one way for {settings.src} and {settings.tgt}: "
+            f"These files can be paired in more than one way for {options.src} and {options.tgt}: "
             f"{', '.join(tied[:8])}. Give just two files, or name the script, region or dialect in --src and --tgt."
         )
 
@@ -204,8 +200,8 @@ def _skip(sources: Sequence[Source], cause: str) -> None:
         log.warning("Skipped: %s%s (%s).", ", ".join(map(str, sources[:5])), more, cause)
 
 
-def _unpaired(source: Source, settings: Settings) -> InputError:
+def _unpaired(source: Source, options: ReadOptions) -> InputError:
     return InputError(
         f"{source} holds one language, and no file pairs up with it. Give just two files, source first; or name each "
-        f"pair alike, as train.{settings.src} and train.{settings.tgt}; or leave out --tgt for text in one language."
+        f"pair alike, as train.{options.src} and train.{options.tgt}; or leave out --tgt for text in one language."
     )

@@ -8,12 +8,12 @@ import polars as pl
 
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import LEDGER
-from corpustools.core.settings import Settings
 from corpustools.io.readers import frames
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.source import Source
 
 
-def read(source: Source, settings: Settings) -> Iterator[pl.DataFrame]:
+def read(source: Source, options: ReadOptions) -> Iterator[pl.DataFrame]:
     """An earlier OUT comes without its ids and scores, which the new run gives anew."""
     with source.open() as stream:
         try:
@@ -21,8 +21,8 @@ def read(source: Source, settings: Settings) -> Iterator[pl.DataFrame]:
             if source.format == "out" and {"translation", "text"} & set(table.collect_schema()):
                 table = table.drop(set(LEDGER) - {"drafted_by"}, strict=False)
                 columns = None if "translation" in table.collect_schema() else "text"
-                settings = replace(settings, columns=columns, text_column=None)
-            yield from frames.read(table, source, settings)
+                options = replace(options, columns=columns, text_column=None)
+            yield from frames.read(table, source, options)
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
             cause = str(error).partition("\n")[0]
             raise InputError(f"{source} is not a whole Parquet file ({cause}). Download or write it again.") from error

@@ -6,25 +6,25 @@ from itertools import chain
 import polars as pl
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
 from corpustools.io.readers.decoding import line_list, line_series, text_blocks
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import SMALL_BYTES, Part
 from corpustools.io.readers.source import Source
 
 Lines = list[str] | pl.Series
 
 
-def read(source: Source, settings: Settings) -> Iterator[Part]:
+def read(source: Source, options: ReadOptions) -> Iterator[Part]:
     """One language."""
     done = 0
-    for lines in _lines(source, settings):
+    for lines in _lines(source, options):
         yield from _rows(done, source_original=lines)
         done += len(lines)
 
 
-def read_pair(source: Source, target: Source, settings: Settings) -> Iterator[Part]:
+def read_pair(source: Source, target: Source, options: ReadOptions) -> Iterator[Part]:
     """Two files, line by line. Only blank lines at the end may make one longer than the other."""
-    streams = _lines(source, settings), _lines(target, settings)
+    streams = _lines(source, options), _lines(target, options)
     held: list[Lines] = [[], []]
     done = 0
     while True:
@@ -45,8 +45,8 @@ def read_pair(source: Source, target: Source, settings: Settings) -> Iterator[Pa
         )
 
 
-def _lines(source: Source, settings: Settings) -> Iterator[Lines]:
-    for block in text_blocks(source, settings.encoding):
+def _lines(source: Source, options: ReadOptions) -> Iterator[Lines]:
+    for block in text_blocks(source, options.encoding):
         yield line_list(block) if len(block) < SMALL_BYTES else line_series(block)
 
 

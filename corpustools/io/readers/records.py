@@ -7,9 +7,9 @@ import polars as pl
 
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import PRIVATE, RECORD, metadata_name
-from corpustools.core.settings import Settings
 from corpustools.io.readers.decoding import BAD_BYTES
 from corpustools.io.readers.names import SPLIT_NAMES
+from corpustools.io.readers.options import ReadOptions
 
 # One row, with `line` and columns of text. Readers yield these for small files and odd rows, and frames otherwise.
 Record = dict[str, Any]
@@ -48,7 +48,7 @@ def frame_of(records: list[Record]) -> pl.DataFrame:
     )
 
 
-def batches(parts: Iterable[Part], settings: Settings) -> Iterator[pl.DataFrame]:
+def batches(parts: Iterable[Part], options: ReadOptions) -> Iterator[pl.DataFrame]:
     """Finished frames of a bounded size, in order. The rows of many small files share one."""
     empty_before = 0
     for rows in _frames(parts):
@@ -58,7 +58,7 @@ def batches(parts: Iterable[Part], settings: Settings) -> Iterator[pl.DataFrame]
         gap = rows.select(position - last_filled).to_series()
         empty_before = gap[-1]
         if (rows := rows.filter(gap <= MAX_EMPTY_ROWS)).height:
-            yield _finish(rows, settings)
+            yield _finish(rows, options)
 
 
 def _frames(parts: Iterable[Part]) -> Iterator[pl.DataFrame]:
@@ -79,8 +79,8 @@ def _frames(parts: Iterable[Part]) -> Iterator[pl.DataFrame]:
         yield frame_of(records)
 
 
-def _finish(rows: pl.DataFrame, settings: Settings) -> pl.DataFrame:
-    texts = ["source_original", "target_original"][: 2 if settings.tgt else 1]
+def _finish(rows: pl.DataFrame, options: ReadOptions) -> pl.DataFrame:
+    texts = ["source_original", "target_original"][: 2 if options.tgt else 1]
     metadata = [name for name in rows.columns if name not in RECORD or name == "drafted_by"]
     rows = rows.with_columns(pl.lit(None, RECORD[name]).alias(name) for name in RECORD if name not in rows)
     rows = rows.with_columns(
@@ -88,7 +88,9 @@ def _finish(rows: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     )
     damaged = pl.col(*texts, *metadata).str.contains(BAD_BYTES, literal=True)
     if rows.select(pl.any_horizontal(damaged).any()).item():
-        lost = pl.any_horizontal(pl.col(texts).str.contains(BAD_BYTES, literal=True)) & settings.runs("bad_encoding")
+        lost = pl.any_horizontal(pl.col(texts).str.contains(BAD_BYTES, literal=True)) & (
+            "bad_encoding" not in options.skip
+        )
         rows = rows.with_columns(
             pl.col(*texts, *metadata).str.replace_all(BAD_BYTES, "\ufffd", literal=True),
             reason=pl.when(lost).then(pl.lit("bad_encoding")).otherwise("reason"),

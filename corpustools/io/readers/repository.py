@@ -9,9 +9,8 @@ from typing import Any
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import SPLITS
 from corpustools.core.progress import log
-from corpustools.core.settings import Settings
-from corpustools.io.readers.names import sides_of
-from corpustools.io.readers.paths import fit_of, in_other_languages, words_in
+from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.path_languages import fit_of, in_other_languages, words_in
 
 Files = dict[str, str | None]  # each file's path in the folder, with the split that the card gives it
 
@@ -30,7 +29,7 @@ def is_out(names: Sequence[str]) -> bool:
     return any(map(_SHARD.fullmatch, names))
 
 
-def choose_files(folder: Path, names: Sequence[str], settings: Settings, part: str = "") -> Files:
+def choose_files(folder: Path, names: Sequence[str], options: ReadOptions, part: str = "") -> Files:
     """Of all the files of a folder, those to read. `part` narrows them to a path, a pattern or a config's name."""
     names = [name for name in names if not NOT_DATA.search(name) or name == part]
     if is_out(names) and not part:
@@ -42,8 +41,8 @@ def choose_files(folder: Path, names: Sequence[str], settings: Settings, part: s
         return {name: listed.get(name) for name in _matching(names, part)} or configs.get(part, {})
     if not configs:
         return dict.fromkeys(names)
-    chosen = _in_languages(list(configs), settings) or ([default] if default in configs else [])
-    if not chosen and sum(any(word.language for word in words_in(name, settings)) for name in configs) > 1:
+    chosen = _in_languages(list(configs), options) or ([default] if default in configs else [])
+    if not chosen and sum(any(word.language for word in words_in(name, options)) for name in configs) > 1:
         raise InputError(
             f"The dataset has no config in the languages asked for. It has: {', '.join(list(configs)[:30])}. "
             "Check --src and --tgt, or name the files or the folder to read."
@@ -54,14 +53,14 @@ def choose_files(folder: Path, names: Sequence[str], settings: Settings, part: s
     return files
 
 
-def _in_languages(configs: Sequence[str], settings: Settings) -> list[str]:
+def _in_languages(configs: Sequence[str], options: ReadOptions) -> list[str]:
     """The closest of the configs that name both languages; or else of those that name one, and no third."""
-    sides = sides_of(settings)
-    fits = {name: [fit_of(name, side, settings) for side in sides] for name in configs}
+    sides = options.languages
+    fits = {name: [fit_of(name, side, options) for side in sides] for name in configs}
     if both := {name: sum(fit) for name, fit in fits.items() if fit and all(fit)}:
         return [name for name, fit in both.items() if fit == max(both.values())]
-    other = in_other_languages(configs, settings)
-    single = [name for name in configs if name not in other and not any(it.in_pair for it in words_in(name, settings))]
+    other = in_other_languages(configs, options)
+    single = [name for name in configs if name not in other and not any(it.in_pair for it in words_in(name, options))]
     best = [max((fits[name][at] for name in single), default=0) for at in range(len(sides))]
     return [name for name in single if any(0 < fit == most for fit, most in zip(fits[name], best, strict=True))]
 

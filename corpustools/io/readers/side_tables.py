@@ -7,28 +7,28 @@ import polars as pl
 
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import RECORD
-from corpustools.core.settings import Settings
 from corpustools.io.readers.modules import reader_of
-from corpustools.io.readers.names import ROLES, language_in, side_of, sides_of, words_of
+from corpustools.io.readers.names import ROLES, language_in, side_of, words_of
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import UNNAMED, batches
 from corpustools.io.readers.source import Source
 
 
-def holds_one_language(table: Source, side: str, settings: Settings) -> bool:
+def holds_one_language(table: Source, side: str, options: ReadOptions) -> bool:
     """Whether a table has that side's text, with an id or with nothing else, and no column for the other side."""
     try:
-        names = _metadata(next(_batches(table, side, settings), pl.DataFrame()))
+        names = _metadata(next(_batches(table, side, options), pl.DataFrame()))
     except InputError:
         return False
     labels = [_label(name) for name in names]
-    has_other_side = any(side_of(language_in(it), settings) or it in ROLES for it in labels if it != "id")
+    has_other_side = any(side_of(language_in(it), options) or it in ROLES for it in labels if it != "id")
     return not names or ("id" in labels and not has_other_side and not any(UNNAMED in name for name in names))
 
 
-def read_pair(source: Source, target: Source, settings: Settings) -> Iterator[pl.DataFrame]:
+def read_pair(source: Source, target: Source, options: ReadOptions) -> Iterator[pl.DataFrame]:
     """A row that one table lacks has an empty side. Columns in which the two differ describe one side, and are left."""
     first, second = (
-        pl.concat([pl.DataFrame(schema=RECORD), *_batches(table, side, settings)], how="diagonal")
+        pl.concat([pl.DataFrame(schema=RECORD), *_batches(table, side, options)], how="diagonal")
         for table, side in ((source, "source"), (target, "target"))
     )
     shared = [name for name in _metadata(first) if name in second]
@@ -52,8 +52,8 @@ def read_pair(source: Source, target: Source, settings: Settings) -> Iterator[pl
     yield rows.with_columns(pl.coalesce(name, f"{name}\0") for name in both).drop(*differ, *(f"{it}\0" for it in both))
 
 
-def _batches(table: Source, side: str, settings: Settings) -> Iterator[pl.DataFrame]:
-    alone = replace(settings, src=sides_of(settings)[side].tag, tgt=None, columns=None, text_column=None)
+def _batches(table: Source, side: str, options: ReadOptions) -> Iterator[pl.DataFrame]:
+    alone = replace(options, src=options.languages[side].tag, tgt=None, columns=None, text_column=None)
     return batches(reader_of(table.format).read(table, alone), alone)
 
 

@@ -6,23 +6,23 @@ from statistics import median
 
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
-from corpustools.core.settings import Settings
 from corpustools.io.readers import grid, workbook
 from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.header import SAMPLE_ROWS, Row, find_header
 from corpustools.io.readers.names import SPLIT_NAMES
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import Record
 from corpustools.io.readers.source import Source
 
 
-def read(source: Source, settings: Settings) -> Iterator[Record]:
+def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """Every sheet that holds the corpus, or the one that `--sheet` names. `line` is the row's number in its sheet."""
     with source.open() as stream:
         content = stream.read(workbook.MAX_WORKBOOK_BYTES + 1)
-    sheets = workbook.read_sheets(content, source, [settings.sheet] if settings.sheet else [])
+    sheets = workbook.read_sheets(content, source, [options.sheet] if options.sheet else [])
     if len(sheets) == 1:
         ((name, sheet),) = sheets.items()
-        yield from _records(sheet, sheet.rows(), f"{source}, sheet {name!r}", settings)
+        yield from _records(sheet, sheet.rows(), f"{source}, sheet {name!r}", options)
         return
     header: Row = ()
     skipped = []
@@ -30,7 +30,7 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
         sample = sheet.cells.head(SAMPLE_ROWS).rows()
         rows = sheet.rows()
         where = f"{source}, sheet {name!r} (see --sheet)"
-        if (at := find_header(sample, settings) if sheet.cells.width > 1 or not settings.tgt else None) is not None:
+        if (at := find_header(sample, options) if sheet.cells.width > 1 or not options.tgt else None) is not None:
             header, above = sample[at], sample[at + 1 :]
         elif header and _lengths_agree(sample, above):
             rows = chain([(0, header)], rows)  # the table goes on from the sheet before
@@ -39,7 +39,7 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
             continue
         extra = {"sheet": name} | ({"input_split": name} if name.lower() in SPLIT_NAMES else {})
         try:
-            yield from (record | extra for record in _records(sheet, rows, where, settings))
+            yield from (record | extra for record in _records(sheet, rows, where, options))
         except UnreadableError as error:
             skipped.append(str(error))
     if sheets and len(skipped) == len(sheets):
@@ -55,8 +55,8 @@ def _lengths_agree(rows: Sequence[Row], others: Sequence[Row]) -> bool:
 
 
 def _records(
-    sheet: workbook.Sheet, rows: Iterator[tuple[int, Row]], where: str, settings: Settings
+    sheet: workbook.Sheet, rows: Iterator[tuple[int, Row]], where: str, options: ReadOptions
 ) -> Iterator[Record]:
-    for record in grid.read(rows, where, settings, sheet.hidden_columns):
-        is_hidden = record["line"] in sheet.hidden_rows and settings.runs("hidden_row")
+    for record in grid.read(rows, where, options, sheet.hidden_columns):
+        is_hidden = record["line"] in sheet.hidden_rows and "hidden_row" not in options.skip
         yield {"reason": "hidden_row"} | record if is_hidden else record

@@ -8,7 +8,6 @@ from statistics import median
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import PRIVATE, metadata_name
 from corpustools.core.progress import log
-from corpustools.core.settings import Settings
 from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.header import (
     METADATA_WORDS,
@@ -25,9 +24,9 @@ from corpustools.io.readers.names import (
     SPLIT_NAMES,
     language_in,
     languages_mentioned,
-    sides_of,
     words_of,
 )
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import ARTICLE_TEXT, UNNAMED, require_few_columns
 from corpustools.languages.tags import Language, closeness
 
@@ -38,18 +37,18 @@ _PRIVATE_VALUE = re.compile(r"[^\s@/]+@[^\s@/]+\.\w+$|file://|[A-Za-z]:\\|\\\\\w
 
 
 def name_columns(
-    header: Row, sample: Sequence[Row], where: object, settings: Settings, hidden: Container[int] = ()
+    header: Row, sample: Sequence[Row], where: object, options: ReadOptions, hidden: Container[int] = ()
 ) -> list[str]:
     """Each column's name in a record. `header` has an empty name for each column that the file does not name."""
     require_few_columns(len(header), where)
     header = [" ".join(name.split()) for name in header]
     cells = [[row[i] for row in sample if i < len(row) and row[i].strip()] for i in range(len(header))]
-    asked = asked_for(settings)
-    chosen = [_position(name, header, where) for name in asked] or _choose(header, cells, hidden, where, settings)
+    asked = asked_for(options)
+    chosen = [_position(name, header, where) for name in asked] or _choose(header, cells, hidden, where, options)
     if len(set(chosen)) < len(chosen):
         raise InputError("--columns names one column twice. Give the source column, then the target column.")
     roles = dict(zip(chosen, ("source_original", "target_original"), strict=False))
-    if settings.text_column or (not settings.tgt and not asked and _holds_articles(cells[chosen[0]], where)):
+    if options.text_column or (not options.tgt and not asked and _holds_articles(cells[chosen[0]], where)):
         roles = {chosen[0]: ARTICLE_TEXT}
     if not any(header) and is_europarl(sample):
         header[2:8] = _EUROPARL[: len(header) - 2]
@@ -90,12 +89,12 @@ def _position(name: str, header: Row, where: object) -> int:
     raise InputError(f"{where} has no column {name!r}. Give a name or a number from: {_listed(header)}.")
 
 
-def _choose(header: Row, cells: Sequence[Row], hidden: Container[int], where: object, settings: Settings) -> list[int]:
+def _choose(
+    header: Row, cells: Sequence[Row], hidden: Container[int], where: object, options: ReadOptions
+) -> list[int]:
     """Columns go by language, then by role. Those left over are taken in order, if they hold text."""
-    sides = sides_of(settings)
-    candidates = [
-        i for i, label in enumerate(header) if i not in hidden and not _is_provenance(label, header, settings)
-    ]
+    sides = options.languages
+    candidates = [i for i, label in enumerate(header) if i not in hidden and not _is_provenance(label, header, options)]
     texts = [i for i in candidates if is_text(cells[i]) and not set(words_of(header[i])) & METADATA_WORDS]
     chosen: dict[str, int] = {}
     for score in (_names_language, _mentions_language, _names_role):
@@ -107,37 +106,37 @@ def _choose(header: Row, cells: Sequence[Row], hidden: Container[int], where: ob
                 chosen[side] = best[0]
             elif side not in chosen and best and min(len(header), len(texts)) > len(sides):
                 cause = f"more than one column could hold the {language.name} text"
-                raise InputError(_way_out(where, cause, header, settings))
+                raise InputError(_way_out(where, cause, header, options))
     missing = [side for side in sides if side not in chosen]
     for side, (i, label) in product(missing, enumerate(header)):
         if i in hidden and (_names_language(label, side, sides[side]) or _names_role(label, side, sides[side])):
-            raise InputError(_way_out(where, f"the column {label!r} is hidden", header, settings))
+            raise InputError(_way_out(where, f"the column {label!r} is hidden", header, options))
     free = [i for i in candidates if i not in chosen.values()]
     texts = [i for i in texts if i in free]
     if len(prose := [i for i in texts if not is_category(cells[i])]) >= len(missing):
         texts = prose
-    if len(free) > len(missing) or (settings.tgt and {label.lower() for label in header} <= METADATA_WORDS):
+    if len(free) > len(missing) or (options.tgt and {label.lower() for label in header} <= METADATA_WORDS):
         free = texts if len(texts) >= len(missing) or any(header) else free
     if not any(header) or not missing:
         free = free[: len(missing)]
     fit = [
         i
         for i in free
-        if not _names_other_language(header[i], settings) and (not header[i] or not cells[i] or is_text(cells[i]))
+        if not _names_other_language(header[i], options) and (not header[i] or not cells[i] or is_text(cells[i]))
     ]
     if not len(free) == len(fit) == len(missing):
         cause = f"no column is named for the {' and '.join(sides[side].name for side in missing)} text"
-        raise (UnreadableError if len(fit) < len(missing) else InputError)(_way_out(where, cause, header, settings))
+        raise (UnreadableError if len(fit) < len(missing) else InputError)(_way_out(where, cause, header, options))
     chosen |= zip(missing, free, strict=True)
     return [chosen[side] for side in sides]
 
 
-def _is_provenance(label: str, header: Row, settings: Settings) -> bool:
+def _is_provenance(label: str, header: Row, options: ReadOptions) -> bool:
     """Where other columns are named for all the text, and none is "target", "source" tells where it came from."""
     labels = {name.lower() for name in header}
     if label.lower() != "source" or labels & {"target", "tgt"} or not labels & {*TEXT_LABELS, "content", "article"}:
         return False
-    target = sides_of(settings).get("target")
+    target = options.languages.get("target")
     return not target or any(
         _names_language(it, "target", target) or _names_role(it, "target", target) for it in header
     )
@@ -152,9 +151,9 @@ def _mentions_language(name: str, _side: str, language: Language) -> int:
     return max((closeness(found, language) for found in mentioned), default=0)
 
 
-def _names_other_language(name: str, settings: Settings) -> bool:
+def _names_other_language(name: str, options: ReadOptions) -> bool:
     found = known_language(name)
-    return bool(found) and not any(closeness(found, language) for language in sides_of(settings).values())
+    return bool(found) and not any(closeness(found, language) for language in options.languages.values())
 
 
 def _names_role(name: str, side: str, _language: Language) -> int:
@@ -173,8 +172,8 @@ def _holds_articles(cells: Row, where: object) -> bool:
     return True
 
 
-def _way_out(where: object, cause: str, header: Row, settings: Settings) -> str:
-    flag = "--columns SOURCE,TARGET" if settings.tgt else "--columns NAME, or --text-column NAME for whole articles"
+def _way_out(where: object, cause: str, header: Row, options: ReadOptions) -> str:
+    flag = "--columns SOURCE,TARGET" if options.tgt else "--columns NAME, or --text-column NAME for whole articles"
     return f"{where}: {cause}. Its columns are: {_listed(header)}. Check --src and --tgt, or choose with {flag}."
 
 

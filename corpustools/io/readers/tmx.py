@@ -2,25 +2,24 @@
 
 from collections.abc import Iterator
 
-from corpustools.core.settings import Settings
 from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.names import pick_languages
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import Record, malformed
 from corpustools.io.readers.source import Source
 from corpustools.io.readers.text_columns import column_name
 from corpustools.io.readers.xml_records import Element, elements
 from corpustools.languages.packs import Pack
-from corpustools.languages.sides import packs_of
 from corpustools.text.repair import inline_codes
 
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
-def read(source: Source, settings: Settings) -> Iterator[Record]:
+def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """A row for each unit, with its id, properties and note. A language that a unit lacks is an empty side."""
     seen: dict[tuple[str, ...], dict[str, str]] = {}
-    pack = packs_of(settings)["source"]
-    for line, unit in elements(source, "tu", "tmx", settings):
+    pack = options.packs["source"]
+    for line, unit in elements(source, "tu", "tmx", options):
         if isinstance(unit, str):
             yield malformed(line, unit)
             continue
@@ -38,11 +37,11 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
                 name = column_name(child.get("type") or child.tag, [value])
                 record[name] = f"{record[name]}; {value}" if name in record else value
         if (tags := tuple(texts)) not in seen:
-            seen[tags] = pick_languages(tags, settings)
+            seen[tags] = pick_languages(tags, options)
         for column, tag in seen[tags].items():
             record[column] = texts[tag]
         yield record
-    if seen and all(len(picked) < (2 if settings.tgt else 1) for picked in seen.values()):
+    if seen and all(len(picked) < (2 if options.tgt else 1) for picked in seen.values()):
         held = ", ".join(sorted({tag for tags in seen for tag in tags}))
         raise UnreadableError(
             f"{source} has no unit in the languages asked for. It holds: {held}. Check --src and --tgt."

@@ -3,13 +3,13 @@
 import polars as pl
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
-from corpustools.io.readers.names import pick_languages, sides_of
+from corpustools.io.readers.names import pick_languages
+from corpustools.io.readers.options import ReadOptions
 
 _FIELDS = {"language", "translation"}
 
 
-def fix_languages(rows: pl.DataFrame, settings: Settings) -> tuple[pl.DataFrame, pl.Series]:
+def fix_languages(rows: pl.DataFrame, options: ReadOptions) -> tuple[pl.DataFrame, pl.Series]:
     """The rows with a column for each of the run's languages, and the number from 0 of the row that each came from.
 
     A row with several texts in a language gives every combination. Any other table comes back as it is.
@@ -25,9 +25,9 @@ def fix_languages(rows: pl.DataFrame, settings: Settings) -> tuple[pl.DataFrame,
         raise InputError(f"In the column {name!r}, a row has more or fewer texts than languages. Mend the dataset.")
     else:
         entries = entries.unnest(name).explode(*_FIELDS)
-    picked = pick_languages(entries["language"].drop_nulls().unique().sort().to_list(), settings)
+    picked = pick_languages(entries["language"].drop_nulls().unique().sort().to_list(), options)
     texts = numbers.to_frame("row")
-    for side, language in sides_of(settings).items():
+    for side, language in options.languages.items():
         own = entries.filter(language=picked.get(f"{side}_original", "")).select(
             "row", pl.col("translation").alias(language.tag)
         )

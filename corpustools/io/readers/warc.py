@@ -12,8 +12,8 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecord
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
 from corpustools.io.readers.decoding import MAX_RECORD_BYTES, decode
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.pages import article, require_one_language
 from corpustools.io.readers.records import ARTICLE_TEXT, Record, malformed
 from corpustools.io.readers.source import Source
@@ -24,14 +24,14 @@ _UNPACKED = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:[!?]|html|head|body)", re.IGNO
 _CHUNK_SIZE = re.compile(rb"[0-9A-Fa-f]+ *(?:;.*)?\r\n")
 
 
-def read(source: Source, settings: Settings) -> Iterator[Record]:
+def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """An article for each page that was served whole, or for each text of a WET file. `line` counts all records."""
-    require_one_language(source, settings)
+    require_one_language(source, options)
     with source.open() as stream:
         number = 0
         try:
             for number, record in enumerate(WARCIterator(stream), 1):
-                if page := _page(record, number, settings):
+                if page := _page(record, number, options):
                     yield page
                 while record.raw_stream.read(1 << 20):
                     pass
@@ -42,7 +42,7 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
             raise InputError(f"{source} is not a valid WARC after record {number}. Download it again.") from error
 
 
-def _page(record: ArcWarcRecord, number: int, settings: Settings) -> Record | None:
+def _page(record: ArcWarcRecord, number: int, options: ReadOptions) -> Record | None:
     url = record.rec_headers.get_header("WARC-Target-URI")
     http = record.http_headers
     kind = (http or record.rec_headers).get_header("Content-Type", "text/html").lower()
@@ -55,7 +55,7 @@ def _page(record: ArcWarcRecord, number: int, settings: Settings) -> Record | No
         return {**malformed(number, url or ""), "url": url}
     if not is_page:
         return {"line": number, ARTICLE_TEXT: decode(content, url, "utf-8"), "url": url}
-    return article(content, number, settings, kind) | ({"url": url} if url else {})
+    return article(content, number, options, kind) | ({"url": url} if url else {})
 
 
 def _payload(record: ArcWarcRecord) -> bytes:

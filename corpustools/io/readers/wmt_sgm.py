@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
 from corpustools.io.readers.decoding import whole_text
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import Record
 from corpustools.io.readers.source import Source
 
@@ -14,9 +14,9 @@ _MARK = re.compile(r"<doc\s([^<>]*)>|<seg\b([^<>]*)>((?:[^<]+|<(?!/?(?:seg|doc)\
 _ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 
 
-def read(source: Source, settings: Settings) -> Iterator[Record]:
+def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """A row for each segment, with its ids and its document's genre and original language."""
-    text = whole_text(source, settings.encoding)
+    text = whole_text(source, options.encoding)
     about: Record = {}
     line, done = 1, 0
     for mark in _MARK.finditer(text):
@@ -28,13 +28,13 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
             yield {"docid": None, **about, "segid": attributes(mark[2]).get("id"), **segment}
 
 
-def read_pair(source: Source, target: Source, settings: Settings) -> Iterator[Record]:
+def read_pair(source: Source, target: Source, options: ReadOptions) -> Iterator[Record]:
     """Segments pair up by document and segment id, in whatever order. One without a partner has an empty side."""
     references: dict[tuple[str, str], list[Record]] = defaultdict(list)
-    for record in read(target, settings):
+    for record in read(target, options):
         references[record["docid"], record["segid"]].append(record)
     total = len(references)
-    for record in read(source, settings):
+    for record in read(source, options):
         for reference in references.pop((record["docid"], record["segid"]), [{}]):
             reason = record["reason"] or reference.get("reason")
             yield {**record, "target_original": reference.get("source_original"), "reason": reason}

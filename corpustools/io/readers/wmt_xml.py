@@ -2,28 +2,28 @@
 
 from collections.abc import Iterator
 
-from corpustools.core.settings import Settings
 from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.names import pick_languages
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import Record, malformed
 from corpustools.io.readers.source import Source
 from corpustools.io.readers.text_columns import column_name
 from corpustools.io.readers.xml_records import Element, elements
 
 
-def read(source: Source, settings: Settings) -> Iterator[Record]:
+def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """A row for each segment and each reference of it. `hyp` is machine output, and is left out."""
     held: set[str] = set()
     is_found = False
-    for line, document in elements(source, "doc", "dataset", settings):
+    for line, document in elements(source, "doc", "dataset", options):
         if isinstance(document, str):
             yield malformed(line, document)
             continue
         versions = list(document.iterchildren("src", "ref"))
         tags = [version.get("lang", "") for version in versions]
         held.update(tags)
-        picked = pick_languages(tags, settings)
-        is_found = is_found or len(picked) == (2 if settings.tgt else 1)
+        picked = pick_languages(tags, options)
+        is_found = is_found or len(picked) == (2 if options.tgt else 1)
         sources, targets = (
             [version for version in versions if version.get("lang", "") == picked.get(column)] or [None]
             for column in ("source_original", "target_original")

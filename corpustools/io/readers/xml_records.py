@@ -10,31 +10,31 @@ from typing import Any
 from lxml import etree
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
 from corpustools.io.readers.decoding import require_bounded, utf8_chunks
+from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.source import Source
 
 Element = Any  # lxml ships no types
 
 
-def elements(source: Source, tag: str, root: str, settings: Settings) -> Iterator[tuple[int, str | Element]]:
+def elements(source: Source, tag: str, root: str, options: ReadOptions) -> Iterator[tuple[int, str | Element]]:
     """Each `tag` element with its line; or its text, if it is not well formed or is nested over 256 deep."""
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-    for line, markup in _cut(source, tag, root, settings):
+    for line, markup in _cut(source, tag, root, options):
         try:
             yield line, etree.fromstring(markup, parser)
         except etree.XMLSyntaxError:
             yield line, markup.decode()
 
 
-def _cut(source: Source, tag: str, root: str, settings: Settings) -> Iterator[tuple[int, bytes]]:
+def _cut(source: Source, tag: str, root: str, options: ReadOptions) -> Iterator[tuple[int, bytes]]:
     marks = re.compile(
         rf"<(?:(?P<start>{tag}[\s>/])|(?P<end>/{tag}\s*>)|(?P<last>/{root}\s*>)"
         r"|!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:]]>|\Z))".encode(),
         re.DOTALL,
     )
     text, line, is_closed = b"", 1, False
-    for chunk in utf8_chunks(source, settings.encoding):
+    for chunk in utf8_chunks(source, options.encoding):
         text += chunk
         start, done = None, 0
         for mark in marks.finditer(text):

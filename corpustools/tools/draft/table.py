@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from corpustools.config import configure
+from corpustools.config import configure, pair_of, read_options
 from corpustools.core.errors import InputError, require_extra
 from corpustools.core.ledger import metadata_columns
 from corpustools.core.paths import named_paths
@@ -18,7 +18,6 @@ from corpustools.io.readers import Input, read
 from corpustools.io.readers.names import language_in
 from corpustools.io.writers import format_for, write_table
 from corpustools.languages.packs import Pack
-from corpustools.languages.sides import packs_of
 from corpustools.languages.tags import Language, closeness
 from corpustools.text.repair import repair
 from corpustools.text.sentences import split_sentences
@@ -47,7 +46,7 @@ def draft(
     _check(settings, min(beams, batch_size))
     format = format_for(out)
     check_destination(out, "draft", [*inputs, model, options.get("config"), *named_paths(settings)], overwrite)
-    source, target = packs_of(settings).values()
+    source, target = pair_of(settings).packs.values()
     rows = _read_sources(inputs, source, settings)
     out.parent.mkdir(parents=True, exist_ok=True)
     targets: list[str | None] = [None] * rows.height
@@ -84,7 +83,7 @@ def _check(settings: Settings, least_count: int) -> None:
 
 def _read_sources(inputs: Sequence[Input], pack: Pack, settings: Settings) -> pl.DataFrame:
     """The repaired `source` of each record that has text, and its metadata."""
-    records = pl.concat(read(inputs, replace(settings, tgt=None)), how="diagonal")
+    records = pl.concat(read(inputs, replace(read_options(settings), tgt=None)), how="diagonal")
     if not (unreadable := records.drop_nulls("reason")).is_empty():
         origin, line, reason = unreadable.select("origin", "line", "reason").row(0)
         log.warning(

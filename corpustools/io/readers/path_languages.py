@@ -9,8 +9,8 @@ from itertools import groupby, takewhile
 
 import langcodes
 
-from corpustools.core.settings import Settings
-from corpustools.io.readers.names import ROLES, SPLIT_NAMES, language_in, side_of, sides_of
+from corpustools.io.readers.names import ROLES, SPLIT_NAMES, language_in, side_of
+from corpustools.io.readers.options import ReadOptions
 from corpustools.languages.tags import Language, closeness, find_language
 
 _PIECE = re.compile(r"(?<=[A-Z][a-z]{3}_)[a-z]{4}\d{4}|[A-Z]?[a-z]+(?=[A-Z])|[^\W\d_]+|\d+")
@@ -25,7 +25,7 @@ _WORDS = frozenset(
 
 
 @dataclass(frozen=True)
-class Word:
+class PathWord:
     """A word, a number or a whole language tag in a path."""
 
     text: str  # in lower case
@@ -35,14 +35,15 @@ class Word:
     in_pair: bool = False  # one of several languages in a row, as in "fr-en"
 
 
-def words_in(path: str, settings: Settings) -> list[Word]:
+@lru_cache(maxsize=1 << 15)
+def words_in(path: str, options: ReadOptions) -> list[PathWord]:
     """The words of a path, each with the language that it names."""
-    return _words_in(path, settings.src, settings.tgt)
+    return [word for number, part in enumerate(re.split(r"[/.]", path)) for word in _words(part, number, options)]
 
 
-def language_of(path: str, settings: Settings) -> Language | None:
+def language_of(path: str, options: ReadOptions) -> Language | None:
     """The language of a one-sided file: the last that its path names. In `fr-en/a.src`, it is French."""
-    words = words_in(path, settings)
+    words = words_in(path, options)
     pair = [word for word in words if word.in_pair][-2:]
     role = _role(path, words)
     for word in reversed(words):
@@ -57,20 +58,20 @@ def language_of(path: str, settings: Settings) -> Language | None:
     return own[0] if len(own) == 1 else None
 
 
-def side_in_path(path: str, settings: Settings) -> str | None:
+def side_in_path(path: str, options: ReadOptions) -> str | None:
     """The side that a file's path names, by its language or else by its role. "fr-en" names neither."""
-    language = language_of(path, settings)
-    return side_of(language, settings) if language else _role(path, words_in(path, settings))
+    language = language_of(path, options)
+    return side_of(language, options) if language else _role(path, words_in(path, options))
 
 
-def in_other_languages(paths: Sequence[str], settings: Settings) -> set[str]:
+def in_other_languages(paths: Sequence[str], options: ReadOptions) -> set[str]:
     """The paths that name another language where some of them name the run's: `en-pcm/` beside `en-hau/`."""
     own, other = set(), {}
     for path in paths:
-        words = words_in(path, settings)
+        words = words_in(path, options)
         if pair := [word for word in words if word.in_pair]:
             place: tuple[str, ...] = ("any pair",)
-            if {word.side for word in pair} >= set(sides_of(settings)):
+            if {word.side for word in pair} >= set(options.languages):
                 own.add(place)
             elif not all(word.side for word in pair):
                 other[path] = place
@@ -85,35 +86,29 @@ def in_other_languages(paths: Sequence[str], settings: Settings) -> set[str]:
     return {path for path, place in other.items() if place in own}
 
 
-def fit_of(path: str, side: str, settings: Settings) -> int:
+def fit_of(path: str, side: str, options: ReadOptions) -> int:
     """The `closeness` of the best tag for a side in a path."""
-    wanted = sides_of(settings)[side]
-    return max((closeness(word.language, wanted) for word in words_in(path, settings) if word.side == side), default=0)
+    wanted = options.languages[side]
+    return max((closeness(word.language, wanted) for word in words_in(path, options) if word.side == side), default=0)
 
 
-def _role(path: str, words: list[Word]) -> str | None:
+def _role(path: str, words: list[PathWord]) -> str | None:
     name = len(re.findall(r"[/.]", path[: path.rfind("/") + 1]))
     return next((ROLES[word.text] for word in reversed(words) if word.part >= name and word.text in ROLES), None)
 
 
-@lru_cache(maxsize=1 << 15)
-def _words_in(path: str, src: str, tgt: str | None) -> list[Word]:
-    return [word for number, part in enumerate(re.split(r"[/.]", path)) for word in _words(part, number, src, tgt)]
-
-
 @lru_cache(maxsize=4096)
-def _words(part: str, number: int, src: str, tgt: str | None) -> list[Word]:
-    settings = _settings(src, tgt)
+def _words(part: str, number: int, options: ReadOptions) -> list[PathWord]:
     is_pair_of_codes = bool(re.fullmatch("[a-z]{2,3}-[a-z]{2,3}", part))
-    found = [(text.lower(), _language(text, src, tgt, is_pair_of_codes)) for text in _tags(part, settings)]
+    found = [(text.lower(), _language(text, options, is_pair_of_codes)) for text in _tags(part, options)]
     found = [word for at, word in enumerate(found) if not _joins(found, at)]
     words = []
     for _, group in groupby(found, lambda word: word[1] is not None):
-        run = [(text, language, side_of(language, settings)) for text, language in group]
+        run = [(text, language, side_of(language, options)) for text, language in group]
         languages = [language for _, language, _ in run if language]
         is_pair = len({side or it for _, it, side in run}) > 1 and (len(run) == len(found) or any(it[2] for it in run))
         words += [
-            Word(text, number, it, side, is_pair and it not in languages[:at])
+            PathWord(text, number, it, side, is_pair and it not in languages[:at])
             for at, (text, it, side) in enumerate(run)
         ]
     return words
@@ -124,13 +119,13 @@ def _joins(found: list[tuple[str, Language | None]], at: int) -> bool:
     return found[at][0] in ("2", "to") and 0 < at < len(found) - 1 and bool(found[at - 1][1] and found[at + 1][1])
 
 
-def _tags(part: str, settings: Settings) -> Iterator[str]:
+def _tags(part: str, options: ReadOptions) -> Iterator[str]:
     """The pieces of a name. Those of one tag or one name stay together, as in pt_BR and Asante_Twi."""
     pieces = _PIECE.findall(unicodedata.normalize("NFC", part))
     while pieces:
         text, size = pieces[0], 1
         may_continue = len(pieces) > 1 and text.isalpha() and (pieces[1] == "419" or not pieces[1].isdigit())
-        if may_continue and {side_of(language_in(it), settings) for it in pieces[:2]} != {"source", "target"}:
+        if may_continue and {side_of(language_in(it), options) for it in pieces[:2]} != {"source", "target"}:
             for count in range(2, min(len(pieces), 4) + 1):
                 if _TAG.fullmatch(tag := "_".join(pieces[:count])) and find_language(tag):
                     text, size = tag, count
@@ -141,14 +136,13 @@ def _tags(part: str, settings: Settings) -> Iterator[str]:
 
 
 @lru_cache(maxsize=4096)
-def _language(text: str, src: str, tgt: str | None, is_code: bool) -> Language | None:
+def _language(text: str, options: ReadOptions, is_code: bool) -> Language | None:
     """One of the run's languages however it is written; another only where it is unlikely to be a mere word."""
     if not text.isalpha():
         return None if text.isdigit() else find_language(text)
     if text.lower() in SPLIT_NAMES or text.lower() in ROLES:
         return None
-    settings = _settings(src, tgt)
-    if own := next((it for it in map(language_in, (text.lower(), text.title())) if side_of(it, settings)), None):
+    if own := next((it for it in map(language_in, (text.lower(), text.title())) if side_of(it, options)), None):
         return own
     language = None if text.lower() in _WORDS else find_language(text.lower())
     return language if language and (is_code or _is_widely_known(language.code)) else None
@@ -157,8 +151,3 @@ def _language(text: str, src: str, tgt: str | None, is_code: bool) -> Language |
 @cache
 def _is_widely_known(code: str) -> bool:
     return len(code) == 2 or langcodes.Language.make(code).speaking_population() >= 100_000
-
-
-@cache
-def _settings(src: str, tgt: str | None) -> Settings:
-    return Settings(src=src, tgt=tgt)
