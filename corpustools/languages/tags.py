@@ -149,12 +149,15 @@ def _by_name(text: str) -> langcodes.Language | None:
 
 
 def _tag_with_detail(text: str) -> str | None:
-    """For a name with a script or a region: "Chinese (Traditional)", "Portuguese (Brazil)", "English (US)"."""
+    """For a name with a script, a region or a variety: "Chinese (Traditional)", "English (US)", "Persian (Dari)"."""
     from language_data import names
 
     parts = re.fullmatch(r"([^()]+)\(([^()]+)\)", text)
     if not parts or not (language := find_language(parts[1])):
         return None
+    member = find_language(parts[2]) if len(parts[2]) > 3 else None
+    if member and member.macrolanguage == language.code != _individual_code(member):
+        return member.tag
     detail = names.name_to_code("script", parts[2], "en") or names.name_to_code("territory", parts[2], "en")
     if re.fullmatch("[A-Z]{2}", parts[2]) and parts[2].lower() != language.code:
         detail = parts[2]

@@ -3,7 +3,8 @@
 import pytest
 
 from corpustools.core.errors import InputError
-from corpustools.io.readers import decoding
+from corpustools.io.readers import decoding, read_sentences
+from corpustools.io.readers.options import ReadOptions
 
 FRENCH = [("It is summer.", "C’est l’été."), ("Tea and cake.", "Thé et gâteau.")]
 LITHUANIAN = [("Thank you.", "Ačiū jums."), ("A fine day.", "Graži diena.")]
@@ -105,3 +106,17 @@ def test_xml_that_falsely_declares_utf8_is_refused(pairs):
 def test_a_wrong_encoding_name_is_refused(pairs, encoding, message):
     with pytest.raises(InputError, match=message):
         pairs({"a.tsv": tsv(FRENCH, "utf-16-be")}, encoding=encoding)
+
+
+def test_a_file_that_is_half_in_a_code_page(pairs):
+    files = {"a.tsv": tsv(FRENCH * 40) + tsv(FRENCH * 20, "cp1252")}
+    with pytest.raises(InputError, match="--encoding cp1252"):
+        pairs(files)
+    assert pairs(files, encoding="cp1252") == FRENCH * 60
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
+def test_the_encoding_holds_for_side_files_too(save, encoding):
+    names = save({"a.tsv": tsv(FRENCH, encoding), "b.tsv": tsv([("It is late.", "Il est tard.")])})
+    sentences = {it for batch in read_sentences(names, ReadOptions("en", "fr", encoding=encoding)) for it in batch}
+    assert sentences == {*FRENCH[0], *FRENCH[1], "It is late.", "Il est tard."}

@@ -186,3 +186,36 @@ def test_a_long_gap_costs_few_rows(read, name, row, gap):
 
 def test_a_table_may_start_far_down(read):
     assert read({"a.tsv": "\n" * 100_000 + raw([("fr", "en"), ("Oui", "Yes")])}).row(0)[1:4] == (100_002, "Yes", "Oui")
+
+
+@pytest.mark.parametrize("kind", ["name last", "name first", "id last"])
+def test_columns_that_change_places_unannounced_give_no_pairs(pairs, saved, kind):
+    before = [(*pair, "Ama Mensah") if kind == "name first" else (str(n), *pair) for n, pair in enumerate(LONG)]
+    later = [*SHORT[:1], *LONG[:9], *SHORT[1:]]
+    after = [
+        ("Kofi Osei", *it) if kind == "name first" else (*it, "7" if "id" in kind else "Kofi Osei") for it in later
+    ]
+    assert pairs(saved([*before, *after, *before[:5]])) == LONG + LONG[:5]
+
+
+def test_notes_beside_short_pairs_are_no_change_of_columns(pairs):
+    notes = [(*pair, f"Checked by phone on day {n}.") for n, pair in enumerate(SHORT * 2)]
+    assert pairs({"a.tsv": raw([("en", "fr", "note"), *((*it, "ok") for it in LONG), *notes])}) == LONG + SHORT * 2
+
+
+@pytest.mark.parametrize("at", [0, 220])
+def test_a_later_header_in_other_words(pairs, saved, at):
+    heading = ("Translation", "Traduction")
+    rows = [("en", "fr"), *LONG[:at], ("Phrase originale", "Phrase traduite"), heading, *LONG[at:]]
+    files = saved([*rows, ("Kifaransa", "Kiingereza"), *swapped(LONG[:9])])
+    assert pairs(files) == [*LONG[:at], heading, *LONG[at:], *LONG[:9]]
+
+
+@pytest.mark.parametrize("header", [[], [("en", "fr")]])
+def test_empty_rows_at_the_top(pairs, saved, header):
+    assert pairs(saved([("", "")] * 300 + header + LONG)) == LONG
+
+
+def test_blank_lines_at_the_top_keep_their_rows(read):
+    files = {"a.tsv": raw(LONG), "a.jsonl": "".join(json.dumps({"en": a, "fr": b}) + "\n" for a, b in LONG)}
+    assert read({name: "\n" * 300 + it for name, it in files.items()})["line"].to_list() == [*range(1, 551)] * 2

@@ -56,10 +56,11 @@ def test_words_that_are_also_codes_skip_no_file(read, save):
     assert sorted(origins(read, save, names)) == ["a.tsv", "b.tsv", "en-fr.tsv", "my_en.tsv", "war.tsv"]
 
 
-def test_a_translation_memory_in_other_languages_stops_no_folder(pairs, save):
+def test_a_translation_memory_in_other_languages_gives_no_rows(read, save):
     unit = '<tu><tuv xml:lang="de"><seg>Ja</seg></tuv><tuv xml:lang="it"><seg>Sì</seg></tuv></tu>'
     save({"d/a.tsv": TSV, "d/b.tmx": f"<tmx><body>{unit}</body></tmx>"})
-    assert pairs(["d"]) == [("It is cold.", "Il fait froid.")]
+    save({"d/c.xml": '<dataset><doc id="a"><src lang="en"><seg id="1">Yes</seg></src></doc></dataset>'})
+    assert read(["d"])["origin"].to_list() == ["a.tsv"]
 
 
 def test_both_directions_of_a_wmt_test_set(read, save):
@@ -161,6 +162,8 @@ def splits(save, names, strict=True, held_out=()):
         ("corpus latest contest2020 protest devices", "- - - - -"),
         ("dev/news/a test/news/a corpus", "validation test -"),
         ("corpus train", "- -"),
+        ("train heldout Held-Out news_holdout tests evaluation", "train test test test test validation"),
+        ("corpus course-evaluation", "- -"),
         ("test", "-"),
         ("a-test b-test", "- -"),
     ],
@@ -179,3 +182,18 @@ def test_a_name_that_may_be_a_split_or_a_topic_is_refused(save, names, tmp_path)
 def test_a_dev_folder_further_up_may_just_hold_projects(save):
     with pytest.raises(InputError, match="could be a validation set"):
         splits(save, "dev/project/a other/a")
+
+
+def test_an_unknown_word_in_a_column_of_splits_is_refused(read, save):
+    words = ["train", "held-out", "", "blind"]
+    files = save({"a.tsv": "en\tfr\tsplit\n" + "".join(f"{TSV[:-1]}\t{word}\n" for word in words)})
+    assert read(files)["given_split"].to_list() == ["train", "test", None, None]
+    with pytest.raises(InputError, match=r"'blind'.*--resplit"):
+        list(readers.read(files, ReadOptions("en", "fr"), strict_splits=True))
+
+
+def test_a_variety_in_brackets_is_heeded(read, save):
+    save({f"d/English-French ({region}).tsv": TSV for region in ("Canada", "France")})
+    assert read(["d"], tgt="fr-FR")["origin"].to_list() == ["English-French (France).tsv"]
+    with pytest.raises(InputError, match="no column is named for the Persian text"):
+        read({"a.csv": "English,Persian (Dari)\nWater,آب\n"}, tgt="fa")

@@ -19,12 +19,13 @@ from corpustools.io.readers.articles import split_articles
 from corpustools.io.readers.decoding import BAD_BYTES, line_series, text_blocks
 from corpustools.io.readers.documents import document_text, unwrap
 from corpustools.io.readers.formats import UnreadableError
-from corpustools.io.readers.given_splits import Named, given_splits
+from corpustools.io.readers.given_splits import Named, given_splits, with_splits_of_column
 from corpustools.io.readers.inputs import Finder, with_origins
 from corpustools.io.readers.modules import reader_of
 from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.pairing import ONE_SIDED, Group, group_files
 from corpustools.io.readers.records import Part, batches
+from corpustools.io.readers.shifted_columns import reject_shifted
 from corpustools.io.readers.source import Source, shared_folders
 from corpustools.languages.packs import Pack
 from corpustools.text.sentences import split_sentences
@@ -55,7 +56,9 @@ def read(
             _labelled(rows, origin, split) for (origin, _, rows), split in zip(readings, splits, strict=True)
         )
         is_empty = True
-        for batch in batches(split_articles(parts, options), options):
+        for batch in reject_shifted(
+            with_splits_of_column(batches(split_articles(parts, options), options), strict_splits)
+        ):
             is_empty = False
             yield batch
     if is_empty:

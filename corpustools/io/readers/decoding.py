@@ -65,7 +65,9 @@ def text_blocks(source: Source, encoding: str | None) -> Iterator[bytes]:
 def utf8_chunks(source: Source, encoding: str | None) -> Iterator[bytes]:
     """The text as UTF-8 without a byte order mark, cut between any two characters."""
     with source.open() as stream:
-        yield from _as_utf8(iter(lambda: stream.read(BLOCK_BYTES), b""), source, encoding)
+        yield from _as_utf8(
+            iter(lambda: stream.read(BLOCK_BYTES) + stream.readline(BLOCK_BYTES), b""), source, encoding
+        )
 
 
 def line_series(block: bytes) -> pl.Series:
@@ -102,7 +104,10 @@ def _as_utf8(
     chunks = chain([head], chunks)
     named = _codec(encoding, name) if encoding else _declared_codec([*declared, *_xml_declaration(head)])
     # Declarations go stale, and one --encoding meets every file of a run.
-    codec = named if named and not _holds_utf8(head) else codecs.lookup("utf-8")
+    is_wide = named is not None and named.name.startswith(("utf-16", "utf-32"))
+    codec = named if named and not _holds_utf8(head) and (b"\0" in head or not is_wide) else codecs.lookup("utf-8")
+    if encoding and named and codec != named and not is_wide and not head.startswith(_BYTE_ORDER_MARKS[1:]):
+        chunks = (_recode_lines(chunk, named.name) for chunk in chunks)
     try:
         if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):  # the web's standard has no UTF-32
             texts = codecs.iterdecode(chunks, "utf-32", _MARK)
@@ -114,17 +119,31 @@ def _as_utf8(
         raise InputError(f"{name} is not {codec.name} text ({error}). Give another --encoding.") from error
 
 
+def _recode_lines(content: bytes, encoding: str) -> bytes:
+    """A file may be joined from UTF-8 and from a code page, so each line is read in the one that it fits."""
+    if BAD_BYTES not in content.decode(errors=_MARK):
+        return content
+    return b"".join(it if _holds_utf8(it) else it.decode(encoding, _MARK).encode() for it in content.splitlines(True))
+
+
 def _if_utf8(texts: Iterable[str], name: object) -> Iterator[bytes]:
-    """Refuse a file whose bad bytes are on more than a few lines, and outweigh the UTF-8 that it holds."""
-    line_ends = bad_lines = balance = 0
+    """Refuse a file whose bad bytes are on more than a few lines, and outweigh the UTF-8 that it holds.
+
+    Where they outweigh it only line by line, the file is partly in a code page, and a tenth of its lines are too many.
+    """
+    line_ends = bad_lines = foreign_lines = balance = 0
     for text in texts:
         content = text.encode()
         balance += _utf8_balance(text, content)
         line_ends += content.count(b"\n") or content.count(b"\r")
         if BAD_BYTES in text:
-            bad_lines += len(re.findall(rf"{BAD_BYTES}[^\r\n]*", text))
+            bad = [line for line in text.splitlines() if BAD_BYTES in line]
+            bad_lines += len(bad)
+            foreign_lines += sum(line.replace(BAD_BYTES, "").isascii() for line in bad)
             lines = line_ends + (not text.endswith(("\n", "\r")))
-            if balance < 0 and bad_lines > min(lines / 3, 2 + lines / 50, _FEW_LINES):
+            if foreign_lines > 2 + lines / 10 or (
+                balance < 0 and bad_lines > min(lines / 3, 2 + lines / 50, _FEW_LINES)
+            ):
                 raise _not_utf8(name, text)
         yield content
 

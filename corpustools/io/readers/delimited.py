@@ -1,6 +1,7 @@
 """TSV and CSV."""
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import cast
@@ -16,14 +17,15 @@ from corpustools.io.readers.records import BATCH_ROWS, MAX_EMPTY_ROWS, SMALL_BYT
 from corpustools.io.readers.source import Source
 
 _HEAD_LINES = 5000
+_LONG_GAP = re.compile(rb"(?:[ \t\r,;]*+\n){10,}+")  # at the top, it would fill the sample that shows the layout
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Part]:
     """The regular lines of a large file are read in bulk. The others, and small files, are read row by row."""
     reader, offset, rest = None, 0, pl.Series(dtype=pl.String)
     for block, following in pairwise(chain(text_blocks(source, options.encoding), [b""])):
-        if reader is None and (blank := block[: len(block) - len(block.lstrip(b"\r\n"))].count(b"\n")) > MAX_EMPTY_ROWS:
-            block, offset = block.lstrip(b"\r\n"), offset + blank
+        if reader is None and (gap := _LONG_GAP.match(block)):
+            block, offset = block[gap.end() :], offset + gap[0].count(b"\n")
             if not block:
                 continue
         if reader is None and len(block) < SMALL_BYTES and not following:
@@ -52,6 +54,8 @@ class _Reader:
         self._syntax = find_syntax(head, source, options)
         rows = [(offset + start + 1, cells) for start, cells in islice(self._syntax.rows(head), SAMPLE_ROWS)]
         self.table = Table(rows, self._syntax.width, source, options)
+        if not self.table.start:  # without a header, each line has its row
+            self.table.opening = [{"line": line + 1} for line in range(min(offset, MAX_EMPTY_ROWS))]
         self.position = 0
         for _ in range(self.table.start):
             self.position += self._syntax.row_at(head, self.position)[1]

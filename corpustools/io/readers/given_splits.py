@@ -1,4 +1,4 @@
-"""Which inputs are a training, validation or test set, by their names.
+"""Which inputs are a training, validation or test set, by their names or by a column.
 
 A name is plain where the word can mean nothing else: `test.tsv`, `corpus.dev.en`, `newstest2014`, `test/`. Among other
 words, as in `x-test.tsv`, it could also be a topic, and the other inputs have to bear it out.
@@ -6,11 +6,14 @@ words, as in `x-test.tsv`, it could also be a topic, and the other inputs have t
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import polars as pl
+
 from corpustools.core.errors import InputError
+from corpustools.core.ledger import KEPT, PRIVATE, metadata_name
 from corpustools.io.readers.names import FILLERS, ROLES, SPLIT_NAMES
 from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.path_languages import PathWord, words_in
@@ -18,8 +21,9 @@ from corpustools.io.readers.source import Source
 
 _BENCHMARKS = "flores|floresp|wmt|iwslt|ntrex|tico|tatoeba|mafand|newsdiscuss|general"
 _SPLIT_WORD = re.compile(rf"(?:news|{_BENCHMARKS})?({'|'.join(SPLIT_NAMES)})(?:sets?|data)?")
-_EVERYDAY = {"train", "training", "dev", "development", "test", "testing", "val", "valid", "validation", "eval"}
-_MOSTLY_TOPICS = {"training", "development", "testing"}  # as in "teacher-training"
+_MOSTLY_TOPICS = {"training", "development", "testing", "tests", "evaluation"}  # as in "teacher-training"
+_EVERYDAY = {*_MOSTLY_TOPICS, "train", "dev", "test", "val", "valid", "validation", "eval"}
+_HELD_OUT = r"(?i)(h[eo]ld)[-_ ]out"
 _SAYS_NOTHING = {*ROLES, *FILLERS, *"set sets data dataset split corpus pairs parallel of part partial v".split()}  # noqa: SIM905
 _TOPIC = re.compile(
     r"\b(blood|urine|pregnancy|hiv|covid( 19)?|malaria|dna|eye|drug|lab|medical|driving|citizenship|nuclear) test\b"
@@ -65,11 +69,29 @@ def given_splits(
     return splits if is_out or (is_mixed and set(splits) - {"train", None}) else [None] * len(splits)
 
 
+def with_splits_of_column(batches: Iterable[pl.DataFrame], strict: bool) -> Iterator[pl.DataFrame]:
+    """The rows, each in the split that its `split` column names. Beside known words, another may mean held out."""
+    seen: dict[str, set[str]] = defaultdict(set)  # by origin
+    for rows in batches:
+        for column in {metadata_name("split"), PRIVATE + metadata_name("split")} & set(rows.columns):
+            word = pl.col(column).str.replace(_HELD_OUT, "${1}out").str.to_lowercase().str.extract("([a-z]+)")
+            rows = rows.with_columns(given_split=word.replace_strict(SPLIT_NAMES, default=pl.col("given_split")))
+            for origin, text in rows.filter(KEPT).select("origin", word).drop_nulls().unique().rows() if strict else ():
+                seen[origin].add(text)
+                if seen[origin] & set(SPLIT_NAMES) and (unknown := seen[origin] - {*SPLIT_NAMES, "none", "nan"}):
+                    raise InputError(
+                        f"{origin} has rows whose split is {min(unknown)!r}, which may or may not be held out. Write "
+                        "train, validation or test there, or leave it empty; or add --resplit to split all rows anew."
+                    )
+        yield rows
+
+
 def _hint(named: Named, options: ReadOptions) -> _Hint:
     """From the card; else from the file's name, if it is plain; else from a folder near it; else from the name."""
+    path = re.sub(_HELD_OUT, r"\1out", named.declared or named.path)
     if named.declared:
-        return _Hint(_hint_in(words_in(named.declared, options)).split)
-    *folders, name = named.path.split("/")
+        return _Hint(_hint_in(words_in(path, options)).split)
+    *folders, name = path.split("/")
     words = words_in(name, options)
     hint = _hint_in(words)
     if hint.split and hint.is_plain:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, islice, product, takewhile
+from itertools import chain, islice, takewhile
 from math import inf
 
-import langcodes
 from langcodes.data_dicts import LANGUAGE_ALPHA3
+from language_data.names import code_to_names
 
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
@@ -30,9 +30,11 @@ def read(
 ) -> Iterator[Record]:
     """A record for each numbered row that is not a title or the header."""
     chunk = list(islice(rows, BATCH_ROWS))
-    table = Table(chunk[:SAMPLE_ROWS], max(len(cells) for _, cells in chunk[:SAMPLE_ROWS]), where, options, hidden)
+    gap = next((at for at, (_, cells) in enumerate(chunk) if any(cells)), 0)
+    head = chunk[gap : gap + SAMPLE_ROWS]
+    table = Table(head, max(len(cells) for _, cells in head), where, options, hidden)
     yield from table.opening
-    chunk = chunk[table.start :]
+    chunk = chunk[gap + table.start :] if table.start else chunk
     while chunk:
         ahead = list(islice(rows, BATCH_ROWS))
         known = [cells for _, cells in chain(chunk, ahead[:SAMPLE_ROWS])]
@@ -65,16 +67,19 @@ class Table:
             return
         self._set_layout(rows[at], below)
         if any(count_filled(row) > 1 for row in rows[:at]):
-            self.opening = [*self._above(head[:at], rows[at], below), self._set_aside(*head[at])]
+            self.opening = [*self._above(head[:at], rows[at]), self._set_aside(*head[at])]
         elif count_filled(rows[at]) == 2 and options.header == "auto":  # two words may as well be a pair
-            is_known = all(map(headers.is_label, filter(None, rows[at]))) and not headers.is_glossary(below, self.texts)
+            is_known = all(map(headers.is_label, filter(None, rows[at]))) and not self._is_glossary
             is_sure = is_known or headers.names_the_sides(rows[at], [], options)
             self.opening = [] if is_sure else [self._set_aside(*head[at])]
 
     def record(self, line: int, cells: Row, following: Iterable[Row], text: str | None = None) -> Record:
         """A row's record. `text` is given for a row that was cut from a line, where a cell too many is a wrong cut."""
-        if self._may_head(cells) and self._follow_header(cells, following):
-            return {"line": line, "source_original": " | ".join(filter(None, cells)), "reason": "header"}
+        if self._has_header_word(cells):
+            if self._may_head(cells) and self._follow_header(cells, following):
+                return {"line": line, "source_original": " | ".join(filter(None, cells)), "reason": "header"}
+            if not self._is_glossary and headers.names_a_translation(cells, self._languages(self.names)):
+                return self._set_aside(line, cells)
         if len(cells) != len(self.names) or not self.texts:
             lacks_text = len(cells) <= max(self.texts, default=len(cells))
             surplus = cells if lacks_text else cells[len(self.names) :] if text is not None else ()
@@ -88,6 +93,7 @@ class Table:
     def _set_layout(self, header: Row, below: Sequence[Row]) -> None:
         self._set_names(name_columns(header, below, self._where, self._options, self._hidden))
         self._set_labels(header)
+        self._is_glossary = headers.is_glossary(below, self.texts)
 
     def _set_names(self, names: list[str]) -> None:
         self.names = names
@@ -108,7 +114,7 @@ class Table:
         reason = {"reason": "header"} if "header" not in self._options.skip else {}
         return dict(zip(self.names, cells, strict=False), line=line) | reason
 
-    def _above(self, above: Sequence[Numbered], header: Row, below: Sequence[Row]) -> Iterator[Record]:
+    def _above(self, above: Sequence[Numbered], header: Row) -> Iterator[Record]:
         """Rows of several cells above the header are a table of their own, or notes such as "Compiled by | Ama"."""
         rows = [cells for _, cells in above]
         try:
@@ -116,7 +122,7 @@ class Table:
         except InputError:
             table = self
         is_apart = min(map(count_filled, rows)) < count_filled(header)  # as titles and names of column groups are
-        least_fit = -inf if headers.is_glossary(below, self.texts) else 0
+        least_fit = -inf if self._is_glossary else 0
         languages = self._languages(table.names)
         for line, cells in above:
             record = table.record(line, cells, (), "\t".join(cells))
@@ -124,13 +130,16 @@ class Table:
             is_note = count_filled(cells) == 1 or headers.may_be_labels(cells, languages, 1 if is_key else least_fit)
             yield record | {"reason": "header"} if is_note and "header" not in self._options.skip else record
 
-    def _may_head(self, cells: Row) -> bool:
-        """Whether a row repeats the header, names both sides, or names two languages. The quick tests come first."""
+    def _has_header_word(self, cells: Row) -> bool:
+        """A quick test that nearly all pairs fail. The reader of large files makes it in bulk."""
         texts = [cells[index] for index in self.texts] if len(cells) == len(self.names) and self.texts else cells
-        if sum(map(len, texts)) >= self.header_length or not self._is_marked("\t".join(texts).lower()):
-            return False
+        is_short = sum(map(len, texts)) < self.header_length
+        return is_short and self._options.header != "no" and bool(self._is_marked("\t".join(texts).lower()))
+
+    def _may_head(self, cells: Row) -> bool:
+        """Whether a row repeats the header, names both sides, or names two languages."""
         labels = _plain(cells)
-        if self._options.header == "no" or tuple(labels) in self._mere_words:
+        if tuple(labels) in self._mere_words or not self._has_header_word(cells):
             return False
         if sorted(labels) == sorted(self._labels) or headers.names_the_sides(labels, [], self._options):
             return True
@@ -181,14 +190,12 @@ def _plain(cells: Row) -> list[str]:
 
 @cache
 def _header_pattern(labels: frozenset[str], languages: tuple[Language, ...]) -> str:
-    """Finds a language's name, a role, one of some labels or two language codes in cells joined by tabs."""
-    names = {langcodes.Language.make(code).language_name() for code in LANGUAGE_ALPHA3} | {it.name for it in languages}
-    for language, spoken_in in product(languages, ["fr", *(it.code for it in languages)]):
-        names.add(langcodes.Language.make(language.code).language_name(spoken_in))
+    """In cells joined by tabs, finds a role, one of some labels, or a name or a code of one of the languages."""
+    names = {name for it in languages for name in (it.name, *code_to_names(it.code).values()) if len(name) > 2}
     words, cells = (
         "|".join(re.sub(r"\W", ".", it.lower()) for it in sorted(each)) for each in ({*names, *ROLES}, labels)
     )
-    codes = "|".join(sorted({*LANGUAGE_ALPHA3, *LANGUAGE_ALPHA3.values(), *(it.code for it in languages)}))
-    code = rf"[^a-z\t]?(?:[a-z]+[_.])?(?:{codes})(?:[-_][a-z]+)? ?"
-    whole_cells = rf"\ufeff?(?:{cells}) ?|" * bool(cells) + rf"{code}\t(?:.*\t)?{code}"
-    return rf"(?:^|[^a-z])(?:{words})(?:[^a-z]|$)|(?:^|\t)(?:{whole_cells})(?:\t|$)"
+    codes = "|".join(code for it in languages for code in (it.code, LANGUAGE_ALPHA3.get(it.code, it.code)))
+    whole_cells = rf"(?:{cells})|" * bool(cells) + rf"(?:[a-z]+[_.])?(?:{codes})(?:[-_][a-z]+)?"
+    anywhere = rf"(?:^|[^a-z])(?:{words})(?:[^a-z]|$)|{headers.TRANSLATION.pattern}"
+    return rf"{anywhere}|(?:^|\t)[^a-z\t]?(?:{whole_cells}) ?(?:\t|$)"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from math import inf
 from statistics import median
 
 import polars as pl
@@ -32,7 +33,7 @@ _MAX_TITLE_ROWS = 20
 _NOT_TEXT = re.compile(r"[\W\d_]*|https?://\S+|\S+@\S+|(?=\S*\d)[\w.:/#-]+|(\d ?)?[A-Za-z]+\.? \d+:\d+")
 _STOPS = (".", "?", "!", "።", "。", "।", "؟", "？", "！")
 _COLON = re.compile(":$")
-_TRANSLATION = re.compile(
+TRANSLATION = re.compile(
     "tradu[cçikzt]|transl|übersetz|vertal|tafsir|fassara|nkyerɛase|terjemah|перевод|ترجم|ትርጉም|अनुवाद|译|譯|訳|번역",
     re.IGNORECASE,
 )
@@ -63,9 +64,15 @@ def may_be_labels(row: Row, columns: Mapping[int, Language], least_fit: float) -
     if not cells or len(cells) < len(columns) or not all(cell and _is_phrase(cell, 5) for cell in cells):
         return False
     # In a pair, both sides would end in a colon, or speak of a translation.
-    if any(sum(bool(sign.search(cell)) for cell in cells) == 1 < len(cells) for sign in (_COLON, _TRANSLATION)):
+    if any(sum(bool(sign.search(cell)) for cell in cells) == 1 < len(cells) for sign in (_COLON, TRANSLATION)):
         return True
     return least_fit > -len(columns) and language_fit([row], columns) < least_fit
+
+
+def names_a_translation(row: Row, columns: Mapping[int, Language]) -> bool:
+    """Whether a row is like "Phrase originale | Phrase traduite": short, not in both languages, and no pair."""
+    speaks_of_it = sum(bool(TRANSLATION.search(row[index])) for index in columns if index < len(row))
+    return speaks_of_it == 1 and may_be_labels(row, columns, -inf) and language_fit([row], columns) < 1
 
 
 def is_glossary(rows: Sequence[Row], columns: Collection[int]) -> bool:

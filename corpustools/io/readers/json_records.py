@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, groupby, islice
+from itertools import groupby, islice, tee
 from typing import Any
 
 from pydantic_core import from_json
@@ -25,15 +25,17 @@ _Item = tuple[int, Any]  # a line or a record's number, and the value there: byt
 def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """The content tells JSON Lines from JSON, since files of either are saved under both names."""
     items = _lines(source, options) if _is_lines(source, options) else enumerate(_document(source, options), 1)
-    head = list(islice(items, SAMPLE_ROWS))
+    items, ahead = tee(items)
+    head = list(islice((item for item in ahead if item[1] != b""), SAMPLE_ROWS))
+    del ahead  # or it would hold every record
     objects = [_flatten(value) for _, value in head if isinstance(value, dict)]
     if objects:
-        yield from _of_objects(chain(head, items), objects, source, options)
+        yield from _of_objects(items, objects, source, options)
     elif any(isinstance(value, list) for _, value in head):
-        rows = ((line, value if isinstance(value, list) else [value]) for line, value in chain(head, items))
+        rows = ((line, value if isinstance(value, list) else [value]) for line, value in items)
         yield from grid.read(((line, [cell_text(it) or "" for it in row]) for line, row in rows), source, options)
     elif not options.tgt and any(isinstance(value, str) for _, value in head):
-        for line, value in chain(head, items):
+        for line, value in items:
             yield {"line": line, "source_original": value} if isinstance(value, str) else _unreadable(line, value)
     else:
         raise InputError(f'{source} holds no JSON records. Each should look like {{"en": "...", "fr": "..."}}.')

@@ -12,8 +12,11 @@ from corpustools.languages.tags import Language, closeness, find_language
 
 SPLIT_NAMES = {
     **dict.fromkeys(("train", "training", "trainset"), "train"),
-    **dict.fromkeys(("validation", "valid", "val", "dev", "development", "devset", "newsdev", "eval"), "validation"),
-    **dict.fromkeys(("test", "testing", "devtest", "testset", "newstest", "tst"), "test"),
+    **dict.fromkeys(("validation", "valid", "val", "dev", "development", "devset", "newsdev"), "validation"),
+    **dict.fromkeys(("eval", "evaluation"), "validation"),
+    **dict.fromkeys(
+        ("test", "tests", "testing", "devtest", "testset", "newstest", "tst", "heldout", "holdout"), "test"
+    ),
 }
 ROLES = {
     **dict.fromkeys(("source", "src", "original", "input", "inputs", "prompt", "quelle", "origen"), "source"),

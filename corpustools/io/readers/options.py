@@ -37,4 +37,4 @@ class ReadOptions:
 
     def for_side_files(self) -> "ReadOptions":
         """The options for `--trusted` and the like. Flags such as `--columns` describe the corpus alone."""
-        return ReadOptions(self.src, self.tgt, self.rules, self.skip)
+        return ReadOptions(self.src, self.tgt, self.rules, self.skip, self.encoding)

@@ -120,7 +120,7 @@ def _joins(found: list[tuple[str, Language | None]], at: int) -> bool:
 
 
 def _tags(part: str, options: ReadOptions) -> Iterator[str]:
-    """The pieces of a name. Those of one tag or one name stay together, as in pt_BR and Asante_Twi."""
+    """The pieces of a name. Those of one tag or one name stay together, as in pt_BR and French (Canada)."""
     pieces = _PIECE.findall(unicodedata.normalize("NFC", part))
     while pieces:
         text, size = pieces[0], 1
@@ -129,7 +129,8 @@ def _tags(part: str, options: ReadOptions) -> Iterator[str]:
             for count in range(2, min(len(pieces), 4) + 1):
                 if _TAG.fullmatch(tag := "_".join(pieces[:count])) and find_language(tag):
                     text, size = tag, count
-            if len(text) > 3 and size == 1 and pieces[1].isalpha() and find_language(name := " ".join(pieces[:2])):
+            name = ("{} ({})" if f"({pieces[1]})" in part else "{} {}").format(*pieces)
+            if len(text) > 3 and size == 1 and pieces[1].isalpha() and find_language(name):
                 text, size = name, 2
         yield text
         del pieces[:size]

@@ -6,9 +6,8 @@ from typing import Any
 import polars as pl
 
 from corpustools.core.errors import InputError
-from corpustools.core.ledger import PRIVATE, RECORD, metadata_name
+from corpustools.core.ledger import RECORD
 from corpustools.io.readers.decoding import BAD_BYTES
-from corpustools.io.readers.names import SPLIT_NAMES
 from corpustools.io.readers.options import ReadOptions
 
 # One row, with `line` and columns of text. Readers yield these for small files and odd rows, and frames otherwise.
@@ -88,15 +87,10 @@ def _finish(rows: pl.DataFrame, options: ReadOptions) -> pl.DataFrame:
     )
     damaged = pl.col(*texts, *metadata).str.contains(BAD_BYTES, literal=True)
     if rows.select(pl.any_horizontal(damaged).any()).item():
-        lost = pl.any_horizontal(pl.col(texts).str.contains(BAD_BYTES, literal=True)) & (
-            "bad_encoding" not in options.skip
-        )
+        lost = pl.any_horizontal(pl.col(texts).str.contains(BAD_BYTES, literal=True))
         rows = rows.with_columns(
             pl.col(*texts, *metadata).str.replace_all(BAD_BYTES, "\ufffd", literal=True),
-            reason=pl.when(lost).then(pl.lit("bad_encoding")).otherwise("reason"),
+            reason=pl.when(lost, "bad_encoding" not in options.skip).then(pl.lit("bad_encoding")).otherwise("reason"),
         )
-    for split in {metadata_name("split"), PRIVATE + metadata_name("split")} & set(rows.columns):
-        named = pl.col(split).str.to_lowercase().str.extract("([a-z]+)").replace_strict(SPLIT_NAMES, default=None)
-        rows = rows.with_columns(given_split=pl.coalesce(named, "given_split"))
     used = [name for name in metadata if not name.startswith(UNNAMED) or rows[name].null_count() < rows.height]
     return rows.select(*RECORD, *(name for name in used if name not in RECORD))

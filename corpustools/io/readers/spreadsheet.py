@@ -1,7 +1,7 @@
 """The tables in a workbook's sheets."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from statistics import median
 
 from corpustools.core.errors import InputError
@@ -27,7 +27,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     header: Row = ()
     skipped = []
     for name, sheet in sheets.items():
-        sample = sheet.cells.head(SAMPLE_ROWS).rows()
+        sample = list(islice(filter(any, sheet.cells.iter_rows()), SAMPLE_ROWS)) or sheet.cells.head(1).rows()
         rows = sheet.rows()
         where = f"{source}, sheet {name!r} (see --sheet)"
         if (at := find_header(sample, options) if sheet.cells.width > 1 or not options.tgt else None) is not None:

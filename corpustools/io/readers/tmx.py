@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.names import pick_languages
 from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import Record, malformed
 from corpustools.io.readers.source import Source
 from corpustools.io.readers.text_columns import column_name
-from corpustools.io.readers.xml_records import Element, elements
+from corpustools.io.readers.xml_records import Element, elements, require_languages
 from corpustools.languages.packs import Pack
 from corpustools.text.repair import inline_codes
 
@@ -17,6 +16,7 @@ _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """A row for each unit, with its id, properties and note. A language that a unit lacks is an empty side."""
+    require_languages(source, "tu", "tmx", lambda unit: [*map(_language, unit.iterchildren("tuv"))], options)
     seen: dict[tuple[str, ...], dict[str, str]] = {}
     pack = options.packs["source"]
     for line, unit in elements(source, "tu", "tmx", options):
@@ -31,7 +31,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Record]:
             if child.tag == "tuv":
                 for segment in child.iterchildren("seg"):
                     text = inline_codes.close_gaps(_text(segment, pack)) if len(segment) else segment.text or ""
-                    texts.setdefault(child.get(_LANG) or child.get("lang", ""), text)
+                    texts.setdefault(_language(child), text)
             elif child.tag in ("prop", "note"):
                 value = child.text or ""
                 name = column_name(child.get("type") or child.tag, [value])
@@ -41,11 +41,10 @@ def read(source: Source, options: ReadOptions) -> Iterator[Record]:
         for column, tag in seen[tags].items():
             record[column] = texts[tag]
         yield record
-    if seen and all(len(picked) < (2 if options.tgt else 1) for picked in seen.values()):
-        held = ", ".join(sorted({tag for tags in seen for tag in tags}))
-        raise UnreadableError(
-            f"{source} has no unit in the languages asked for. It holds: {held}. Check --src and --tgt."
-        )
+
+
+def _language(variant: Element) -> str:
+    return str(variant.get(_LANG) or variant.get("lang", ""))
 
 
 def _text(element: Element, pack: Pack) -> str:

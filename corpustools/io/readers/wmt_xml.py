@@ -2,28 +2,23 @@
 
 from collections.abc import Iterator
 
-from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.names import pick_languages
 from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.records import Record, malformed
 from corpustools.io.readers.source import Source
 from corpustools.io.readers.text_columns import column_name
-from corpustools.io.readers.xml_records import Element, elements
+from corpustools.io.readers.xml_records import Element, elements, require_languages
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """A row for each segment and each reference of it. `hyp` is machine output, and is left out."""
-    held: set[str] = set()
-    is_found = False
+    require_languages(source, "doc", "dataset", lambda document: document.xpath("(src|ref)/@lang"), options)
     for line, document in elements(source, "doc", "dataset", options):
         if isinstance(document, str):
             yield malformed(line, document)
             continue
         versions = list(document.iterchildren("src", "ref"))
-        tags = [version.get("lang", "") for version in versions]
-        held.update(tags)
-        picked = pick_languages(tags, options)
-        is_found = is_found or len(picked) == (2 if options.tgt else 1)
+        picked = pick_languages([version.get("lang", "") for version in versions], options)
         sources, targets = (
             [version for version in versions if version.get("lang", "") == picked.get(column)] or [None]
             for column in ("source_original", "target_original")
@@ -37,11 +32,6 @@ def read(source: Source, options: ReadOptions) -> Iterator[Record]:
                 texts = ["".join(side[key].itertext()) if key in side else None for side in segments]
                 place = {"line": line + segment.sourceline - 1, "segid": key}
                 yield {**about, **place, "source_original": texts[0], "target_original": texts[1]}
-    if held and not is_found:
-        names = ", ".join(sorted(held))
-        raise UnreadableError(
-            f"{source} has no document in the languages asked for. It holds: {names}. Check --src and --tgt."
-        )
 
 
 def _segments(version: Element | None) -> dict[str, Element]:

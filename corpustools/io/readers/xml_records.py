@@ -4,13 +4,15 @@ No DTD is read, so no entity is expanded and nothing outside the file is opened.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from lxml import etree
 
 from corpustools.core.errors import InputError
 from corpustools.io.readers.decoding import require_bounded, utf8_chunks
+from corpustools.io.readers.formats import UnreadableError
+from corpustools.io.readers.names import pick_languages
 from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.source import Source
 
@@ -25,6 +27,23 @@ def elements(source: Source, tag: str, root: str, options: ReadOptions) -> Itera
             yield line, etree.fromstring(markup, parser)
         except etree.XMLSyntaxError:
             yield line, markup.decode()
+
+
+def require_languages(
+    source: Source, tag: str, root: str, tags_in: Callable[[Element], list[str]], options: ReadOptions
+) -> None:
+    """Refuse a file in which no record has the languages. It comes first, so that such a file gives no rows at all."""
+    held: set[str] = set()
+    for _, record in elements(source, tag, root, options):
+        tags = [] if isinstance(record, str) else tags_in(record)
+        if len(pick_languages(tags, options)) == len(options.languages):
+            return
+        held.update(tags)
+    if held:
+        names = ", ".join(sorted(held))
+        raise UnreadableError(
+            f"{source} has nothing in the languages asked for. It holds: {names}. Check --src and --tgt."
+        )
 
 
 def _cut(source: Source, tag: str, root: str, options: ReadOptions) -> Iterator[tuple[int, bytes]]:
