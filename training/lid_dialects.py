@@ -6,13 +6,12 @@ from pathlib import Path
 import polars as pl
 from lid_text import as_fante, at_most, mix, read_bibles, repaired, without_marks, words_of
 
-from corpustools.models.langid.dialects import Dialects
-from corpustools.models.langid.ftz import write_ftz
+from corpustools.models.langid.dialect_labeller import DialectLabeller
 from corpustools.models.langid.labels import UNDETERMINED
 from corpustools.models.langid.markers import learn_markers
-from corpustools.models.langid.model import Model
+from corpustools.models.langid.ngram_model import SUFFIX, NgramModel
 
-MODEL_PATH = Path(__file__).parents[1] / "rules" / "tw.dialects.ftz"
+MODEL_PATH = Path(__file__).parents[1] / "rules" / f"tw.dialects{SUFFIX}"
 UNMARKED_SHARE = 0.03
 REAL_FANTE_WEIGHT = 60  # which makes its 60 lines about a sixth of the respelled Bible
 UNCHANGED_SHARE = 0.15  # the respelling rules have many exceptions
@@ -20,18 +19,18 @@ MODERN_WORDS = 30_000
 SURE_MARGIN = 5
 
 
-def build(data: Path) -> Model:
+def build(data: Path) -> NgramModel:
     """Learn from the Bibles, and again with the modern lines that this labels surely, to wear off their house style."""
     lines = pl.read_parquet(data / "langid/train.parquet")
     bibles = read_bibles(data)
     is_twi = pl.col("label").is_in(["aka_Latn", "twi_Latn", "twi"]) & (pl.col("collection") != "afrisenti")
     modern = repaired(lines.filter(is_twi)["text"], "tw")
-    tags = Dialects(learn(bibles, lines), SURE_MARGIN).label(modern)["dialect"]
+    tags = DialectLabeller(learn(bibles, lines), SURE_MARGIN).label(modern)["dialect"]
     more = {tag: at_most(words_of(modern.filter(tags == tag), "tw"), MODERN_WORDS) for tag in bibles}
     return learn({tag: mix((bibles[tag], 1), more[tag]) for tag in bibles}, lines)
 
 
-def learn(twi: dict[str, pl.DataFrame], lines: pl.DataFrame) -> Model:
+def learn(twi: dict[str, pl.DataFrame], lines: pl.DataFrame) -> NgramModel:
     """From the words of Twi's dialects, with Fante, and with English, whose words are no evidence for any."""
     akuapem, real = twi["tw-akuapem"], words_of(lines.filter(label="aka_fante")["text"], "fat")
     fante = mix((as_fante(akuapem), 1 - UNCHANGED_SHARE), (akuapem, UNCHANGED_SHARE), (real, REAL_FANTE_WEIGHT))
@@ -46,7 +45,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=MODEL_PATH)
     arguments = parser.parse_args()
     model = build(arguments.data)
-    write_ftz(model, arguments.output, latin=len(model.labels))
+    model.save(arguments.output)
     print(f"{arguments.output}: {len(model.hashes):,} n-grams, {arguments.output.stat().st_size:,} bytes")
 
 

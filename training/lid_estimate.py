@@ -11,14 +11,14 @@ import polars as pl
 from scipy import sparse
 
 from corpustools.models.langid.markers import Floats
-from corpustools.models.langid.model import LONGEST_GRAM
-from corpustools.models.langid.words import CLOSE, NO_GRAM, OPEN, Indices, Vocabulary
+from corpustools.models.langid.ngram_model import LONGEST_GRAM
+from corpustools.models.langid.tokenizer import CLOSE, NO_GRAM, OPEN, Indices, WordTypes
 
-_DISCOUNT = 0.9  # taken from each count, for what was not seen
-_STRENGTH = 4  # imagined sightings of something new after each context
+_DISCOUNT = 0.9  # absolute discounting: taken from each count, for what was not seen
+_STRENGTH = 4  # the pseudo-count of unseen characters after each context
 _DAMPING = 0.2  # short n-grams serve rare words, so they count a word's frequency only to this power
 _UNSEEN_LETTER = 1e-6
-# fastText has no feature for a lone bracket, so what a lone bracket would weigh is the same for all labels.
+# The probabilities of a word's end and of an unseen first letter are fixed, so a lone bracket favours no label.
 _WORD_END, _UNSEEN_START = 0.15, 0.02
 
 
@@ -33,9 +33,9 @@ class Grams:
 
 def estimate(words: pl.DataFrame, allowed: Indices | None = None) -> Grams:
     """The n-grams of a label's counted words. With `allowed`, in ascending order, all others count as unseen."""
-    vocabulary, counts = Vocabulary.of(words["word"]), words["count"].to_numpy()
-    grams, codes = vocabulary.grams(LONGEST_GRAM), vocabulary.codes
-    seen = np.repeat(counts, np.diff(vocabulary.offsets))
+    types, counts = WordTypes.of(words["word"]), words["count"].to_numpy()
+    grams, codes = types.grams(LONGEST_GRAM), types.codes
+    seen = np.repeat(counts, np.diff(types.offsets))
     damped = np.minimum(seen, seen**_DAMPING)
     hashes, frequencies = [], []
     weights: list[Floats] = []
@@ -46,19 +46,19 @@ def estimate(words: pl.DataFrame, allowed: Indices | None = None) -> Grams:
         ends = at[first]
         opens = codes[ends - order] == OPEN
         in_full = np.bincount(which, seen[at])
-        sightings = np.where(opens | (order == LONGEST_GRAM - 1), in_full, np.bincount(which, damped[at]))
+        occurrences = np.where(opens | (order == LONGEST_GRAM - 1), in_full, np.bincount(which, damped[at]))
 
         if order == 0:
             is_bracket = opens | (codes[ends] == CLOSE)
-            chances = (1 - _WORD_END) * sightings / sightings[~is_bracket].sum() + _UNSEEN_LETTER
+            chances = (1 - _WORD_END) * occurrences / occurrences[~is_bracket].sum() + _UNSEEN_LETTER
             gains = np.where(is_bracket, 0, np.log(chances / _UNSEEN_LETTER))
             chances[is_bracket] = _WORD_END
         else:
             context = shorter[ends - 1]
-            kept = np.maximum(sightings - _DISCOUNT, sightings * (1 - _DISCOUNT))
+            kept = np.maximum(occurrences - _DISCOUNT, occurrences * (1 - _DISCOUNT))
             if allowed is not None:
                 kept *= allowed.take(np.searchsorted(allowed, distinct), mode="clip") == distinct
-            own = kept / (np.bincount(context, sightings)[context] + _STRENGTH)
+            own = kept / (np.bincount(context, occurrences)[context] + _STRENGTH)
             left = 1 - np.bincount(context, own, len(chances))
             weights[-1] += np.log(left)
             if order == 1:
@@ -72,7 +72,7 @@ def estimate(words: pl.DataFrame, allowed: Indices | None = None) -> Grams:
         shorter[at] = which
         hashes.append(distinct)
         weights.append(gains)
-        frequencies.append(sightings / counts.sum())
+        frequencies.append(occurrences / counts.sum())
     return Grams(np.concatenate(hashes), np.concatenate(weights), np.concatenate(frequencies))
 
 

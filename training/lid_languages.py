@@ -14,10 +14,9 @@ from lid_text import as_fante, at_most, mix, read_bibles, without_marks, words_o
 from scipy import sparse
 
 from corpustools.models.langid.builtin import MODEL_PATH
-from corpustools.models.langid.ftz import write_ftz
-from corpustools.models.langid.model import Model, quantize
+from corpustools.models.langid.ngram_model import NgramModel, quantize
 
-GRAMS, ROWS = 450_000, 39_000  # 8 bytes an n-gram, and a byte a row for each language in Latin script
+GRAMS, ROWS = 450_000, 39_000  # n-grams, and the rows of weights that they share
 ROUNDS = 4
 LEAST_ROWS = 60  # for each label
 SOLE_SCRIPT = 0.03  # a language that has a script to itself needs few n-grams
@@ -133,19 +132,22 @@ def writers_of(label: str) -> int:
     return int(np.clip(writers, 10**5, 10**9))
 
 
+def build(words: dict[str, pl.DataFrame]) -> NgramModel:
+    """The model of each label's counted words."""
+    labels = sorted(words, key=lambda label: (not label.endswith("Latn"), label))
+    hashes, rows, weights = compress({label: words[label] for label in labels})
+    return NgramModel(tuple(labels), np.array([writers_of(label) for label in labels]), hashes, rows, weights)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--hold-out", nargs="+", default=[], metavar="COLLECTION")
     parser.add_argument("-o", "--output", type=Path, default=MODEL_PATH)
     arguments = parser.parse_args()
-
-    words = read_words(arguments.data, arguments.hold_out)
-    labels = sorted(words, key=lambda label: (not label.endswith("Latn"), label))
-    hashes, rows, weights = compress({label: words[label] for label in labels})
-    model = Model(tuple(labels), np.array([writers_of(label) for label in labels]), hashes, rows, weights)
-    write_ftz(model, arguments.output, latin=sum(label.endswith("Latn") for label in labels))
-    print(f"{arguments.output}: {len(labels)} labels, {arguments.output.stat().st_size:,} bytes")
+    model = build(read_words(arguments.data, arguments.hold_out))
+    model.save(arguments.output)
+    print(f"{arguments.output}: {len(model.labels)} labels, {arguments.output.stat().st_size:,} bytes")
 
 
 if __name__ == "__main__":

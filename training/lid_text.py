@@ -6,7 +6,7 @@ import polars as pl
 
 from corpustools.languages.packs import load_pack
 from corpustools.languages.tags import parse_language
-from corpustools.models.langid.words import count_words
+from corpustools.models.langid.tokenizer import count_words
 from corpustools.text.repair import repair
 
 # How people write when the keyboard lacks a letter.

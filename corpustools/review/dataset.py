@@ -11,9 +11,9 @@ from corpustools.config import configure, pair_of
 from corpustools.core.errors import InputError
 from corpustools.core.settings import Settings
 from corpustools.core.summary import Summary, read_summary
+from corpustools.io.dialect_models import load_dialects
 from corpustools.languages.packs import Pack
 from corpustools.languages.tags import parse_language
-from corpustools.models.langid.dialects import load_dialects
 from corpustools.review.store import codes_of
 from corpustools.text.repair import REPAIRS, repair
 

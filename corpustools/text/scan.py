@@ -77,7 +77,7 @@ class Scan:
 
     def count(self, characters: str) -> Offsets:
         """For each row, how many of its characters are in a class, written for `regex` with set operations."""
-        table = self._table({characters: 1})
+        table = self.classify({characters: 1})
         return _count(self.codes, self.offsets, table) if table.any() else np.zeros_like(self.lengths)
 
     def keys(self) -> Hashes:
@@ -85,36 +85,32 @@ class Scan:
         return _keys(self.codes, self.offsets, self._kinds, self._folded)
 
     def exact_keys(self) -> Hashes:
-        """A hash of each row's very characters."""
+        """A hash of each row's exact characters."""
         return _exact_keys(self.codes, self.offsets)
 
     @cached_property
-    def _alphabet(self) -> str:
+    def alphabet(self) -> str:
+        """The distinct characters, in ascending order."""
         return "".join(self.frequencies) or " "
 
     @cached_property
     def _kinds(self) -> NDArray[np.uint8]:
-        return self._table(_KINDS)
+        return self.classify(_KINDS)
 
     @cached_property
     def _folded(self) -> Codes:
-        table = np.zeros(ord(self._alphabet[-1]) + 1, np.uint32)
-        for character in self._alphabet:
+        table = np.zeros(ord(self.alphabet[-1]) + 1, np.uint32)
+        for character in self.alphabet:
             lower = character.lower()[0].replace("ς", "σ")
             table[ord(character)] = ord(self._fold.get(lower, lower))
         return table
 
-    def _table(self, classes: Mapping[str, int]) -> NDArray[np.uint8]:
-        """A value for each code point: that of the last class to hold it."""
-        table = np.zeros(ord(self._alphabet[-1]) + 1, np.uint8)
+    def classify(self, classes: Mapping[str, int]) -> NDArray[np.uint8]:
+        """A look-up table from each code point to the value of the last character class that holds it."""
+        table = np.zeros(ord(self.alphabet[-1]) + 1, np.uint8)
         for characters, value in classes.items():
-            table[[ord(found) for found in regex.findall(characters, self._alphabet, regex.VERSION1)]] = value
+            table[[ord(found) for found in regex.findall(characters, self.alphabet, regex.VERSION1)]] = value
         return table
-
-
-def pair_keys(source: Hashes, target: Hashes) -> Hashes:
-    """One hash for each two."""
-    return _pair_keys(source, target)
 
 
 @kernel
@@ -125,7 +121,8 @@ def _finish(state: np.uint64) -> np.uint64:
 
 
 @kernel
-def _pair_keys(source: Hashes, target: Hashes) -> Hashes:
+def pair_keys(source: Hashes, target: Hashes) -> Hashes:
+    """Combine two hashes into one, row by row."""
     keys = np.empty(len(source), np.uint64)
     for row in range(len(source)):
         keys[row] = _finish(source[row] * _PRIME + target[row])

@@ -7,10 +7,10 @@ from pathlib import Path
 import polars as pl
 
 from corpustools.core.settings import Settings
+from corpustools.io.dialect_models import load_dialects
 from corpustools.io.readers import read_lines
 from corpustools.languages.packs import load_pack
 from corpustools.languages.tags import find_language, parse_language
-from corpustools.models.langid.dialects import load_dialects
 from corpustools.models.langid.identifiers import load_identifier
 from corpustools.models.langid.labels import UNDETERMINED
 from corpustools.text.repair import repair

@@ -7,9 +7,9 @@ import pytest
 
 from corpustools.core.errors import InputError
 from corpustools.core.settings import Settings
+from corpustools.io.dialect_models import label_dialects, load_dialects
 from corpustools.languages.packs import load_pack
 from corpustools.languages.tags import parse_language
-from corpustools.models.langid.dialects import label_dialects, load_dialects
 from corpustools.tools.identify import identify
 
 AKAN = {

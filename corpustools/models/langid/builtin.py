@@ -6,23 +6,22 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from corpustools.models.langid.ftz import read_ftz
-from corpustools.models.langid.labels import UNDETERMINED, Labels, Mask
-from corpustools.models.langid.model import NAT
-from corpustools.models.langid.words import Bytes, Tokens, Weights, tokenize
+from corpustools.models.langid.labels import UNDETERMINED, LabelMask, Labels
+from corpustools.models.langid.ngram_model import NAT, SUFFIX, NgramModel
+from corpustools.models.langid.tokenizer import Bytes, ShapeWeights, Tokens, tokenize
 from corpustools.text.scan import Offsets, Scan
 
-MODEL_PATH = Path(__file__).with_name("languages.ftz")
+MODEL_PATH = Path(__file__).with_name(f"languages{SUFFIX}")
 
 # Costs are in nats. A word costs about 1 in its own language, and about 8 in an unrelated one.
 _UNKNOWN_COST = 4  # of a word in a language that the model lacks
 
-_GUESSING: Weights = (1, 0.7, 0.4, 0.7, 0.1)
+_GUESSING: ShapeWeights = (1, 0.7, 0.4, 0.7, 0.1)
 _PRIOR_POWER = 0.4  # of the number of a language's writers
 _TEMPERATURE = 1.5
 _UNKNOWN_PRIOR = 5  # what a language that the model lacks costs more than the most widely written one
 
-_VERIFYING: Weights = (1, 0.5, 0, 0.5, 0)  # names and addresses are no evidence against a line
+_VERIFYING: ShapeWeights = (1, 0.5, 0, 0.5, 0)  # names and addresses are no evidence against a line
 _LEAST_WORDS = 2
 _LONGEST_ABBREVIATION = 3
 # Another language is clear if the expected one costs more than it by this factor, then so much a word and a line.
@@ -32,18 +31,18 @@ _FOREIGN_MARGIN = 3
 
 
 class BuiltinIdentifier:
-    """Reads the shipped fastText file itself: fastText would hash every word anew, and hold the GIL meanwhile."""
+    """Scores each distinct word once, in compiled loops that release the GIL."""
 
-    def __init__(self, path: Path) -> None:
-        self._model = read_ftz(path)
+    def __init__(self, model: NgramModel) -> None:
+        self._model = model
         self.labels = Labels(self._model.labels)
         self._prior_costs = _PRIOR_POWER * np.log(self._model.counts.max() / self._model.counts, dtype=np.float32)
 
     def guess(self, texts: pl.Series) -> pl.DataFrame:
         """See `Identifier.guess`."""
         tokens = tokenize(Scan(texts))
-        costs = tokens.totals(self._model.costs(tokens.vocabulary), _GUESSING) / NAT + self._prior_costs
-        words = tokens.totals(np.ones((len(tokens.vocabulary), 1), np.uint8), _GUESSING)
+        costs = tokens.totals(self._model.costs(tokens.types), _GUESSING) / NAT + self._prior_costs
+        words = tokens.totals(np.ones((len(tokens.types), 1), np.uint8), _GUESSING)
         costs = np.hstack([costs, words * _UNKNOWN_COST + _UNKNOWN_PRIOR])
         odds = np.exp((costs.min(axis=1, keepdims=True) - costs) / _TEMPERATURE)
         best = costs.argmin(axis=1)
@@ -52,13 +51,13 @@ class BuiltinIdentifier:
         languages = pl.Series([*self.labels.codes.tolist(), UNDETERMINED]).gather(best)
         return pl.DataFrame({"language": languages, "confidence": confidence})
 
-    def verify(self, texts: pl.Series, scan: Scan, own: Mask, other: Mask) -> pl.DataFrame:
+    def verify(self, texts: pl.Series, scan: Scan, own: LabelMask, other: LabelMask) -> pl.DataFrame:
         """See `Identifier.verify`."""
         tokens = tokenize(scan)
-        costs = self._model.costs(tokens.vocabulary)
+        costs = self._model.costs(tokens.types)
         as_own, as_other = _least(costs, own), _least(costs, other)
         is_foreign = as_own >= as_other.astype(np.int16) + _FOREIGN_MARGIN * NAT
-        is_long = tokens.vocabulary.lengths > _LONGEST_ABBREVIATION
+        is_long = tokens.types.lengths > _LONGEST_ABBREVIATION
         measures = np.column_stack([as_own, as_other, is_foreign, is_long, np.ones_like(is_long)])
         own_cost, other_cost, foreign, long_words, words = tokens.totals(measures, _VERIFYING).T
         own_cost, other_cost = own_cost / NAT, other_cost / NAT
@@ -85,7 +84,7 @@ class BuiltinIdentifier:
         return best, cost
 
 
-def _least(costs: Bytes, labels: Mask) -> Bytes:
+def _least(costs: Bytes, labels: LabelMask) -> Bytes:
     """Each word's cost under whichever of the labels suits it best."""
     least: Bytes = costs[:, labels].min(axis=1) if labels.any() else np.full(len(costs), _UNKNOWN_COST * NAT, np.uint8)
     return least

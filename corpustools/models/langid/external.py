@@ -1,5 +1,6 @@
 """A user's fastText model, such as GlotLID or lid.176, run by fastText."""
 
+import struct
 from pathlib import Path
 
 import fasttext
@@ -9,12 +10,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from corpustools.core.errors import InputError
-from corpustools.models.langid.ftz import LABEL_PREFIX, is_whole_classifier
-from corpustools.models.langid.labels import UNDETERMINED, Labels, Mask
+from corpustools.models.langid.labels import UNDETERMINED, LabelMask, Labels
 from corpustools.text.scan import UNSPACED, Scan
 
 _RIVALS = 5
-# Such models are sure of themselves even on names and short lines, so it takes some plain words to trust them.
+# Such models are overconfident on names and short lines, so it takes some uncapitalized words to trust them.
+# These limits are chosen by design, since they must suit any model.
 _LEAST_WORDS, _SURE, _RULED_OUT = 4, 0.7, 0.01
 _PLAIN_WORD = rf"{UNSPACED}|\b[\p{{Ll}}\p{{Lo}}]"
 _ADDRESS = r"\S*(?:://|www\.|@)\S*"
@@ -25,7 +26,7 @@ class ExternalIdentifier:
 
     def __init__(self, path: Path) -> None:
         way_out = "Give a supervised fastText model (.bin or .ftz) whose labels are language codes."
-        if not is_whole_classifier(path):
+        if not _is_whole_classifier(path):
             raise InputError(f"--lid-model {path} is cut short, or is not a fastText classifier. {way_out}")
         self._model = fasttext.load_model(str(path))
         self._places = {label: place for place, label in enumerate(self._model.labels)}
@@ -40,7 +41,7 @@ class ExternalIdentifier:
         confidence = chances.sum(axis=1, where=families == families[:, :1]).clip(max=1)
         return pl.DataFrame({"language": pl.Series(self.labels.codes).gather(places[:, 0]), "confidence": confidence})
 
-    def verify(self, texts: pl.Series, scan: Scan, own: Mask, other: Mask) -> pl.DataFrame:
+    def verify(self, texts: pl.Series, scan: Scan, own: LabelMask, other: LabelMask) -> pl.DataFrame:
         """See `Identifier.verify`. These models judge whole lines, so they measure no foreign share."""
         texts = texts.fill_null("").str.replace_all(_ADDRESS, "")
         places, chances = self._predict(texts)
@@ -64,8 +65,24 @@ class ExternalIdentifier:
         return places, chances
 
 
+def _is_whole_classifier(path: Path) -> bool:
+    """Whether the file ends in a whole output matrix. Given less, fastText crashes, hangs or predicts wrongly."""
+    with path.open("rb") as file:
+        dimension, labels = struct.unpack("<8xi60xi", file.read(76).ljust(76, b"\0"))
+        # The sizes that head a plain matrix, a quantized one's codebook or its norms' codebook, and the bytes after.
+        for sizes, following in (
+            (struct.pack("<2q", labels, dimension), 4 * labels * dimension),
+            (struct.pack("<i", dimension), 12 + 1024 * dimension),
+            (struct.pack("<4i", 1, 1, 1, 1), 1024),
+        ):
+            file.seek(np.clip(path.stat().st_size - following - len(sizes), 0, path.stat().st_size))
+            if labels and file.read(len(sizes)) == sizes:
+                return True
+    return False
+
+
 def _tag_of(label: str) -> str:
-    name = label.removeprefix(LABEL_PREFIX)
+    name = label.removeprefix("__label__")
     if not langcodes.tag_is_valid(name):
         return UNDETERMINED
     language = langcodes.Language.get(name)

@@ -9,10 +9,11 @@ import polars as pl
 
 from corpustools.core.errors import InputError
 from corpustools.models.langid.builtin import MODEL_PATH, BuiltinIdentifier
-from corpustools.models.langid.ftz import has_our_layout
-from corpustools.models.langid.labels import Labels, Mask
+from corpustools.models.langid.labels import LabelMask, Labels
+from corpustools.models.langid.ngram_model import NgramModel
 from corpustools.text.scan import Scan
 
+_FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _loading = Lock()  # a user's model can take gigabytes, so shards must not each load their own
 
 
@@ -22,7 +23,7 @@ class Identifier(Protocol):
     def guess(self, texts: pl.Series) -> pl.DataFrame:
         """The likeliest `language` of each text, and as `confidence` the probability of it and its close kin."""
 
-    def verify(self, texts: pl.Series, scan: Scan, own: Mask, other: Mask) -> pl.DataFrame:
+    def verify(self, texts: pl.Series, scan: Scan, own: LabelMask, other: LabelMask) -> pl.DataFrame:
         """Check texts against the labels of their `own` language and of the `other` side's. Either may have none.
 
         `found` is the language where it is clearly not their own, `reads_as_other` is true where the other side's
@@ -41,8 +42,9 @@ def load_identifier(path: Path | None) -> Identifier:
 
 @lru_cache(maxsize=2)
 def _load(path: Path, _version: int) -> Identifier:
-    if has_our_layout(path):
-        return BuiltinIdentifier(path)
+    with path.open("rb") as file:
+        if file.read(len(_FASTTEXT_MAGIC)) != _FASTTEXT_MAGIC:
+            return BuiltinIdentifier(NgramModel.load(path))
     from corpustools.models.langid.external import ExternalIdentifier
 
     return ExternalIdentifier(path)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from corpustools.languages.tags import Language
 
-Mask = NDArray[np.bool_]
+LabelMask = NDArray[np.bool_]
 
 UNDETERMINED = "und"
 
@@ -28,10 +28,10 @@ class Labels:
         self.families = np.array([family_of(code) for code, _, _ in parts])
         self._scripts = np.array([_SAME_SCRIPT.get(script, script) for _, _, script in parts])
 
-    def of(self, language: Language) -> Mask:
+    def of(self, language: Language) -> LabelMask:
         """The labels of a language and its close kin: none if the model has not seen it in its script."""
         script = langcodes.Language.get(language.tag).maximize().script or ""
-        kin: Mask = self.families == family_of(language.code)
+        kin: LabelMask = self.families == family_of(language.code)
         return kin & self.knows(language, script)
 
     def knows(self, language: Language, script: str) -> bool:

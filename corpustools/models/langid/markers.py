@@ -11,8 +11,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from corpustools.models.langid.labels import UNDETERMINED
-from corpustools.models.langid.model import LONGEST_GRAM, NAT, Model, quantize
-from corpustools.models.langid.words import Vocabulary
+from corpustools.models.langid.ngram_model import LONGEST_GRAM, NAT, NgramModel, quantize
+from corpustools.models.langid.tokenizer import WordTypes
 from corpustools.text.scan import Offsets
 
 Floats = NDArray[np.float64]
@@ -23,11 +23,11 @@ _STEPS = 300
 _SHARPNESS = 2  # makes up for what the penalties shrink
 
 
-def learn_markers(words: Mapping[str, pl.DataFrame]) -> Model:
+def learn_markers(words: Mapping[str, pl.DataFrame]) -> NgramModel:
     """A model from each label's counted words. How much text each has does not favour it."""
     spellings, counts = _balanced_counts(words)
-    vocabulary = Vocabulary.of(spellings)
-    owners, grams = vocabulary.features(LONGEST_GRAM)
+    types = WordTypes.of(spellings)
+    owners, grams = types.features(LONGEST_GRAM)
     hashes, features = np.unique(grams, return_inverse=True)
     totals = counts.sum(axis=1, keepdims=True)
     penalty = np.clip(np.sqrt(totals.sum()) / 500, 0.3, 1.5)  # little text must be trusted sooner
@@ -37,7 +37,7 @@ def learn_markers(words: Mapping[str, pl.DataFrame]) -> Model:
     stored = quantize(_SHARPNESS * (weights - weights.min(axis=1, keepdims=True)) + dither)
     is_marker = stored.any(axis=1)
     rows = np.arange(is_marker.sum(), dtype=np.int32)
-    return Model(tuple(words), np.ones(len(words), np.int64), hashes[is_marker], rows, stored[is_marker])
+    return NgramModel(tuple(words), np.ones(len(words), np.int64), hashes[is_marker], rows, stored[is_marker])
 
 
 def _balanced_counts(words: Mapping[str, pl.DataFrame]) -> tuple[pl.Series, Floats]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from corpustools.core.ledger import APPROVED, KEPT
-from corpustools.models.langid.dialects import load_dialects
+from corpustools.io.dialect_models import load_dialects
 from corpustools.stages.stage import Batch, Decisions, Group, Limits, Reason, RowStage, Scores
 
 

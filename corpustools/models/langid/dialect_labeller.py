@@ -1,40 +1,27 @@
 """A language's dialects, told apart by the words that one of them explains much better than the others."""
 
-from pathlib import Path
-from threading import Lock
-
 import numpy as np
 import polars as pl
 
-from corpustools.core.errors import InputError
-from corpustools.io.readers import read_lines
-from corpustools.languages.packs import Pack
-from corpustools.languages.tags import Language, find_language
-from corpustools.models.langid.ftz import read_ftz
+from corpustools.languages.tags import Language
 from corpustools.models.langid.labels import UNDETERMINED
-from corpustools.models.langid.markers import learn_markers
-from corpustools.models.langid.model import NAT, Model
-from corpustools.models.langid.words import Bytes, Tokens, Weights, count_words, tokenize
-from corpustools.text.repair import repair
+from corpustools.models.langid.ngram_model import NAT, NgramModel
+from corpustools.models.langid.tokenizer import Bytes, ShapeWeights, Tokens, tokenize
 from corpustools.text.scan import Offsets, Scan
 
-_SHAPES: Weights = (1, 1, 0.4, 0.5, 0)
+_SHAPES: ShapeWeights = (1, 1, 0.4, 0.5, 0)
 # In nats. A word may be somewhat more common in one dialect's text by chance or by style, which is no evidence.
 _STYLE = 1
 _DIALECT_MARGIN = 2.5
 _LANGUAGE_MARGIN = 3  # for a label with another language's code, as Fante has beside Twi's dialects
 _MARKER = 2  # the least evidence of a word that counts against the expected dialect
 _MOST_WORDS = 5
-_HEADER = r"(?i)^(dialect|tag|label|language)$"
-
-_loading = Lock()
-_loaded: dict[str, "Dialects"] = {}  # by the pack's digest
 
 
-class Dialects:
+class DialectLabeller:
     """A model whose labels are BCP 47 tags. Words that fit a label `und` best are foreign, and are passed over."""
 
-    def __init__(self, model: Model, margin: float = _DIALECT_MARGIN) -> None:
+    def __init__(self, model: NgramModel, margin: float = _DIALECT_MARGIN) -> None:
         self._model, self._margin = model, margin
         self._is_dialect = np.array(model.labels) != UNDETERMINED
         self.tags = tuple(label for label in model.labels if label != UNDETERMINED)
@@ -73,7 +60,7 @@ class Dialects:
 
     def _evidence(self, tokens: Tokens) -> Bytes:
         """How much each word speaks against each dialect."""
-        costs = self._model.costs(tokens.vocabulary)[:, self._is_dialect].astype(np.int16)
+        costs = self._model.costs(tokens.types)[:, self._is_dialect].astype(np.int16)
         is_foreign = costs.min(axis=1, keepdims=True) > 0
         return np.ascontiguousarray(np.where(is_foreign, 0, costs - _STYLE * NAT).clip(min=0), np.uint8)
 
@@ -85,42 +72,7 @@ def _deciding_words(tokens: Tokens, evidence: Bytes, best: Offsets, rival: Offse
     votes = pl.DataFrame({"row": row, "word": tokens.ids, "gain": gain * np.array(_SHAPES)[tokens.shapes]})
     votes = votes.filter(pl.col("gain") > 0).sort("row", -pl.col("gain"), maintain_order=True)
     votes = votes.unique(["row", "word"], keep="first", maintain_order=True)
-    spelled = votes.with_columns(dialect_words=tokens.vocabulary.spellings().gather(votes["word"]))
+    spelled = votes.with_columns(dialect_words=tokens.types.spellings().gather(votes["word"]))
     words = spelled.group_by("row").agg(pl.col("dialect_words").head(_MOST_WORDS))
     every_row = pl.DataFrame({"row": np.arange(len(tokens))})
     return every_row.join(words, on="row", how="left", maintain_order="left")["dialect_words"].fill_null([])
-
-
-def load_dialects(pack: Pack) -> Dialects | None:
-    """What the pack's `dialects` key names: a model that training/ built, or labelled text to learn from."""
-    if pack.dialects is None:
-        return None
-    with _loading:
-        if pack.digest not in _loaded:
-            model = read_ftz(pack.dialects) if pack.dialects.suffix == ".ftz" else _learn(pack.dialects, pack)
-            _loaded[pack.digest] = Dialects(model)
-        return _loaded[pack.digest]
-
-
-def _learn(path: Path, pack: Pack) -> Model:
-    """From lines of a tag, a tab and text, after an optional header."""
-    lines = pl.concat([pl.Series(dtype=pl.String), *read_lines(path)])
-    rows = lines.str.splitn("\t", 2).struct.rename_fields(["tag", "text"]).struct.unnest().with_row_index("line", 1)
-    rows = rows.with_columns(pl.col("tag").str.strip_chars()).filter(
-        lines.str.strip_chars() != "", (pl.col("line") > 1) | ~pl.col("tag").str.contains(_HEADER)
-    )
-    way_out = "Give each line as a dialect's BCP 47 tag, a tab and a sentence, such as: pt-BR<TAB>Peguei o ônibus."
-    if len(bare := rows.filter(pl.col("text").is_null())):
-        raise InputError(f"{path}, line {bare['line'][0]}: there is no tab. {way_out}")
-    tags = {}
-    for line, given in rows.unique("tag", keep="first", maintain_order=True).select("line", "tag").iter_rows():
-        language = find_language(given)
-        if language is None and given != UNDETERMINED:
-            raise InputError(f"{path}, line {line}: {given!r} is not a tag; try one like bm-x-segou. {way_out}")
-        tags[given] = language.tag if language else given
-    rows = rows.with_columns(pl.col("tag").replace(tags), repair(rows["text"], pack)["text"])
-    words = {tag: count_words(own["text"]) for (tag,), own in rows.group_by("tag", maintain_order=True)}
-    words = {tag: own for tag, own in words.items() if len(own)}
-    if len(words.keys() - {UNDETERMINED}) < 2:
-        raise InputError(f"{path} needs text in two dialects or more. {way_out}")
-    return learn_markers(words)

@@ -1,4 +1,4 @@
-"""Text as the models see it: distinct lower-case words, and their character n-grams under fastText's hash.
+"""Text as the models see it: distinct lower-case words, and their character n-grams as hashes.
 
 Unlike `Scan.words`, this keeps each word's spelling, notes names, and reads unspaced scripts in runs.
 """
@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-import regex
 from numpy.typing import NDArray
 
 from corpustools.core.jit import kernel
@@ -15,16 +14,16 @@ from corpustools.text.scan import UNSPACED, Codes, Offsets, Scan
 
 Bytes = NDArray[np.uint8]
 Indices = NDArray[np.int32]
-Weights = tuple[float, float, float, float, float]  # one for each shape
+ShapeWeights = tuple[float, float, float, float, float]  # one for each shape
 
 BUCKETS = 2**31 - 1
 NO_GRAM = -1
 OPEN, CLOSE = ord("<"), ord(">")
 
-# How a word is written, which says how much it tells of the language around it:
-# word; Word, first in its row; Word; WORD; and @word, a.word or a word said again.
+# A word's shape decides its weight, since a name or an address says little about the language around it. In order:
+# lower case; capitalized at the row's start; capitalized elsewhere; all capitals; part of an address, or repeated.
 PLAIN, OPENING, NAME, CAPITALS, FILLER = range(5)
-_LEARNING: Weights = (1, 1, 0.5, 0.5, 0)
+_LEARNING: ShapeWeights = (1, 1, 0.5, 0.5, 0)  # chosen by design
 
 _GAP, _SPACE, _JOINER, _LOWER, _CAPITAL, _UNSPACED = range(6)
 _KINDS = {
@@ -39,15 +38,15 @@ _MOST_SLOTS = 2**20
 
 
 @dataclass(frozen=True)
-class Vocabulary:
-    """Word i is `codes[offsets[i]:offsets[i + 1]]`, in fastText's brackets: <word>."""
+class WordTypes:
+    """Distinct words. Word i is `codes[offsets[i]:offsets[i + 1]]`, in brackets that mark its ends: <word>."""
 
     codes: Codes
     offsets: Offsets
 
     @classmethod
-    def of(cls, spellings: pl.Series) -> "Vocabulary":
-        """The vocabulary of these words."""
+    def of(cls, spellings: pl.Series) -> "WordTypes":
+        """From the words as text."""
         scan = Scan("<" + spellings + ">")
         return cls(scan.codes, scan.offsets)
 
@@ -59,10 +58,10 @@ class Vocabulary:
         """Each word's number of letters."""
         return np.diff(self.offsets) - 2
 
-    def slice(self, start: int, length: int) -> "Vocabulary":
+    def slice(self, start: int, length: int) -> "WordTypes":
         """Up to `length` words, from the one at `start`."""
         offsets = self.offsets[start : start + length + 1]
-        return Vocabulary(self.codes[offsets[0] : offsets[-1]], offsets - offsets[0])
+        return WordTypes(self.codes[offsets[0] : offsets[-1]], offsets - offsets[0])
 
     def spellings(self) -> pl.Series:
         """The words as text."""
@@ -73,7 +72,7 @@ class Vocabulary:
         return _grams(self.codes, longest)
 
     def features(self, longest: int) -> tuple[Offsets, Indices]:
-        """Each n-gram that fastText would look up, which a lone bracket is not: its word, and its hash."""
+        """The word and the hash of each n-gram, other than a lone bracket."""
         grams = self.grams(longest)
         grams[np.isin(self.codes, [OPEN, CLOSE]), 0] = NO_GRAM
         places, orders = np.nonzero(grams != NO_GRAM)
@@ -82,9 +81,9 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class Tokens:
-    """Row i's words are `ids[offsets[i]:offsets[i + 1]]`, as places in the vocabulary."""
+    """Row i's words are `ids[offsets[i]:offsets[i + 1]]`, as indices into `types`."""
 
-    vocabulary: Vocabulary
+    types: WordTypes
     ids: Indices
     shapes: Bytes  # for each of `ids`: PLAIN, NAME, ...
     offsets: Offsets
@@ -92,7 +91,7 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def totals(self, values: Bytes, weights: Weights, rows: Offsets | None = None) -> NDArray[np.float32]:
+    def totals(self, values: Bytes, weights: ShapeWeights, rows: Offsets | None = None) -> NDArray[np.float32]:
         """For each of `rows` (by default all), the sum of `values[word]` over its words, weighed by their shapes."""
         rows = np.arange(len(self)) if rows is None else rows
         return _totals(self.ids, self.shapes, self.offsets, rows, values, np.array(weights, np.float32))
@@ -100,22 +99,19 @@ class Tokens:
 
 def tokenize(scan: Scan) -> Tokens:
     """Each row's runs of letters."""
-    alphabet = "".join(scan.frequencies) or " "
-    kinds = np.zeros(ord(max(alphabet)) + 1, np.uint8)
-    for characters, kind in _KINDS.items():
-        kinds[[ord(found) for found in regex.findall(characters, alphabet, regex.VERSION1)]] = kind
+    alphabet, kinds = scan.alphabet, scan.classify(_KINDS)
     lower = np.zeros(len(kinds), np.uint32)
     lower[[ord(character) for character in alphabet]] = [ord(character.lower()[0]) for character in alphabet]
     slots = np.zeros(min(_MOST_SLOTS, 2 << len(scan.codes).bit_length()), np.int32)
     codes, word_offsets, ids, shapes, offsets = _tokenize(scan.codes, scan.offsets, kinds, lower, slots)
-    return Tokens(Vocabulary(codes, word_offsets), ids, shapes, offsets)
+    return Tokens(WordTypes(codes, word_offsets), ids, shapes, offsets)
 
 
 def count_words(texts: pl.Series) -> pl.DataFrame:
     """Each `word` and its `count`, to learn from. Names count less."""
     tokens = tokenize(Scan(texts))
-    counts = np.bincount(tokens.ids, np.array(_LEARNING)[tokens.shapes], len(tokens.vocabulary))
-    return pl.DataFrame({"word": tokens.vocabulary.spellings(), "count": counts.astype(float)}).filter(counts > 0)
+    counts = np.bincount(tokens.ids, np.array(_LEARNING)[tokens.shapes], len(tokens.types))
+    return pl.DataFrame({"word": tokens.types.spellings(), "count": counts.astype(float)}).filter(counts > 0)
 
 
 @kernel
@@ -185,7 +181,7 @@ def _totals(
 
 @kernel
 def _grams(codes: Codes, longest: int) -> Indices:
-    """FNV-1a over UTF-8 bytes, which fastText takes as signed."""
+    """FNV-1a over signed UTF-8 bytes. The stored models depend on this hash."""
     grams = np.full((len(codes), longest), NO_GRAM, np.int32)
     states = np.empty(longest, np.uint32)
     length = 0

@@ -1,20 +1,27 @@
 """A linear model over the character n-grams of words, which scores each distinct word once."""
 
+import gzip
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
+import safetensors.numpy
+from isal import igzip, isal_zlib
 from numpy.typing import NDArray
 
+from corpustools.core.errors import InputError
 from corpustools.core.jit import kernel
-from corpustools.models.langid.words import BUCKETS, NO_GRAM, Bytes, Indices, Vocabulary
+from corpustools.models.langid.tokenizer import BUCKETS, NO_GRAM, Bytes, Indices, WordTypes
 from corpustools.text.scan import Offsets
 
+SUFFIX = ".safetensors.gz"
 LONGEST_GRAM = 5
 NAT = 8  # weights and costs are whole numbers: this many make one nat
-LEAST_WEIGHT, MOST_WEIGHT = -32, 95
+_WEIGHT_RANGE = -32, 95
 
-# A word that a label cannot explain may be a name or a loan, so its cost grows ever more slowly.
+# A word that a label cannot explain may be a name or a loan, so past this knee, which is chosen by design, its cost
+# grows only logarithmically.
 _SOFTENING = 10 * NAT
 _COSTS = np.minimum(_SOFTENING * np.log1p(np.arange(1024) / _SOFTENING), 255).round().astype(np.uint8)
 _DIRECTORY_SHIFT = 13
@@ -22,7 +29,7 @@ _WORDS_AT_ONCE = 8192
 
 
 @dataclass(frozen=True)
-class Model:
+class NgramModel:
     """The n-gram with `hashes[i]` adds `weights[rows[i]]` to a word's log-probability under each label."""
 
     labels: tuple[str, ...]
@@ -31,25 +38,49 @@ class Model:
     rows: Indices
     weights: NDArray[np.int8]
 
-    def costs(self, vocabulary: Vocabulary) -> Bytes:
+    @classmethod
+    def load(cls, path: Path) -> "NgramModel":
+        """The model that `save` wrote. Gzip's checksum exposes a damaged file."""
+        try:
+            arrays = safetensors.numpy.load(igzip.decompress(path.read_bytes()))
+            labels = tuple(arrays["labels"].tobytes().decode().split())
+            return cls(labels, arrays["counts"], arrays["hashes"], arrays["rows"].astype(np.int32), arrays["weights"])
+        except (igzip.BadGzipFile, EOFError, isal_zlib.error, safetensors.SafetensorError, KeyError):
+            raise InputError(
+                f"{path} is cut short, or is neither a fastText classifier (.bin or .ftz) nor a model that "
+                f"corpustools built ({SUFFIX}). Copy or build it again."
+            ) from None
+
+    def save(self, path: Path) -> None:
+        """Write the fields as arrays in a gzipped safetensors file."""
+        arrays = {
+            "labels": np.frombuffer(" ".join(self.labels).encode(), np.uint8),
+            "counts": self.counts,
+            "hashes": self.hashes,
+            "rows": self.rows.astype(np.min_scalar_type(len(self.weights))),
+            "weights": np.ascontiguousarray(self.weights),
+        }
+        path.write_bytes(gzip.compress(safetensors.numpy.save(arrays), mtime=0))
+
+    def costs(self, types: WordTypes) -> Bytes:
         """For each word and label, how much less likely the word is than under the label that suits it best."""
-        costs = np.empty((len(vocabulary), len(self.labels)), np.uint8)
-        for start in range(0, len(vocabulary), _WORDS_AT_ONCE):
-            words = vocabulary.slice(start, _WORDS_AT_ONCE)
+        costs = np.empty((len(types), len(self.labels)), np.uint8)
+        for start in range(0, len(types), _WORDS_AT_ONCE):
+            words = types.slice(start, _WORDS_AT_ONCE)
             found = _find(words.grams(LONGEST_GRAM).ravel(), self.hashes, self.rows, self._directory)
             _add_up(found, words.offsets * LONGEST_GRAM, self.weights, _COSTS, costs[start:])
         return costs
 
     @cached_property
     def _directory(self) -> Indices:
-        """Where the hashes with each value of the leading bits start."""
+        """An index into `hashes` by their leading bits, so that a look-up reads only a few of them."""
         sizes = np.bincount(self.hashes >> _DIRECTORY_SHIFT, minlength=(BUCKETS >> _DIRECTORY_SHIFT) + 1)
         return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
 
 
 def quantize(nats: NDArray[np.floating]) -> NDArray[np.int8]:
     """Weights as a model stores them."""
-    return np.clip(np.round(nats * NAT), LEAST_WEIGHT, MOST_WEIGHT).astype(np.int8)
+    return np.clip(np.round(nats * NAT), *_WEIGHT_RANGE).astype(np.int8)
 
 
 @kernel
