@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 from lid_text import as_fante, at_most, mix, read_bibles, repaired, without_marks, words_of
 
-from corpustools.models.langid.dialect_labeller import DialectLabeller
+from corpustools.models.langid.dialect_labeller import DialectLabeller, DialectParameters
 from corpustools.models.langid.labels import UNDETERMINED
 from corpustools.models.langid.markers import learn_markers
 from corpustools.models.langid.ngram_model import SUFFIX, NgramModel
@@ -20,12 +20,12 @@ SURE_MARGIN = 5
 
 
 def build(data: Path) -> NgramModel:
-    """Learn from the Bibles, and again with the modern lines that this labels surely, to wear off their house style."""
+    """Learn from the Bibles, and again with the modern lines that this labels surely, to dilute their style."""
     lines = pl.read_parquet(data / "langid/train.parquet")
     bibles = read_bibles(data)
     is_twi = pl.col("label").is_in(["aka_Latn", "twi_Latn", "twi"]) & (pl.col("collection") != "afrisenti")
     modern = repaired(lines.filter(is_twi)["text"], "tw")
-    tags = DialectLabeller(learn(bibles, lines), SURE_MARGIN).label(modern)["dialect"]
+    tags = DialectLabeller(learn(bibles, lines), DialectParameters(margin=SURE_MARGIN)).label(modern)["dialect"]
     more = {tag: at_most(words_of(modern.filter(tags == tag), "tw"), MODERN_WORDS) for tag in bibles}
     return learn({tag: mix((bibles[tag], 1), more[tag]) for tag in bibles}, lines)
 

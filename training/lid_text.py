@@ -67,7 +67,7 @@ def as_fante(akuapem: pl.DataFrame) -> pl.DataFrame:
     return akuapem.with_columns(pl.col("word").replace_strict(FANTE_WORDS, default=respelled))
 
 
-def read_bibles(data: Path) -> dict[str, pl.DataFrame]:
+def read_bibles(data: Path, chosen: pl.Expr | bool = True) -> dict[str, pl.DataFrame]:
     """The words of the Akuapem and the Asante Bible, by tag."""
-    verses = pl.read_parquet(data / "dialect/train.parquet")
+    verses = pl.read_parquet(data / "dialect/train.parquet").filter(chosen)
     return {tag: words_of(verses.filter(dialect=tag)["text"], "tw") for tag in ("tw-akuapem", "tw-asante")}

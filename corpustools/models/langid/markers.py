@@ -17,8 +17,9 @@ from corpustools.text.scan import Offsets
 
 Floats = NDArray[np.float64]
 
+# These settings of the regression are chosen by hand, and no script searches them.
 _DAMPING = 0.7  # the power of a word's count, so that a few common words do not decide everything
-_FOREIGN_SHARE = 0.2
+_FOREIGN_SHARE = 0.2  # how much the text labelled `und` weighs beside a dialect's
 _STEPS = 300
 _SHARPNESS = 2  # makes up for what the penalties shrink
 
@@ -30,7 +31,7 @@ def learn_markers(words: Mapping[str, pl.DataFrame]) -> NgramModel:
     owners, grams = types.features(LONGEST_GRAM)
     hashes, features = np.unique(grams, return_inverse=True)
     totals = counts.sum(axis=1, keepdims=True)
-    penalty = np.clip(np.sqrt(totals.sum()) / 500, 0.3, 1.5)  # little text must be trusted sooner
+    penalty = np.clip(np.sqrt(totals.sum()) / 500, 0.3, 1.5)  # the L1 penalty, which is weaker for little text
     weights = _regress(owners, features, counts * np.minimum(1, totals ** (_DAMPING - 1)), penalty)
     # A rare word's n-grams all get the same small weight, so their rounding errors would add up without dither.
     dither = (hashes[:, None] % 99 - 49) / (100 * NAT)
@@ -51,21 +52,23 @@ def _balanced_counts(words: Mapping[str, pl.DataFrame]) -> tuple[pl.Series, Floa
 
 
 def _regress(owners: Offsets, features: Offsets, counts: Floats, penalty: float) -> Floats:
-    """Accelerated proximal gradient descent. Word `owners[i]` has `features[i]`; the L2 penalty is 1."""
+    """Accelerated proximal gradient descent (FISTA). Word `owners[i]` has `features[i]`; the L2 penalty is 1."""
     totals = counts.sum(axis=1, keepdims=True)
-    curvature = _pass_on(totals * np.bincount(owners)[:, None], owners, features) / 2  # a bound, for softmax
+    curvature = (
+        _scatter_sum(totals * np.bincount(owners)[:, None], owners, features) / 2
+    )  # an upper bound on the Hessian
     step = 1 / (curvature + 1)
     weights = ahead = np.zeros((len(step), counts.shape[1]))
     for done in range(_STEPS):
-        logits = _pass_on(ahead, features, owners)
+        logits = _scatter_sum(ahead, features, owners)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         errors = odds / odds.sum(axis=1, keepdims=True) * totals - counts
-        moved = ahead - step * (_pass_on(errors, owners, features) + ahead)
+        moved = ahead - step * (_scatter_sum(errors, owners, features) + ahead)
         shrunk = np.sign(moved) * np.maximum(abs(moved) - step * penalty, 0)
         weights, ahead = shrunk, shrunk + done / (done + 3) * (shrunk - weights)
     return weights
 
 
-def _pass_on(values: Floats, sources: Offsets, targets: Offsets) -> Floats:
+def _scatter_sum(values: Floats, sources: Offsets, targets: Offsets) -> Floats:
     """For each target, the sum of the rows of `values` that are linked to it."""
     return np.column_stack([np.bincount(targets, column[sources]) for column in values.T])
