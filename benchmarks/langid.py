@@ -5,22 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
-from langcodes.data_dicts import MACROLANGUAGES
 
-from corpustools.config import pair_of
-from corpustools.core.settings import Settings
+from corpustools.languages.pair import LanguagePair
 from corpustools.languages.tags import parse_language
 from corpustools.models.langid.identifiers import load_identifier
-from corpustools.stages.checks.dialect import label_dialects
-from corpustools.stages.checks.language import verify_languages
+from corpustools.stages.checks.dialect import Dialect
+from corpustools.stages.checks.language import IdentifyLanguages
+from corpustools.stages.stage import Batch
 from corpustools.text.repair import repair
-from corpustools.text.scan import Scan
 from corpustools.tools.identify import identify
 
 
 def macrolanguage(tag: str) -> str:
-    code = tag if tag == "und" else parse_language(tag).code
-    return MACROLANGUAGES.get(code, code)
+    return tag if tag == "und" else parse_language(tag).macrolanguage
 
 
 def as_macrolanguages(tags: pl.Series) -> pl.Series:
@@ -83,24 +80,24 @@ def dialects(data: Path, model: Path | None) -> None:
             f"{name:12}",
             "  ".join(f"{key} {value:.2%}" for key, value in rows.select(**shares).row(0, named=True).items()),
         )
-    for asked in test["dialect"].unique(maintain_order=True):
-        rows = test.select("dialect", source="text", reason=None)
-        rows = rows.with_columns(label_dialects(rows, Settings(src=asked))["wrong_dialect"])
-        rejected = rows.group_by("dialect", maintain_order=True).agg(pl.col("wrong_dialect").mean())
+    limits = {reason.name: reason.limit for reason in Dialect.reasons}
+    rows = test.select(truth="dialect", source="text", reason=None, _reviewed_dialect=pl.lit(None, pl.String))
+    for asked in groups:
+        against = rows.with_columns(**Dialect(limits).measure(Batch(rows, LanguagePair.of(asked))))["_against_dialect"]
+        is_rejected = against.fill_null(0) >= limits["wrong_dialect"]
+        rejected = rows.select("truth", is_rejected).group_by("truth", maintain_order=True).mean()
         print(f"asking for {asked} rejects", ", ".join(f"{share:.1%} of {tag}" for tag, share in rejected.iter_rows()))
 
 
 def verification(data: Path, model: Path | None) -> None:
     """What the language check alone rejects, of good rows and of rows in a wrong language."""
     for name, source, target, rows in corpora(data):
-        settings = Settings(src=source, tgt=target, lid_model=model)
-        texts = {
-            side: repair(rows[side].fill_null(""), pack, settings.skip)["text"]
-            for side, pack in pair_of(settings).packs.items()
-        }
+        pair = LanguagePair.of(source, target)
+        texts = {side: repair(rows[side].fill_null(""), pack)["text"] for side, pack in pair.packs.items()}
         rows = rows.with_columns(**texts, reason=pl.lit(None, pl.String))
-        found = verify_languages(rows, {side: Scan(text) for side, text in texts.items()}, settings)
-        rejected = found["wrong_language"] & ~found["swapped"]
+        found = rows.with_columns(**IdentifyLanguages(model, skip=()).measure(Batch(rows, pair)))
+        is_foreign = found["source_language"].is_not_null() | found["target_language"].is_not_null()
+        rejected = is_foreign & ~found["_reads_swapped"]
         figures = {label: rejected.filter(rows["label"].str.starts_with(label)) for label in ("good", "noise:wrong")}
         print(
             f"{name:20}",

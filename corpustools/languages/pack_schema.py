@@ -1,14 +1,72 @@
-"""What a pack's TOML file may hold, and the check that a user's file holds nothing else."""
+"""What a pack's TOML file may hold, and the check that a user's file holds nothing else.
 
-from collections.abc import Iterator
+pydantic is slow to import, so other modules import this one only for type checking, or when there is a file to check.
+"""
+
 from pathlib import Path
-from typing import Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired
 
 import polars as pl
 import regex
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, ValidationInfo
 from typing_extensions import TypedDict  # pydantic refuses typing's before Python 3.12
 
 from corpustools.core.errors import InputError
+
+
+def _one_character(text: str) -> str:
+    if len(text) != 1:
+        raise ValueError(f"{text!r} is not one character")
+    return text
+
+
+def _bare_name(name: str) -> str:
+    if not name.isalnum():
+        raise ValueError(f"{name!r} is not a tag's bare name")
+    return name
+
+
+def _filled(forms: dict[str, str]) -> dict[str, str]:
+    if not forms or not all([*forms, *forms.values()]):
+        raise ValueError("give at least one form, and no empty one")
+    return forms
+
+
+def _disjoint(families: list[str]) -> list[str]:
+    members = "".join(families)
+    if twice := [letter for letter in members if members.count(letter) > 1]:
+        raise ValueError(f"{twice[0]} is listed twice")
+    return families
+
+
+def _beside_pack(file: Path, info: ValidationInfo[Path]) -> Path:
+    if not (info.context / file).is_file():
+        raise ValueError(f"there is no file {info.context / file}")
+    return file
+
+
+def _polars_pattern(pattern: str) -> str:
+    try:
+        pl.Series([""]).str.contains(pattern)
+    except pl.exceptions.ComputeError as error:
+        raise ValueError(f"{pattern!r} is not a pattern that Polars takes: {error}") from None
+    return pattern
+
+
+def _regex_pattern(pattern: str) -> str:
+    try:
+        regex.compile(pattern)
+    except regex.error as error:
+        raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
+    return pattern
+
+
+Character = Annotated[str, AfterValidator(_one_character)]
+TagName = Annotated[str, AfterValidator(_bare_name)]
+FullForms = Annotated[dict[str, str], AfterValidator(_filled)]
+NamedFile = Annotated[Path, AfterValidator(_beside_pack)]
+PolarsPattern = Annotated[str, AfterValidator(_polars_pattern)]
+RegexPattern = Annotated[str, AfterValidator(_regex_pattern)]
 
 
 class Rule(TypedDict):
@@ -20,65 +78,82 @@ class Rule(TypedDict):
 class LookAlikes(Rule):
     """Letters that people type in place of those that their keyboard lacks."""
 
-    letters: dict[str, str]
+    letters: dict[Character, str]
 
 
 class StandIns(Rule):
     """Digits and signs typed for letters. They change only in the words of a list."""
 
-    signs: dict[str, str]
-    words: Path
+    signs: dict[Character, Character]
+    words: NamedFile
     never: NotRequired[list[str]]
 
 
 class Substitution(Rule):
     """A repair of punctuation, as a regular expression of Polars. `where` is a pattern that the line must hold."""
 
-    pattern: str
+    pattern: PolarsPattern
     replacement: str
-    where: NotRequired[str]
+    where: NotRequired[PolarsPattern]
 
 
 class ShortForms(Rule):
     """Whole words to spell out. `after` and `before` are patterns for the text on their left and on their right."""
 
-    forms: dict[str, str]
-    after: NotRequired[str]
-    before: NotRequired[str]
+    forms: FullForms
+    after: NotRequired[RegexPattern]
+    before: NotRequired[RegexPattern]
 
 
 class Initials(Rule):
     """Initials that are spelled out when a slash or a dot joins them to one of some words."""
 
-    forms: dict[str, str]
+    forms: FullForms
     words: list[str]
 
 
 class Slashed(Rule):
-    """Ethiopic abbreviations, which hold a slash or a dot and take affixes. `suffixes` is a pattern."""
+    """Ethiopic abbreviations, which hold a slash or a dot and take affixes."""
 
-    forms: dict[str, str]
+    forms: FullForms
     prefixes: NotRequired[list[str]]
-    suffixes: NotRequired[str]
+    replaced_prefix: NotRequired[str]
+    suffixes: NotRequired[RegexPattern]
+    vowel_suffixes: NotRequired[dict[Character, Annotated[int, Field(ge=1, le=7)]]]
     initials: NotRequired[list[Initials]]
 
 
 class Homophones(Rule):
     """Each family is a string of letters that sound alike. The standard table folds it to its first."""
 
-    families: list[str]
+    families: Annotated[list[str], AfterValidator(_disjoint)]
+
+
+class LostLetter(Rule):
+    """A place where no question ends, so that a question mark there was one of the language's `letters`."""
+
+    pattern: PolarsPattern
+
+
+class SentenceEnds(Rule):
+    """Corrections to the sentence splitter: a sentence always ends after `stop`, and never after `runs_on`."""
+
+    stop: NotRequired[RegexPattern]
+    runs_on: NotRequired[RegexPattern]
 
 
 class PackFile(TypedDict, total=False):
     """One TOML file. docs/languages.md describes the keys."""
 
     include: list[str]
-    letters: list[str]
+    candidates: list[str]
+    letters: list[Character]
+    whole_word: RegexPattern
     non_breaking: list[str]
-    lower_case: dict[str, str]
+    lower_case: dict[Character, str]
     gendered: dict[Literal["feminine", "masculine"], list[str]]
-    tags: dict[Literal["block", "inline", "also_words"], list[str]]
-    dialects: Path
+    tags: dict[Literal["block", "inline", "also_words"], list[TagName]]
+    dialects: NamedFile
     look_alikes: list[LookAlikes]
     stand_ins: StandIns
     punctuation: list[Substitution]
@@ -86,73 +161,16 @@ class PackFile(TypedDict, total=False):
     contractions: list[ShortForms]
     slashed: Slashed
     homophones: Homophones
+    lost_letters: list[LostLetter]
+    sentences: list[SentenceEnds]
 
 
 def validate(table: dict[str, Any], path: Path) -> None:
     """Refuse a file that breaks the schema, naming the key."""
-    from pydantic import TypeAdapter, ValidationError
-
     try:
-        faults = _faults(TypeAdapter(PackFile).validate_python(table, extra="forbid"), path.parent)
+        TypeAdapter(PackFile).validate_python(table, extra="forbid", context=path.parent)
     except ValidationError as error:
-        faults = (
-            (_key_name(fault["loc"]), fault["msg"].replace("Extra inputs", "Unknown keys")) for fault in error.errors()
-        )
-    for key, fault in faults:
-        raise InputError(f"{path}: {key}: {fault}. docs/languages.md describes a pack's keys.")
-
-
-def _key_name(location: tuple[int | str, ...]) -> str:
-    return ", ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in location)
-
-
-def _faults(pack: PackFile, folder: Path) -> Iterator[tuple[str, str]]:
-    """What types alone cannot tell."""
-    for key, letters in _single_letters(pack):
-        yield from ((key, f"{letter!r} is not one character") for letter in letters if len(letter) != 1)
-    if "homophones" in pack:
-        members = "".join(pack["homophones"]["families"])
-        yield from (("homophones", f"{letter} is listed twice") for letter in members if members.count(letter) > 1)
-    files = {"dialects": pack.get("dialects"), "stand_ins": pack["stand_ins"]["words"] if "stand_ins" in pack else None}
-    for key, file in files.items():
-        if file and not (folder / file).is_file():
-            yield key, f"there is no file {folder / file}"
-    for name in (name for names in pack.get("tags", {}).values() for name in names if not name.isalnum()):
-        yield "tags", f"{name!r} is not a tag's bare name"
-    for key, forms in _forms(pack):
-        if not forms or not all([*forms, *forms.values()]):
-            yield key, "give at least one form, and no empty one"
-    yield from _pattern_faults(pack)
-
-
-def _forms(pack: PackFile) -> Iterator[tuple[str, dict[str, str]]]:
-    yield from (("abbreviations", rule["forms"]) for rule in pack.get("abbreviations", []))
-    yield from (("contractions", rule["forms"]) for rule in pack.get("contractions", []))
-    if "slashed" in pack:
-        yield "slashed", pack["slashed"]["forms"]
-
-
-def _single_letters(pack: PackFile) -> Iterator[tuple[str, list[str]]]:
-    yield "letters", pack.get("letters", [])
-    yield "lower_case", [*pack.get("lower_case", {})]
-    yield from (("look_alikes", [*rule["letters"]]) for rule in pack.get("look_alikes", []))
-    if "stand_ins" in pack:
-        yield "stand_ins", [*pack["stand_ins"]["signs"], *pack["stand_ins"]["signs"].values()]
-
-
-def _pattern_faults(pack: PackFile) -> Iterator[tuple[str, str]]:
-    for rule in pack.get("punctuation", []):
-        for pattern in (rule["pattern"], rule.get("where", "")):
-            try:
-                pl.Series([""]).str.contains(pattern)
-            except pl.exceptions.ComputeError as error:
-                yield "punctuation", f"{pattern!r} is not a pattern that Polars takes: {error}"
-    patterns = [("slashed", pack["slashed"].get("suffixes", ""))] if "slashed" in pack else []
-    for key, rules in (("abbreviations", pack.get("abbreviations")), ("contractions", pack.get("contractions"))):
-        for forms in rules or []:
-            patterns += [(key, forms.get("after", "")), (key, forms.get("before", ""))]
-    for name, pattern in patterns:
-        try:
-            regex.compile(pattern)
-        except regex.error as error:
-            yield name, f"{pattern!r} is not a regular expression: {error}"
+        fault = error.errors()[0]
+        key = ", ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in fault["loc"])
+        problem = fault["msg"].removeprefix("Value error, ").replace("Extra inputs", "Unknown keys")
+        raise InputError(f"{path}: {key}: {problem}. docs/languages.md describes a pack's keys.") from None

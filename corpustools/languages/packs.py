@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from corpustools.core.errors import InputError
-from corpustools.languages.pack_schema import PackFile, validate
 from corpustools.languages.tags import Language, find_language
+
+if TYPE_CHECKING:
+    from corpustools.languages.pack_schema import PackFile
 
 # A wheel holds the folder inside the package, a checkout beside it.
 _PACKAGE = Path(__file__).parents[1]
@@ -28,7 +30,7 @@ class Pack:
     key_fold: dict[str, str]  # the standard homophone table
     gendered: dict[str, tuple[str, ...]]  # "feminine" and "masculine" words
     dialects: Path | None  # labelled text or a model that tells the language's dialects apart
-    rules: PackFile  # the language's files, merged
+    rules: "PackFile"  # the language's files, merged
     digest: str  # changes when one of those files does
 
     def __hash__(self) -> int:
@@ -45,6 +47,12 @@ def load_pack(language: Language, rules: Path | None = None) -> Pack:
 
 
 @cache
+def load_table(name: str) -> dict[str, Any]:
+    """A file of rules/tables/, which hold facts that span many languages."""
+    return tomllib.loads((BUILT_IN / "tables" / f"{name}.toml").read_text("utf-8"))
+
+
+@cache
 def _built_in_pack(language: Language) -> Pack:
     return _assemble(language, [BUILT_IN])
 
@@ -57,7 +65,7 @@ def _assemble(language: Language, folders: list[Path]) -> Pack:
     merged: dict[str, Any] = {}
     for table in tables.values():
         merged = _merge(merged, table)
-    rules = cast(PackFile, merged)
+    rules = cast("PackFile", merged)
     families = _families(rules)
     named_files = [rules.get("dialects"), rules["stand_ins"]["words"] if "stand_ins" in rules else None]
     return Pack(
@@ -73,7 +81,7 @@ def _assemble(language: Language, folders: list[Path]) -> Pack:
     )
 
 
-def _families(rules: PackFile) -> tuple[str, ...]:
+def _families(rules: "PackFile") -> tuple[str, ...]:
     """A user's family takes the place of a built-in one with which it shares a letter."""
     families: list[str] = []
     for family in rules["homophones"]["families"] if "homophones" in rules else []:
@@ -92,9 +100,9 @@ def _files_for(language: Language, folder: Path) -> Iterator[Path]:
         yield from (files[name] for name, tag in tags.items() if tag == wanted)
 
 
-def _tag_of(name: str) -> str | None:
+def _tag_of(name: str) -> str:
     language = find_language(name)
-    return language.tag if language else None
+    return language.tag if language else name
 
 
 def _with_included(path: Path, including: tuple[Path, ...] = ()) -> dict[Path, dict[str, Any]]:
@@ -119,6 +127,8 @@ def _parse(path: Path, content: bytes) -> dict[str, Any]:
     except ValueError as error:
         raise InputError(f"{path}: {error}. A pack is a TOML file, saved as UTF-8.") from None
     if path.parent != BUILT_IN:  # the tests validate those
+        from corpustools.languages.pack_schema import validate
+
         validate(table, path)
     if "dialects" in table:
         table["dialects"] = path.parent.absolute() / table["dialects"]

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from corpustools.text.edits import change_where, replacing
+from corpustools.text.edits import change_where, substituting
 from corpustools.text.repair.characters import tidy_spaces
 
 _TIME = r"(?:[0-9]{1,2}:)?[0-9]{2}:[0-9]{2}[.,][0-9]{2,3}"
@@ -41,7 +41,7 @@ TERMINAL = f"{_ESCAPE_SEQUENCE}|{_COLOURED}"
 def remove_subtitle_codes(texts: pl.Series) -> pl.Series:
     """Remove times and styles. Line breaks become spaces."""
     cleaned = change_where(texts, _SURE, _remove_from_subtitle)
-    cleaned = change_where(cleaned, ~cleaned.str.contains(_OTHER_BACKSLASH), replacing(r"\\N", " "))
+    cleaned = change_where(cleaned, ~cleaned.str.contains(_OTHER_BACKSLASH), substituting(r"\\N", " "))
     return change_where(cleaned, cleaned != texts, tidy_spaces)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import polars as pl
 
-Change = Callable[[pl.Series], pl.Series]
+TextEdit = Callable[[pl.Series], pl.Series]
 
 
 def any_of(characters: Iterable[str]) -> str:
@@ -12,18 +12,18 @@ def any_of(characters: Iterable[str]) -> str:
     return f"[{pl.escape_regex(''.join(characters))}]"
 
 
-def change_where(texts: pl.Series, chosen: str | pl.Series, change: Change) -> pl.Series:
+def change_where(texts: pl.Series, chosen: str | pl.Series, change: TextEdit) -> pl.Series:
     """Change the rows that hold a pattern, or that a mask picks."""
     rows = (texts.str.contains(chosen) if isinstance(chosen, str) else chosen).arg_true()
     return texts if rows.is_empty() else texts.clone().scatter(rows, change(texts.gather(rows)))
 
 
-def each_row(change: Callable[[str], str]) -> Change:
+def each_row(change: Callable[[str], str]) -> TextEdit:
     """A Python function of one text, as a change to a column without nulls."""
     return lambda texts: pl.Series(texts.name, [change(text) for text in texts.to_list()], pl.String)
 
 
-def replacing(pattern: str, replacement: str) -> Change:
+def substituting(pattern: str, replacement: str) -> TextEdit:
     """The change that replaces every match of a pattern."""
     return lambda texts: texts.str.replace_all(pattern, replacement)
 

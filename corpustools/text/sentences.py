@@ -1,27 +1,27 @@
 """Sentence splitting: Wikimedia's sentencex, corrected by what the language packs know."""
 
 from functools import cache, lru_cache
+from typing import Literal
 
 import regex
 import sentencex
 
 from corpustools.languages.packs import Pack
 
-# ። is also typed as two word spaces or two colons. Sentences often follow it without a space.
-_ETHIOPIC_STOP = regex.compile(r"(?:[።፧]|፡ ?፡|(?<=[ሀ-ፚ]) ?::)[።፡]*+(?! ?[”»’›)\]]|[\"'](?:\s|$))")
-# An initial. In Ethiopic script, any dot; and a quotation, which the verb of speaking follows.
-_OPEN_END = regex.compile(r"(?:^|[\s.(])[A-ZÀ-ÞƐƆ]\.$|[ሀ-ፚ][.…]+$|[ሀ-ፚ][።፡?!.…]+ ?[\"”»]$")
 _SMALL_WORD_STOP = regex.compile(r"(?<=\s)[a-z]{2,9}\. +(?=\p{Lu})")
 _OPENERS = "\"'“‘«([ "
 
 
 def split_sentences(text: str, pack: Pack) -> list[str]:
     """The sentences of a text, without the space between them. The end of a line always ends one."""
-    sentences: list[str] = []
-    for line in text.split("\n"):
-        for stretch in _ETHIOPIC_STOP.sub("\\g<0>\n", line).split("\n"):
-            sentences += _split(stretch, pack)
-    return sentences
+    for stop in _patterns(pack, "stop"):
+        text = "\n".join(stop.sub("\\g<0>\n", line) for line in text.split("\n"))
+    return [sentence for stretch in text.split("\n") for sentence in _split(stretch, pack)]
+
+
+@lru_cache(maxsize=32)
+def _patterns(pack: Pack, key: Literal["stop", "runs_on"]) -> list[regex.Pattern[str]]:
+    return [regex.compile(rule[key]) for rule in pack.rules["sentences"] if key in rule]
 
 
 def _split(text: str, pack: Pack) -> list[str]:
@@ -39,7 +39,7 @@ def _split(text: str, pack: Pack) -> list[str]:
 
 @cache
 def _borrows_english_rules(code: str) -> bool:
-    """As sentencex has a language do when it has no rules of its own."""
+    """Whether sentencex falls back on English abbreviations, as it does for a language without rules of its own."""
     probe = "Aa no. Bb ill. Cc calif. Dd blvd. Ee."
     return code != "en" and sentencex.segment(code, probe) == sentencex.segment("en", probe)
 
@@ -51,4 +51,5 @@ def _is_english_abbreviation(word: str) -> bool:
 
 def _runs_on(piece: str, pack: Pack) -> bool:
     ending = piece.rstrip()[-40:]
-    return ending.rpartition(" ")[2].lstrip(_OPENERS) in pack.non_breaking or bool(_OPEN_END.search(ending))
+    is_abbreviation = ending.rpartition(" ")[2].lstrip(_OPENERS) in pack.non_breaking
+    return is_abbreviation or any(pattern.search(ending) for pattern in _patterns(pack, "runs_on"))

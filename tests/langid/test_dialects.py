@@ -6,10 +6,12 @@ import polars as pl
 import pytest
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
-from corpustools.io.dialect_models import label_dialects, load_dialects
+from corpustools.io.dialect_models import load_dialects
 from corpustools.languages.packs import load_pack
+from corpustools.languages.pair import LanguagePair
 from corpustools.languages.tags import parse_language
+from corpustools.stages.checks.dialect import Dialect
+from corpustools.stages.stage import Batch
 from corpustools.tools.identify import identify
 
 AKAN = {
@@ -25,11 +27,13 @@ PORTUGUESE = "dialect\ttext\n" + "".join(
 )
 
 
-def label(texts, side="source", **options):
-    rows = pl.DataFrame({"source": "A text.", "target": "A text."}).join(
-        pl.DataFrame({"text": list(texts)}), how="cross"
-    )
-    return label_dialects(rows.with_columns(pl.col("text").alias(side), reason=None), Settings(**options))
+def label(texts, side="source", limit=Dialect.reasons[0].limit, **languages):
+    rows = pl.DataFrame({"source": "A text.", "target": "A text.", side: list(texts)})
+    rows = rows.with_columns(**dict.fromkeys(["reason", "review", "_reviewed_dialect"], pl.lit(None, pl.String)))
+    limits = {"wrong_dialect": limit}
+    stage = Dialect(limits)
+    rows = rows.with_columns(**stage.measure(Batch(rows, LanguagePair.of(**languages))))
+    return rows.select("dialect", "dialect_words", wrong_dialect=stage.decide(limits)["wrong_dialect"].fill_null(False))
 
 
 def rules_with(folder, text):
@@ -66,7 +70,7 @@ def test_one_unusual_word_rejects_nothing(text):
 @pytest.mark.parametrize("text", ["Ɔfiri ha.", "Ma me nsuo.", "Yɛ deɛ wopɛ.", "Akuafoɔ no reba."])
 def test_one_regular_marker_rejects(text):
     assert label([text], src="tw-akuapem")["wrong_dialect"].item()
-    assert not label([text], src="tw-akuapem", limit=("wrong_dialect=20",))["wrong_dialect"].item()
+    assert not label([text], src="tw-akuapem", limit=20)["wrong_dialect"].item()
 
 
 def test_deciding_words():

@@ -54,6 +54,19 @@ def test_look_alike_letters(e, o):
     assert identify(text.replace("ɛ", e).replace("ɔ", o)).equals(identify(text))
 
 
+@pytest.mark.parametrize("text", ["Yɛpɛ sɛ yɛkɔ fie.", "Mɔgɔ bɛ so kɔnɔ."])
+def test_digits_and_brackets_typed_for_letters(text):
+    assert identify(text.replace("ɛ", "3").replace("ɔ", ")")).equals(identify(text))
+
+
+def test_a_users_pack_can_be_a_candidate(tmp_path):
+    (tmp_path / "und.toml").write_text('candidates = ["ee", "fr"]')
+    (tmp_path / "ee.toml").write_text('[stand_ins]\nsigns = { "4" = "ƒ" }\nwords = "words.txt"', "utf-8")
+    (tmp_path / "words.txt").write_text("aƒea", "utf-8")
+    assert not identify("Le a4ea me.").equals(identify("Le aƒea me."))
+    assert identify("Le a4ea me.", rules=tmp_path).equals(identify("Le aƒea me."))
+
+
 @pytest.mark.parametrize("text", ["", None, " ", "12 345", "?!", "😀", "ᏣᎳᎩ ᎦᏬᏂᎯᏍᏗ", "sdfkjh qwzxv lkjhg"])
 def test_cannot_tell(text):
     assert identify([text]).rows() == [("und", 0)]

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
+from corpustools.languages.pair import LanguagePair
 from corpustools.models.langid.builtin import MODEL_PATH
 from corpustools.models.langid.ngram_model import NgramModel
 from corpustools.models.langid.tokenizer import CAPITALS, FILLER, NAME, OPENING, PLAIN, tokenize
@@ -86,7 +86,7 @@ def test_a_users_model_checks_a_corpus(train, ledger_of, good_pairs, labels, los
     assert ledger.select("source", "reason").row(0) == (good_pairs[0][0], None)
     assert ledger.select("reason", "target_language").row(1) == ("wrong_language", "en")
     assert ledger["reason"].null_count() == len(pairs) - 1
-    assert unchecked_languages(Settings(src="en", tgt="tw", lid_model=model)) == ["tw"]
+    assert unchecked_languages(LanguagePair.of("en", "tw"), model) == ["tw"]
 
 
 def test_a_users_model_replaces_the_built_in_one(train, good_pairs):
@@ -135,4 +135,4 @@ def test_a_file_that_is_no_model_is_refused(tmp_path, content):
 
 def test_a_missing_model_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"none\.bin"):
-        unchecked_languages(Settings(src="en", lid_model=tmp_path / "none.bin"))
+        unchecked_languages(LanguagePair.of("en"), tmp_path / "none.bin")

@@ -4,9 +4,9 @@ import polars as pl
 import pytest
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
-from corpustools.stages.checks.language import unchecked_languages, verify_languages
-from corpustools.text.scan import Scan
+from corpustools.languages.pair import LanguagePair
+from corpustools.stages.checks.language import IdentifyLanguages, WrongLanguage, unchecked_languages
+from corpustools.stages.stage import Batch
 
 ENGLISH = "The children are playing in the house with their friends."
 FRENCH = "Les enfants jouent dans la maison avec leurs amis."
@@ -18,8 +18,10 @@ MARI = "Йоча-влак йолташышт дене пӧртыштӧ моды�
 
 def verify(source, target, src="en", tgt="tw", reason=None):
     rows = pl.select(source=pl.lit(source), target=pl.lit(target, pl.String), reason=pl.lit(reason, pl.String))
-    scans = {side: Scan(rows[side]) for side in ("source", "target")}
-    return verify_languages(rows, scans, Settings(src=src, tgt=tgt)).row(0, named=True)
+    stage = IdentifyLanguages(lid_model=None, skip=())
+    rows = rows.with_columns(**stage.measure(Batch(rows, LanguagePair.of(src, tgt))))
+    found = rows.select("^.*_language$", "foreign_share", swapped="_reads_swapped", **WrongLanguage().decide({}))
+    return found.row(0, named=True)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +101,7 @@ def test_rejected_rows_get_no_finding():
 
 @pytest.mark.parametrize(("tgt", "text"), [("ext", ASTURIAN_LIKE), ("pcm", ENGLISH), ("qaa", FRENCH), ("hi-Latn", TWI)])
 def test_a_language_that_the_model_lacks_loses_nothing(tgt, text):
-    assert unchecked_languages(Settings(src="en", tgt=tgt)) == [tgt]
+    assert unchecked_languages(LanguagePair.of("en", tgt), None) == [tgt]
     row = verify(ENGLISH, text, tgt=tgt)
     assert (row["wrong_language"], row["swapped"], row["foreign_share"]) == (False, False, None)
 
@@ -108,7 +110,7 @@ def test_a_language_that_the_model_lacks_loses_nothing(tgt, text):
     "language", ["twi_Latn", "ak", "fat", "Ga", "cmn", "zh-TW", "ko", "no", "tl", "sr-Latn", "swh"]
 )
 def test_languages_are_known_however_they_are_named(language):
-    assert unchecked_languages(Settings(src=language)) == []
+    assert unchecked_languages(LanguagePair.of(language), None) == []
 
 
 def test_clean_mends_a_swapped_row_and_rejects_a_foreign_one(ledger_of, good_pairs):

@@ -59,6 +59,8 @@ def test_each_step_can_be_turned_off(step, code, text):
         ("en", "Ama's farm cost $1,200.50.", "ama 's farm cost $ 1,200.50 ."),
         ("yo", "Ọ̀rẹ́ mi, dúró.", "ọ̀rẹ́ mi , dúró ."),
         ("fa", "کتاب\u200cها.", "کتاب\u200cها ."),
+        ("zh", "你好。再见、朋友", "你好 。 再见 、 朋友"),
+        ("naq", "ǂKhoab ǂā\u0301.", "ǂkhoab ǂā\u0301 ."),
         ("am", "፳፩ ቀን፣ ሰላም።", "፳፩ ቀን ፣ ሰላም ።"),
     ],
 )

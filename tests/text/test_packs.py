@@ -5,16 +5,17 @@ import polars as pl
 import pytest
 
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
 from corpustools.languages.pack_schema import validate
 from corpustools.languages.packs import BUILT_IN, load_pack
 from corpustools.languages.tags import parse_language
+from corpustools.stages.checks.lost_letters import lost_letters
 from corpustools.text.normalize import STEPS, normalize
 from corpustools.text.repair import repair
+from corpustools.text.sentences import split_sentences
 
 FILES = sorted(BUILT_IN.glob("*.toml"))
 # The packs that no language is named after, each with one that includes it.
-USED_BY = {"open-vowels": "tw", "nasals": "bm", "ethiopic": "ti"}
+USED_BY = {"common": "tw", "open-syllables": "tw", "open-vowels": "tw", "nasals": "bm", "ethiopic": "ti"}
 STEP_OF = {
     "abbreviations": "abbreviations",
     "slashed": "abbreviations",
@@ -25,7 +26,7 @@ STEP_OF = {
 
 def rules_in(path):
     table = tomllib.loads(path.read_text("utf-8"))
-    for key in ("look_alikes", "stand_ins", "punctuation", *STEP_OF):
+    for key in ("look_alikes", "stand_ins", "punctuation", "lost_letters", "sentences", *STEP_OF):
         rules = table.get(key, [])
         for rule in rules if isinstance(rules, list) else [rules, *rules.get("initials", [])]:
             yield key, rule
@@ -57,8 +58,11 @@ def test_built_in_packs_are_valid_and_each_rule_has_examples(path):
 def test_a_rules_own_example(code, key, text, expected):
     pack, texts = pack_of(code), pl.Series([text])
     if key in STEP_OF:
-        only_this_step = Settings(skip=tuple(STEPS.keys() - {STEP_OF[key]}))
-        assert normalize(texts, pack, pack.key_fold, only_this_step.skip).item() == expected
+        assert normalize(texts, pack, pack.key_fold, skip=STEPS.keys() - {STEP_OF[key]}).item() == expected
+    elif key == "lost_letters":
+        assert texts.to_frame("text").select(lost_letters("text", pack)).item() == (expected == "lost")
+    elif key == "sentences":
+        assert split_sentences(text, pack) == expected.split("\n")
     else:
         assert repair(texts, pack)["text"].item() == expected
 
@@ -91,6 +95,17 @@ def test_a_new_language_needs_no_code(tmp_path):
     assert cleaned("Mbᴐt3 na yo", pack_of("lin", tmp_path)) == "mbɔtɛ na yo"
 
 
+def test_a_pack_says_where_sentences_end_and_where_letters_were_lost(tmp_path):
+    rules = "letters = ['ɗ']\n[[sentences]]\nstop = '¶'\n[[lost_letters]]\npattern = 'u\\?i'\n"
+    (tmp_path / "ha.toml").write_text(rules, "utf-8")
+    pack = pack_of("ha", tmp_path)
+    assert split_sentences("ya zo¶ta tafi", pack) == ["ya zo¶", "ta tafi"]
+    assert pl.DataFrame({"text": ["ku?i", "ka?a"]}).select(lost_letters("text", pack))["text"].to_list() == [
+        True,
+        False,
+    ]
+
+
 def test_an_edited_pack_is_read_again(tmp_path):
     for letter in "ŋɲ":
         (tmp_path / "wo.toml").write_text(f'letters = ["{letter}"]', "utf-8")
@@ -111,6 +126,9 @@ def test_an_edited_pack_is_read_again(tmp_path):
         ('[[abbreviations]]\nforms = { a = "b" }\nbefore = "("', "not a regular expression"),
         ('[[abbreviations]]\nforms = { a = "" }', "no empty one"),
         ('[homophones]\nfamilies = ["ab", "bc"]', "b is listed twice"),
+        ('[[lost_letters]]\npattern = "("', "lost_letters, entry 1, pattern"),
+        ('[[sentences]]\nstop = "("', "sentences, entry 1, stop"),
+        ('[tags]\nblock = ["<p>"]', "not a tag's bare name"),
     ],
 )
 def test_a_faulty_pack_is_refused_with_its_file_and_key(tmp_path, content, named):

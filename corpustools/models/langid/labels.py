@@ -4,19 +4,14 @@ from collections.abc import Sequence
 
 import langcodes
 import numpy as np
-from langcodes.data_dicts import MACROLANGUAGES
 from numpy.typing import NDArray
 
+from corpustools.languages.packs import load_table
 from corpustools.languages.tags import Language
 
 LabelMask = NDArray[np.bool_]
 
 UNDETERMINED = "und"
-
-# Relatives so close that good text in one often reads as another, although no macrolanguage joins them.
-_KIN = (("bm", "dyu"), ("rw", "rn"), ("zu", "nd"), ("hi", "awa", "bho", "hne", "mag"), ("ar", "mey"))
-_FAMILIES = MACROLANGUAGES | {code: kin[0] for kin in _KIN for code in kin}
-_SAME_SCRIPT = {"Aran": "Arab"} | dict.fromkeys(["Hans", "Hant", "Jpan", "Hira", "Kana", "Kore", "Hang"], "Hani")
 
 
 class Labels:
@@ -26,7 +21,7 @@ class Labels:
         parts = [tag.partition("-") for tag in tags]
         self.codes = np.array([code for code, _, _ in parts])
         self.families = np.array([family_of(code) for code, _, _ in parts])
-        self._scripts = np.array([_SAME_SCRIPT.get(script, script) for _, _, script in parts])
+        self._scripts = np.array([_script_group(script) for _, _, script in parts])
 
     def of(self, language: Language) -> LabelMask:
         """The labels of a language and its close kin: none if the model has not seen it in its script."""
@@ -36,10 +31,15 @@ class Labels:
 
     def knows(self, language: Language, script: str) -> bool:
         """Whether the model has seen the language, or its close kin, in a script."""
-        in_script = np.isin(self._scripts, ["", _SAME_SCRIPT.get(script, script)])
+        in_script = np.isin(self._scripts, ["", _script_group(script)])
         return family_of(language.code) in self.families[in_script]
 
 
 def family_of(code: str) -> str:
     """One code for a language and all its close kin."""
-    return _FAMILIES.get(code, code)
+    heads = (head for head, relatives in load_table("relatives").items() if code in (head, *relatives))
+    return next(heads, None) or Language(code, code, None, None).macrolanguage
+
+
+def _script_group(script: str) -> str:
+    return next((main for main, same in load_table("scripts")["same_for_models"].items() if script in same), script)

@@ -7,18 +7,8 @@ from corpustools.languages.packs import Pack
 from corpustools.stages.stage import Batch, Decisions, Group, Limits, Reason, RowStage, Scores
 from corpustools.text.edits import any_of
 
-_LOST = r"\?"
 _REPLACEMENT = "\ufffd|ï¿½"  # the replacement character, and its mojibake
 _URL = r"\S*(?:://|www\.|[?&]\w+=)\S*"
-
-# Places where no question ends. Words of these languages end in a vowel, m, n or w.
-_SURELY_A_LETTER = (
-    rf"(?:^|\s|\p{{L}}['’]){_LOST}+\p{{Ll}}",  # ?ba, n'?ho
-    rf"(?:[bcdfghjklprstyz]|(?:^|\s)\p{{L}}){_LOST}+(?:\p{{Ll}}|,? \p{{Ll}}|\.)",  # as?m, M?ba, kyer? me
-    rf"(?:^|[\s'’])[mn]?(?:[bdfhjklpstwy][ywr]?|gy|gw){_LOST}",  # nky?
-    rf"\p{{Ll}}{_LOST}+\p{{Ll}}+{_LOST}+(?:\p{{Ll}}|\.| \p{{Ll}})",  # m?g?w
-    rf"\p{{Ll}}{_LOST}+(?:[mnw]|ma|sa)(?:$|[\s.,])|\p{{Ll}}[eo]{_LOST}\.$",  # nne?ma, awiee?.
-)
 
 
 class LostLetters(RowStage):
@@ -41,17 +31,12 @@ class LostLetters(RowStage):
 def lost_letters(column: str, pack: Pack) -> pl.Expr:
     """True where a character was replaced. A question mark counts only if no letter of the kind survives in the row."""
     text = pl.col(column)
-    if _script_of(pack) != "Latn":
-        lost = text.str.contains(rf"(?:^|[^\p{{L}}?]){_LOST}{{2}}|{_LOST}{{4}}") & ~text.str.contains(
-            r"[\p{L}--\p{Latin}]"
-        )
-    else:
-        lost = text.str.contains(rf"(?:^|\s){_LOST}+ {_LOST}{{2,}} {_LOST}+")
+    if (pack.language.script or langcodes.Language.make(pack.language.code).maximize().script) != "Latn":
+        lost = text.str.contains(r"(?:^|[^\p{L}?])\?{2}|\?{4}") & ~text.str.contains(r"[\p{L}--\p{Latin}]")
+    else:  # whole words of another script
+        lost = text.str.contains(r"(?:^|\s)\?+ \?{2,} \?+")
     if fragile := "".join(letter for letter in pack.letters if not letter.encode("cp1252", "ignore")):
         intact = text.str.contains(any_of(fragile + fragile.upper()))
-        lost |= ~intact & text.str.replace_all(_URL, "").str.contains("|".join(_SURELY_A_LETTER))
+        within_word = "|".join(f"(?:{rule['pattern']})" for rule in pack.rules["lost_letters"])
+        lost |= ~intact & text.str.replace_all(_URL, "").str.contains(within_word)
     return (lost | text.str.contains(_REPLACEMENT)).fill_null(False)
-
-
-def _script_of(pack: Pack) -> str | None:
-    return pack.language.script or langcodes.Language.make(pack.language.code).maximize().script

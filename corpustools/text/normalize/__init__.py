@@ -1,14 +1,14 @@
 """The `normalized` variant of repaired text: fewer spellings, for small models and for search."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Callable, Collection, Mapping
 from functools import cache, partial
-from typing import Any
 
 import polars as pl
 import regex
 
 from corpustools.languages.packs import Pack
-from corpustools.text.edits import Change, change_where, each_row
+from corpustools.text.edits import TextEdit, any_of, change_where, each_row
 from corpustools.text.normalize.abbreviations import expand_abbreviations, expand_contractions
 from corpustools.text.repair.characters import tidy_spaces
 
@@ -30,7 +30,7 @@ def normalize(
     texts: pl.Series, pack: Pack, table: Mapping[str, str], skip: Collection[str] = (), tokenize: bool = False
 ) -> pl.Series:
     """Repaired text after each of `STEPS` that is not skipped. `table` is the homophone table."""
-    changes: dict[str, Change] = {
+    changes: dict[str, TextEdit] = {
         "urls": partial(change_where, chosen=r"://|(?i:www\.)", change=_remove_urls),
         "abbreviations": partial(expand_abbreviations, pack=pack),
         "contractions": partial(expand_contractions, pack=pack),
@@ -40,7 +40,7 @@ def normalize(
         if name not in skip:
             texts = change(texts)
     if tokenize:  # Moses reads capitals to tell a full stop from an abbreviation's dot
-        texts = change_where(texts, texts.is_not_null(), each_row(partial(_tokenize, code=pack.language.code)))
+        texts = change_where(texts, texts.is_not_null(), partial(_tokenize, code=pack.language.code))
     if "lower_case" not in skip:
         texts = _replace_letters(texts, pack.rules.get("lower_case", {})).str.to_lowercase()
     return texts
@@ -57,17 +57,32 @@ def _replace_letters(texts: pl.Series, table: Mapping[str, str]) -> pl.Series:
 
 
 _CURLY_APOSTROPHE = regex.compile(r"(?<=[\p{L}\p{M}])[’ʼ](?=\p{L})")
+_PLACEHOLDER = "ǂ"  # a letter without case that Moses knows
 
 
-def _tokenize(text: str, code: str) -> str:
-    return _moses(code).tokenize(_CURLY_APOSTROPHE.sub("'", text), escape=False, return_str=True) or text
+def _tokenize(texts: pl.Series, code: str) -> pl.Series:
+    """Moses would cut words at tone marks, joiners and Ethiopic digits, so a placeholder hides those from it."""
+    in_words = regex.findall(r"[\p{L}\p{M}\p{N}\u200C\u200D]", "".join(set(texts.str.join("").item())))
+    hidden = re.compile(any_of([_PLACEHOLDER, *(it for it in in_words if _cuts_at(it, code))]) + "+")
+
+    def tokenize(text: str) -> str:
+        text = _CURLY_APOSTROPHE.sub("'", text)
+        first, *rest = _moses(code)(hidden.sub(_PLACEHOLDER, text)).split(_PLACEHOLDER)
+        return first + "".join(map(str.__add__, hidden.findall(text), rest)) or text
+
+    return each_row(tokenize)(texts)
 
 
 @cache
-def _moses(code: str) -> Any:
+def _cuts_at(character: str, code: str) -> bool:
+    return " " in _moses(code)(f"a{character}a")
+
+
+@cache
+def _moses(code: str) -> Callable[[str], str]:
     from sacremoses import MosesTokenizer
 
-    tokenizer = MosesTokenizer(code)
-    # Stock Moses cuts a word at a tone mark or a zero-width joiner, and an Ethiopic numeral at each digit.
-    tokenizer.PAD_NOT_ISALNUM = (regex.compile(r"([^\p{L}\p{M}\p{N}\u200C\u200D\s.'`,-])"), r" \1 ")
-    return tokenizer
+    # Its rules for these three languages are slow, and leave their punctuation within words.
+    return partial(
+        MosesTokenizer("und" if code in ("zh", "ja", "ko") else code).tokenize, escape=False, return_str=True
+    )

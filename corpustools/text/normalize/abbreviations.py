@@ -3,18 +3,20 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from itertools import groupby
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import polars as pl
 import regex
 
-from corpustools.languages.pack_schema import ShortForms, Slashed
 from corpustools.languages.packs import Pack
 from corpustools.text.edits import change_where, each_row
 
-Counts = Counter[tuple[str, str]]
+if TYPE_CHECKING:
+    from corpustools.languages.pack_schema import ShortForms, Slashed
+
+Expansions = Counter[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,9 @@ def expand_contractions(texts: pl.Series, pack: Pack) -> pl.Series:
     return _expand(texts, _whole_word_rules(pack, "contractions"), Counter())
 
 
-def count_abbreviations(texts: pl.Series, pack: Pack) -> Counts:
+def count_abbreviations(texts: pl.Series, pack: Pack) -> Expansions:
     """How often each (short form, full form) is spelled out in repaired text."""
-    counts: Counts = Counter()
+    counts: Expansions = Counter()
     _expand(texts, _abbreviations(pack), counts)
     return counts
 
@@ -49,7 +51,7 @@ def _abbreviations(pack: Pack) -> list[_Expander]:
     return expanders
 
 
-def _expand(texts: pl.Series, expanders: list[_Expander], counts: Counts) -> pl.Series:
+def _expand(texts: pl.Series, expanders: list[_Expander], counts: Expansions) -> pl.Series:
     def apply(rows: pl.Series, expander: _Expander) -> pl.Series:
         def replace(found: regex.Match[str]) -> str:
             short: str = found[0]
@@ -62,12 +64,8 @@ def _expand(texts: pl.Series, expanders: list[_Expander], counts: Counts) -> pl.
 
         return change_where(rows, expander.suspects, each_row(lambda text: expander.pattern.sub(replace, text)))
 
-    def apply_all(rows: pl.Series) -> pl.Series:
-        for expander in expanders:
-            rows = apply(rows, expander)
-        return rows
-
-    return change_where(texts, "|".join(each.suspects for each in expanders), apply_all) if expanders else texts
+    suspects = "|".join(each.suspects for each in expanders)
+    return change_where(texts, suspects, lambda rows: reduce(apply, expanders, rows)) if expanders else texts
 
 
 @lru_cache(maxsize=16)
@@ -75,7 +73,7 @@ def _whole_word_rules(pack: Pack, kind: Literal["abbreviations", "contractions"]
     return [_whole_words(rule) for rule in pack.rules.get(kind, [])]
 
 
-def _whole_words(rule: ShortForms) -> _Expander:
+def _whole_words(rule: "ShortForms") -> _Expander:
     forms = dict(_spellings(rule["forms"])) | rule["forms"]
     any_form = _longest_of(sorted(forms))
     # Not a part of a word, a file name or an address. The pattern starts with the forms, since those are quick to find.
@@ -85,7 +83,7 @@ def _whole_words(rule: ShortForms) -> _Expander:
 
 
 def _longest_of(words: list[str]) -> str:
-    """A pattern for sorted words that spells their common beginnings once, since Python tries each branch in turn."""
+    """A pattern for sorted words in the form of a trie, which is faster than trying each word in turn."""
     branches = [
         pl.escape_regex(first) + _longest_of([word[1:] for word in group])
         for first, group in groupby(filter(None, words), key=lambda word: word[0])
@@ -96,7 +94,7 @@ def _longest_of(words: list[str]) -> str:
 
 
 def _spellings(forms: dict[str, str]) -> Iterator[tuple[str, str]]:
-    """A form may open a sentence. One with an apostrophe may have a curly one, or be in capitals: "MR" is no "Mr"."""
+    """Each form, also capitalized. Only contractions count in all capitals too, since "MR" is not "Mr"."""
     for short, full in forms.items():
         for typed in (short, short.replace("'", "’")):
             if "'" in short:
@@ -109,21 +107,24 @@ _FIDEL = "[ሀ-ፚ]"
 # Only a dotted abbreviation takes a last dot along.
 _SLASHED = regex.compile(rf"(?<!{_FIDEL}){_FIDEL}++(?:[/.]{_FIDEL}++)++(?:(?<=\.{_FIDEL})[./](?![.\w]))?")
 _LONGEST_SLASHED = 40
+_VOWELLESS_ORDER = 6
 
 
 def _lacks_vowel(letter: str) -> bool:
-    """A row of eight code points holds one consonant. Its sixth letter has no vowel, and takes that of a suffix."""
-    return ord(letter) % 8 == 5
+    """Unicode gives each Ethiopic consonant eight code points, one for each vowel order. The sixth has no vowel."""
+    return ord(letter) % 8 + 1 == _VOWELLESS_ORDER
 
 
 class _SlashedReader:
     """Spells out words such as የፍ/ቤቱ: a prefix, an abbreviation, and a suffix that may change its last letter."""
 
-    def __init__(self, rule: Slashed, fold: dict[str, str]) -> None:
+    def __init__(self, rule: "Slashed", fold: dict[str, str]) -> None:
         self._fold = str.maketrans(fold | {".": "/"})
         self._forms = {short.replace(".", "/"): full for short, full in rule["forms"].items()}
         self._prefixes = ["", *sorted(rule.get("prefixes", []), key=len)]
         self._is_suffix = regex.compile(rule.get("suffixes", "")).fullmatch
+        self._replaced_prefix = rule.get("replaced_prefix", "")
+        self._vowel_suffixes = rule.get("vowel_suffixes", {})
         self._initials = rule.get("initials", [])
         self._by_sound: dict[str, list[str]] = {}
         for short in sorted(self._forms, key=len, reverse=True):
@@ -134,8 +135,9 @@ class _SlashedReader:
         bare = word.rstrip("./").replace(".", "/")
         for prefix in self._prefixes if len(word) <= _LONGEST_SLASHED else []:
             if bare.startswith(prefix) and (full := self._in_full(bare.removeprefix(prefix))):
-                # A prefix takes the place of the የ that opens a name.
-                return prefix + (full.removeprefix("የ") if prefix else full) + "/" * word.endswith("/")
+                return (
+                    prefix + (full.removeprefix(self._replaced_prefix) if prefix else full) + "/" * word.endswith("/")
+                )
         return word
 
     def _in_full(self, word: str) -> str | None:
@@ -145,8 +147,8 @@ class _SlashedReader:
             full, ending = self._forms[short], self._ending(word, short)
             if ending is None:
                 continue
-            if ending[1:2] == "ው" and _lacks_vowel(full[-1]):  # after a consonant, the article is its vowel u
-                return full[:-1] + chr(ord(full[-1]) - 4) + ending[2:]
+            if (order := self._vowel_suffixes.get(ending[1:2])) and _lacks_vowel(full[-1]):
+                return full[:-1] + chr(ord(full[-1]) - _VOWELLESS_ORDER + order) + ending[2:]
             if ending[0].translate(self._fold) == short[-1].translate(self._fold):
                 return full + ending[1:]
             if full[-1] == short[-1]:

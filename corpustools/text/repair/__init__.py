@@ -8,7 +8,7 @@ import polars as pl
 
 from corpustools.languages.packs import Pack
 from corpustools.text import display_codes
-from corpustools.text.edits import Change, any_of, change_where, replacing
+from corpustools.text.edits import TextEdit, any_of, change_where, substituting
 from corpustools.text.repair import characters, look_alikes, markup, mojibake, stand_ins
 
 REPAIRS = {
@@ -34,14 +34,14 @@ _MAX_ROUNDS = 40
 class _Step(NamedTuple):
     name: str
     suspects: str  # a pattern that every row which the step would change holds
-    change: Change
+    change: TextEdit
 
 
 def repair(texts: pl.Series, pack: Pack, skip: Collection[str] = ()) -> pl.DataFrame:
     """The repaired `text`, and the names of the `repairs` that changed each row."""
     steps = [step for step in _steps(pack) if step.name not in skip]
     if "spaces" in skip:  # a row must still fit on one line of a file
-        steps.append(_Step("spaces", characters.LINE_BREAK, replacing(characters.LINE_BREAK, " ")))
+        steps.append(_Step("spaces", characters.LINE_BREAK, substituting(characters.LINE_BREAK, " ")))
     texts = texts.cast(pl.String)
     rows = texts.str.contains("|".join(f"(?:{step.suspects})" for step in steps)).arg_true()
     pending = pl.DataFrame({"row": rows, "text": texts.gather(rows)})
@@ -80,7 +80,7 @@ def _steps(pack: Pack) -> Iterator[_Step]:
     yield _Step("tags", markup.TAG, partial(markup.remove_tags, pack=pack))
     yield _Step("emoji", characters.EMOJI, characters.remove_emoji)
     for rule in pack.rules.get("punctuation", []):
-        substitute = replacing(rule["pattern"], rule["replacement"])
+        substitute = substituting(rule["pattern"], rule["replacement"])
         yield _Step(
             "punctuation", rule["pattern"], partial(change_where, chosen=rule.get("where", ""), change=substitute)
         )
@@ -89,5 +89,5 @@ def _steps(pack: Pack) -> Iterator[_Step]:
     if letters := look_alikes.letter_table(pack):
         yield _Step("look_alikes", any_of(letters), partial(look_alikes.replace_look_alikes, letters=letters))
     yield _Step("nfc", characters.MAY_COMPOSE, lambda texts: texts.str.normalize("NFC"))
-    if (signs := pack.rules.get("stand_ins")) and signs["signs"]:
-        yield _Step("stand_ins", stand_ins.suspects(signs), partial(stand_ins.replace_stand_ins, rule=signs))
+    if "stand_ins" in pack.rules and (signs := pack.rules["stand_ins"]["signs"]):
+        yield _Step("stand_ins", stand_ins.suspects(signs), partial(stand_ins.replace_stand_ins, pack=pack))

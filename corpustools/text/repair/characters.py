@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from corpustools.text.edits import change_where, replacing
+from corpustools.text.edits import change_where, substituting
 
 LINE_BREAK = r"[\t\n\v\f\r\x1C-\x1F\x85\u2028\u2029]"
 # No-break, figure, thin and ideographic spaces are typography, and stay.
@@ -56,7 +56,7 @@ def remove_invisible(texts: pl.Series) -> pl.Series:
         texts = texts.str.replace_all(pattern, "${1}-${2}")
     for characters, script in _NEEDED_BY.items():
         stray = texts.str.contains(characters) & ~texts.str.contains(script)
-        texts = change_where(texts, stray, replacing(characters, ""))
+        texts = change_where(texts, stray, substituting(characters, ""))
     return texts.str.replace_all(_JUNK, "")
 
 

@@ -7,7 +7,7 @@ from html.entities import html5, name2codepoint
 import polars as pl
 
 from corpustools.languages.packs import Pack
-from corpustools.text.edits import change_where, each_row, replacing, rewrite
+from corpustools.text.edits import change_where, each_row, rewrite, substituting
 from corpustools.text.repair import inline_codes
 from corpustools.text.repair.characters import tidy_spaces
 
@@ -33,7 +33,7 @@ _ATTRIBUTES = (
 _SURE_TAG = rf"</{_NAME}\s*>|<{_NAME}\s*/>|<{_NAME}(?:{_ATTRIBUTES})\s*/?>|</[0-9]+>|<[0-9]+/>"
 _DECLARATION = r"<!--(?s:.*?)-->|<!(?i:doctype)\s[^<>]*>|<\?xml[^<>]*>"
 _SCRIPT = "|".join(rf"(?is:<{name}(?:\s[^<>]*[^<>/])?>.*?</{name}>)" for name in ("script", "style"))
-# A bare <it> may mean Italian.
+# The <it> element must have attributes, since a bare <it> may be a language tag for Italian.
 _INLINE_CODE = r"""<(?:ph|x)(?:\s+[\w:-]+="[^"]*")*\s*/>|""" + "|".join(
     rf"(?is:<{name}(?:\s[^<>]*[^<>/]){'' if name == 'it' else '?'}>.*?</{name}>)" for name in inline_codes.NAMES
 )
@@ -85,7 +85,7 @@ def remove_tags(texts: pl.Series, pack: Pack) -> pl.Series:
     cleaned = cleaned.str.replace_all(r"<!\[CDATA\[((?s:.*?))\]\]>", "${1}")
     cleaned = change_where(cleaned, "<sup>", _keep_exponents)
     cleaned = change_where(cleaned, cleaned.str.contains("</"), lambda rows: _mark_closed(rows, bare))
-    cleaned = change_where(cleaned, "<P>", replacing(paragraph, "${1} ${2}"))
+    cleaned = change_where(cleaned, "<P>", substituting(paragraph, "${1} ${2}"))
     starts_block = re.compile(rf"</?(?:{block})[\s/>]", re.IGNORECASE).match
     cleaned = rewrite(cleaned, f"{_SURE_TAG}|{bare}", lambda tag: " " if starts_block(tag) else "")
     return change_where(cleaned, cleaned != texts, tidy_spaces)

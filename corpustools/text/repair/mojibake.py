@@ -1,7 +1,7 @@
 """Mojibake: UTF-8 that was read in a one-byte encoding.
 
-Nearly all of it comes from Windows-1252 or Latin-1, and is undone here, since ftfy misses that of ɛ and ɔ and takes
-too long over a whole file. ftfy judges what looks like the work of other encodings.
+That of Windows-1252, Latin-1 and Mac Roman is undone here. ftfy restores fewer such lines: it misses ɛ and ɔ, and many
+lines that are garbled in part or that lost a no-break space. It gets the lines that look like other encodings' work.
 """
 
 import codecs
@@ -12,33 +12,34 @@ import polars as pl
 import regex
 
 from corpustools.languages.packs import Pack
-from corpustools.text.edits import Change, change_where, each_row, rewrite
+from corpustools.text.edits import TextEdit, change_where, each_row, rewrite
 
 _WINDOWS = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)}
 _BYTES = {byte: byte for byte in range(256)} | {ord(character): byte for byte, character in _WINDOWS.items()}
 
-# What the bytes of one UTF-8 character look like: a lead, then one to three tails.
+# What the bytes of one UTF-8 character look like: a lead byte, then one to three continuation bytes ("tails").
 _TAILS = "".join(sorted({*map(chr, range(0x80, 0xC0)), *_WINDOWS.values()}))
 _TAIL = f"[{_TAILS}]"
 _SEQUENCE = f"(?:[Â-ß]{_TAIL}|[à-ï]{_TAIL}{{2}}|[ð-ô]{_TAIL}{{3}})"
 
-# Correct text also has such sequences: “CAFÉ”, « été », groß“, Úžasný, Èƒo. Their tails suit a word.
+# Correct text also has such sequences: “CAFÉ”, « été », groß“, Úžasný, Èƒo. But its tails are
+# characters that can stand within a word or after one. Any other tail is odd.
 _IN_WORD = "’‘´·–—…\xa0\xadšžŠŽƒ"
 _AFTER_WORD = _IN_WORD + "”“»«›‹®™©°¹²³•½"
 _ODD = f"[{''.join(tail for tail in _TAILS if tail not in _AFTER_WORD)}]"
 _WORD_END = f"[{''.join(tail for tail in _TAILS if tail not in _IN_WORD)}]"
 _CAPITAL_LEAD = "[Â-ÖØ-Þ]"
-_EVIDENCE = (  # what correct text does not hold
-    f"[Â-ÖÙ-ß]{_ODD}|ð{_ODD}{_TAIL}{{2}}",  # not after × or Ø, which measures follow
+_EVIDENCE = (  # patterns that prove mojibake, since correct text does not hold them
+    f"[Â-ÖÙ-ß]{_ODD}|ð{_ODD}{_TAIL}{{2}}",  # × and Ø are left out, since measures follow them: Ø¾
     rf"(?:[à-ãï]|(?:^|\P{{L}})[ä-î])(?:{_ODD}{_TAIL}|{_WORD_END}{_ODD})",
     _SEQUENCE * 2,
     rf"\p{{Ll}}{_CAPITAL_LEAD}{_TAIL}",  # a capital inside a word
     rf"{_CAPITAL_LEAD}{_WORD_END}[A-Za-z]|á»{_WORD_END}[a-z]",  # a word goes on after its closing mark
-    rf"(?:^|[^\p{{Lu}}“‘«])[ÂÃ]{_TAIL}|[ÂÃ][©®°²³¹«]|Ã{_TAIL}[a-z]|Ã\xa0[ ,.-]",  # no words, and they end few
+    rf"(?:^|[^\p{{Lu}}“‘«])[ÂÃ]{_TAIL}|[ÂÃ][©®°²³¹«]|Ã{_TAIL}[a-z]|Ã\xa0[ ,.-]",  # Â and Ã seldom end a word
 )
-# Enough in a line that has no correct accent or mark: a lead that lost its tail, or a word of one or two letters.
+# Weaker signs, which count only if the whole line then decodes: a lead that lost its tail, or a very short word.
 _HINT = rf"\p{{Ll}} ?Ã(?: |$)|\p{{Ll}}Â |â€|[ÃÅ]\xad|á[¹»]{_TAIL}|(?:^|\P{{Lu}})\p{{Lu}}?[ÄÅÈÉ]{_WORD_END}"
-# Enough in a word of a line that has sure mojibake elsewhere: no correct word starts so.
+# Weaker signs in a word, which count if its line has proven mojibake elsewhere.
 _HINT_IN_WORD = r"^[Ä-ï][^\xa0’…]|á[¹»]"
 
 # The commonest letters and marks as Mac Roman shows them, and as Windows-1250, Windows-1251 and DOS do.
@@ -61,9 +62,9 @@ def undo_mojibake(texts: pl.Series, pack: Pack) -> pl.Series:
     return fixed
 
 
-def _attempts(pack: Pack) -> list[tuple[str, Change]]:
+def _attempts(pack: Pack) -> list[tuple[str, TextEdit]]:
     """What to try on a row that holds each pattern, until something changes it."""
-    # In Twi, É” is ɔ unless it ends a word in capitals.
+    # A pack's garbled letter (É” for ɔ) is evidence too, unless it ends a word in capitals (“CAFÉ”).
     evidence = "|".join([*_EVIDENCE, *(rf"(?:^|\P{{Lu}})\p{{Lu}}?{form}" for form in _garbled(pack, "cp1252"))])
     return [
         (f"{evidence}|{_HINT}", each_row(_undo_whole)),
@@ -89,7 +90,8 @@ def _decode(text: str) -> str | None:
 # Tools that tidy spaces turn the tail U+00A0 into a space, and Windows-1252 has no character for the last byte of ”.
 _LOST_SPACE = regex.compile(f"([ÂÃ]|[à-ï]{_TAIL}|(?<={_TAIL})[Ä-ï]|[ÎÐ×](?= {_SEQUENCE}))(?: |$)")
 _LOST_QUOTE = regex.compile(f"â€(?!{_TAIL})[?\ufffd]?")
-# The space after French à is often lost as well. The languages that have à inside words have these leads too.
+# "Ã " is à with a lost tail. Where à is a word, as in French, the space after it was merged away too. The exceptions
+# are Portuguese às and àquele, and lines with the leads of languages that have à inside words, such as Yoruba.
 _WORD_A = regex.compile(r"Ã (?=[^ .,)-])(?!s\b|quel)")
 _UNLIKE_FRENCH = regex.compile("[ÄÆÉÌá]|Ã  ")
 

@@ -9,30 +9,33 @@ import polars as pl
 import regex
 
 from corpustools.core.errors import InputError
-from corpustools.languages.pack_schema import StandIns
-from corpustools.text.edits import any_of, each_row
+from corpustools.languages.packs import Pack
+from corpustools.text.edits import any_of, change_where, each_row
 
-# The end of an aside that began on another line, a measure, or a unit after a number.
-_MAY_MEAN_ITSELF = regex.compile(r"(?:.*[aeiouɛɔ]|..+[mn])\)|\p{N}\p{L}|(?<=\p{N} )[kc]?m3")
-# Where the line shows that its writer can type the letter: a numbered verse, a model's name, or any last bracket.
+_MEASURE = r"\p{N}\p{L}|(?<=\p{N} )[kc]?m3"  # 3m, 20 km3
+# A numbered verse, a product's name or a closing bracket. These prove nothing in a line that also has the real letter.
 _LIKE_A_LABEL = regex.compile(r"\p{N}.*|\p{Lu}\p{N}|.*\)")
 _NO_TONES = str.maketrans("", "", "\u0300\u0301")
 _SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?] )[\"“‘]?)")
 
 
-def suspects(rule: StandIns) -> str:
+def suspects(signs: dict[str, str]) -> str:
     """A pattern for a sign that touches a letter."""
-    signs = any_of(rule["signs"])
-    return rf"\p{{L}}{signs}|{signs}\p{{L}}"
+    return rf"\p{{L}}{any_of(signs)}|{any_of(signs)}\p{{L}}"
 
 
-def replace_stand_ins(texts: pl.Series, rule: StandIns) -> pl.Series:
+def replace_stand_ins(texts: pl.Series, pack: Pack) -> pl.Series:
     """Replace the signs in words that the list confirms. A doubtful word changes only in a line with a sure one."""
-    return each_row(_Reader(rule).mend)(texts)
+    if "stand_ins" not in pack.rules or not (signs := pack.rules["stand_ins"]["signs"]):
+        return texts
+    return change_where(texts, suspects(signs), each_row(_Respeller(pack).mend))
 
 
-class _Reader:
-    def __init__(self, rule: StandIns) -> None:
+class _Respeller:
+    def __init__(self, pack: Pack) -> None:
+        rule = pack.rules["stand_ins"]
+        # A bracket after a whole word may end an aside that began on another line.
+        self._is_doubtful = regex.compile(rf"(?:{pack.rules['whole_word']})\)|{_MEASURE}").fullmatch
         self._signs = rule["signs"]
         self._table = str.maketrans(self._signs)
         self._words = _read_words(rule["words"], rule["words"].stat().st_mtime_ns)
@@ -49,7 +52,7 @@ class _Reader:
                 characters[start:end] = word
                 typed = text[start:end]
                 looks_real = not unneeded.isdisjoint(typed) and _LIKE_A_LABEL.fullmatch(typed)
-                any_sure |= not (looks_real or _MAY_MEAN_ITSELF.fullmatch(text, start, end))
+                any_sure |= not (looks_real or self._is_doubtful(text, start, end))
         return "".join(characters) if any_sure else text
 
     def _candidates(self, text: str) -> Iterator[tuple[int, int]]:
@@ -72,7 +75,7 @@ class _Reader:
     def _closes(self, text: str, start: int, end: int) -> bool:
         """Whether a bracket ends its aside although a later one could."""
         is_label = text[start - 1] == "(" and end - start == 2
-        return is_label or not self._word_at(text, start, end) or bool(_MAY_MEAN_ITSELF.fullmatch(text, start, end))
+        return is_label or not self._word_at(text, start, end) or bool(self._is_doubtful(text, start, end))
 
     def _word_at(self, text: str, start: int, end: int) -> str | None:
         typed = text[start:end]
