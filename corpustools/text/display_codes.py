@@ -23,11 +23,14 @@ _OVERRIDE = (
 _MICRODVD_STYLE = r"\{(?:[yY]:[ibu](?:, ?[ibus])*|[cC]:\$[0-9A-Fa-f]{6})\}"
 _WEBVTT = rf"<{_TIME}>|<c(?:\.[\w-]+)+>|<v(?:\.[\w-]+)* \p{{Lu}}[\w .'’-]*>|<lang [a-z]{{2,3}}(?:-\w+)*>|^WEBVTT$"
 _SURE = "|".join([_TIMING, _OVERRIDE, _MICRODVD_STYLE, _WEBVTT])
-SUBTITLE = rf"{_SURE}|\\N"
-# Signs that a line's \N is part of a path, a user name or a formula, or is being spoken of.
+# ASS's line break and hard space. Before a vowel, \h alone proves nothing: it may start a folder's name.
+_BREAK = r"\\N|\\h[\\\p{L}\p{N}--\p{Ll}]|\S\\h(?:[b-df-hj-np-tv-xz\s!?:;»%€-]|$)|^\\h[\s-]"
+SUBTITLE = f"{_SURE}|{_BREAK}"
+# Signs that a line's \N or \h is part of a path, a user name or a formula, or is being spoken of.
 _OTHER_BACKSLASH = (
-    r"\\[^N]|\b[A-Za-z]:\\|\.\\N\p{Ll}|\$.*\$|\\N\S*\.[a-z]{2,4}\b|\\N(?:ew|ote|ame|etwork|\{)"
+    r"\\[^Nh]|\b[A-Za-z]:\\|\.\\N\p{Ll}|\$.*\$|\\[Nh]\S*\.[a-z]{2,4}\b|\\N(?:ew|ote|ame|etwork|\{)"
     r"|(?:^|[\s\\])\p{Lu}\w+\\N\p{Ll}|\s\\N(?:[\s.,]|$)|^\\N\s"
+    r"|\\h(?:\w+\{|(?:line|fill|bar|skip|rule|ome|elp|tml|tdocs)\b)"
 )
 
 _COLOUR = r"\[(?:0?[01];)?(?:[39][0-7]|1)m"
@@ -41,7 +44,8 @@ TERMINAL = f"{_ESCAPE_SEQUENCE}|{_COLOURED}"
 def remove_subtitle_codes(texts: pl.Series) -> pl.Series:
     """Remove times and styles. Line breaks become spaces."""
     cleaned = change_where(texts, _SURE, _remove_from_subtitle)
-    cleaned = change_where(cleaned, ~cleaned.str.contains(_OTHER_BACKSLASH), substituting(r"\\N", " "))
+    has_breaks = cleaned.str.contains(_BREAK) & ~cleaned.str.contains(_OTHER_BACKSLASH)
+    cleaned = change_where(cleaned, has_breaks, substituting(r"\\[Nh]", " "))
     return change_where(cleaned, cleaned != texts, tidy_spaces)
 
 

@@ -49,3 +49,8 @@ def test_text_saved_as_windows_1252_is_flagged(code, text):
 )
 def test_real_question_marks_are_not(code, text):
     assert is_flagged(text, code) is False
+
+
+def test_an_escaped_replacement_character_is_a_lost_letter(ledger_of, good_pairs):
+    damaged = [("The coffee is ready.", "Le caf&#65533; est prêt."), ("It is summer.", "C'est l'&#xFFFD;té.")]
+    assert ledger_of([*damaged, *good_pairs[:30]])["reason"].to_list()[:3] == ["lost_letters", "lost_letters", None]

@@ -43,6 +43,9 @@ _MARKER_LINE = r"^(?:\s*<(?i:range|unk|pad|blank|s|eos|transcript)>)+\s*$|" + "|
     rf"^\s*<{name}(?:\s[^<>]*)?>[^<>]*</{name}>\s*$"
     for name in ("url", "keywords", "speaker", "talkid", "reviewer", "translator")
 )
+# The same marks beside text. Within a sentence they may be placeholders, and <unk> stands for a word.
+_MARKERS = r"(?:<(?i:range|pad|s|bos|eos)>\s*)+"
+_EDGE_MARKERS = rf"^\s*{_MARKERS}([^\p{{Ll}}\s<])|([\s\p{{P}}\p{{Lo}}]){_MARKERS}$"
 TAG = r"<[A-Za-z0-9/!?]"
 
 _OPENING = re.compile(r"<([\w:-]+)\s*>")
@@ -67,7 +70,8 @@ def _decode(found: str) -> str:
     if len(codes) == 2:
         return "".join(map(chr, codes)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     decoded = html.unescape(entity)
-    return found if decoded == "\ufffd" else decoded
+    is_invalid = decoded == "\ufffd" and codes != [0xFFFD]
+    return found if is_invalid else decoded
 
 
 def remove_tags(texts: pl.Series, pack: Pack) -> pl.Series:
@@ -82,6 +86,7 @@ def remove_tags(texts: pl.Series, pack: Pack) -> pl.Series:
     cleaned = rewrite(texts, _INLINE_CODE, lambda element: _text_of_code(element, pack))
     cleaned = change_where(cleaned, inline_codes.GAP, each_row(inline_codes.close_gaps))
     cleaned = cleaned.str.replace_all(f"{_MARKER_LINE}|{_DECLARATION}|{_SCRIPT}", "")
+    cleaned = cleaned.str.replace_all(_EDGE_MARKERS, "${1}${2}")
     cleaned = cleaned.str.replace_all(r"<!\[CDATA\[((?s:.*?))\]\]>", "${1}")
     cleaned = change_where(cleaned, "<sup>", _keep_exponents)
     cleaned = change_where(cleaned, cleaned.str.contains("</"), lambda rows: _mark_closed(rows, bare))
