@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import safetensors.numpy
-from isal import igzip, isal_zlib
+from isal import igzip_lib
 from numpy.typing import NDArray
 
 from corpustools.core.errors import InputError
@@ -42,10 +42,10 @@ class NgramModel:
     def load(cls, path: Path) -> "NgramModel":
         """The model that `save` wrote. Gzip's checksum exposes a damaged file."""
         try:
-            arrays = safetensors.numpy.load(igzip.decompress(path.read_bytes()))
+            arrays = safetensors.numpy.load(igzip_lib.decompress(path.read_bytes(), igzip_lib.DECOMP_GZIP))
             labels = tuple(arrays["labels"].tobytes().decode().split())
             return cls(labels, arrays["counts"], arrays["hashes"], arrays["rows"].astype(np.int32), arrays["weights"])
-        except (igzip.BadGzipFile, EOFError, isal_zlib.error, safetensors.SafetensorError, KeyError):
+        except (igzip_lib.IsalError, safetensors.SafetensorError, KeyError):
             raise InputError(
                 f"{path} is cut short, or is neither a fastText classifier (.bin or .ftz) nor a model that "
                 f"corpustools built ({SUFFIX}). Copy or build it again."
@@ -53,7 +53,7 @@ class NgramModel:
 
     def save(self, path: Path) -> None:
         """Write the fields as arrays in a gzipped safetensors file."""
-        arrays = {
+        arrays: dict[str, NDArray[np.integer]] = {
             "labels": np.frombuffer(" ".join(self.labels).encode(), np.uint8),
             "counts": self.counts,
             "hashes": self.hashes,
