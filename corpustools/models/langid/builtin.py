@@ -23,7 +23,8 @@ _FOREIGN_MARGIN = 3  # nats by which the other side's language must explain a wo
 class GuessParameters(NamedTuple):
     """Costs are in nats: a word costs about 1 in its own language, and 8 in an unrelated one.
 
-    training/lid_search.py fits these values and those of `VerifyParameters`. The model card compares its results.
+    These values and those of `VerifyParameters` were tuned by hand on held-out text. training/lid_search.py fits them
+    again, and the model card compares the two.
     """
 
     opening_weight: float = 0.7  # of a word in each shape, where a lower-case one weighs 1

@@ -18,7 +18,7 @@ _MOST_WORDS = 5
 
 
 class DialectParameters(NamedTuple):
-    """training/lid_search.py fits these values. The model card compares its results."""
+    """Tuned by hand on held-out books. training/lid_search.py fits them again, and the model card compares the two."""
 
     name_weight: float = 0.4  # of a word in each shape, where a lower-case one weighs 1
     capitals_weight: float = 0.5

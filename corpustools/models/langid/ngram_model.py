@@ -45,7 +45,7 @@ class NgramModel:
             arrays = safetensors.numpy.load(igzip_lib.decompress(path.read_bytes(), igzip_lib.DECOMP_GZIP))
             labels = tuple(arrays["labels"].tobytes().decode().split())
             return cls(labels, arrays["counts"], arrays["hashes"], arrays["rows"].astype(np.int32), arrays["weights"])
-        except (igzip_lib.IsalError, safetensors.SafetensorError, KeyError):
+        except (igzip_lib.IsalError, safetensors.SafetensorError, KeyError):  # type: ignore[misc]
             raise InputError(
                 f"{path} is cut short, or is neither a fastText classifier (.bin or .ftz) nor a model that "
                 f"corpustools built ({SUFFIX}). Copy or build it again."
