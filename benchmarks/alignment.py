@@ -16,9 +16,10 @@ import polars as pl
 
 from corpustools import clean, scan_ledger
 from corpustools.config import configure, pair_of
+from corpustools.core.arrays import Floats
 from corpustools.core.settings import Settings
 from corpustools.models.aligner.aligner import align_all
-from corpustools.models.aligner.lattice import Floats, Lattice
+from corpustools.models.aligner.lattice import Lattice
 from corpustools.models.aligner.relatedness import find_unrelated
 from corpustools.models.encoders import EncoderOptions
 from corpustools.tools.align import align_texts, repaired

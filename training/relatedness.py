@@ -1,4 +1,4 @@
-"""Fit the weights in corpustools/alignment/relatedness.py, which tell unrelated documents from translations.
+"""Fit the weights in corpustools/models/aligner/relatedness.py, which tell unrelated documents from translations.
 
 python training/relatedness.py DATA
 
@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 
 from corpustools.config import configure
-from corpustools.models.aligner.relatedness import measures
+from corpustools.models.aligner.relatedness import document_features
 from corpustools.tools.align import align_texts
 
 Pairs = list[tuple[str, str]]
@@ -54,7 +54,7 @@ def examples(data: Path) -> Iterator[tuple[np.ndarray, bool]]:
                 (document(pairs, 0, own, size, chance), document(pairs, 1, other if apart else own, size, chance))
                 for own, other, size, apart in zip(starts[::2], starts[1::2], sizes, unrelated, strict=True)
             ]
-            yield from zip(map(measures, documents, align_texts(documents, settings)), unrelated, strict=True)
+            yield from zip(map(document_features, documents, align_texts(documents, settings)), unrelated, strict=True)
 
 
 def main() -> None:

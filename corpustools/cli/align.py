@@ -28,10 +28,9 @@ def align(
     overwrite: Overwrite = False,
 ) -> None:
     """Pair the sentences of a document with those of its translation."""
-    from corpustools.config import configure
+    from corpustools.config import configure, pair_of
     from corpustools.io.writers import format_for
     from corpustools.tools import align as documents
-    from corpustools.tools import align_output as writing
 
     settings = configure(**options)
     format = format_for(out, plain_suffixes=("", ".tsv", ".txt")) if layout == "pairs" else ""
@@ -39,9 +38,9 @@ def align(
     beads = documents.align(source, target, split, **options)
     with open_destination(out, "align") as stream:
         if layout == "pairs":
-            writing.write_pairs(beads, stream, format, settings)
+            documents.write_pairs(beads, stream, format, pair_of(settings))
         else:
-            writing.write_indices(beads, stream)
+            documents.write_indices(beads, stream)
     has_source, has_target = beads["source"] != "", beads["target"] != ""
     paired = beads["confidence"].filter(has_source & has_target)
     counts = len(paired), (paired < _DOUBTFUL).sum(), (has_source & ~has_target).sum(), (has_target & ~has_source).sum()

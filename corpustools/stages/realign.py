@@ -3,22 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from corpustools.core.ledger import KEPT, REALIGN, SIDES
 from corpustools.core.summary import Shift
+from corpustools.models.aligner import Bead
 from corpustools.models.encoders import EncoderOptions
 from corpustools.stages.corpus import Corpus
 from corpustools.stages.stage import CorpusStage
 
-if TYPE_CHECKING:
-    from corpustools.models.aligner.beads import Bead
-
 _MARGIN = 20  # rows on either side of a stretch, beyond its offset
-_GOOD, _MOST_GOOD_ROWS = 0.9, 20_000
+_GOOD, _MOST_GOOD_ROWS = 0.9, 20_000  # the aligner learns words from up to this many rows of this adequacy
 _COLUMNS = ["origin", "line", "review", *SIDES, "source_original", "target_original"]
 _CHANGES = {"id": pl.Int64, "source": pl.String, "target": pl.String, "target_line": pl.Int64, "reason": pl.String}
 _Mended = tuple[int, str, str, int | None, str | None]
@@ -76,8 +73,8 @@ def _windows(corpus: Corpus, shifts: list[Shift], most_rows: int) -> Iterator[pl
             yield from window.iter_slices(most_rows)
 
 
-def _changes(rows: pl.DataFrame, beads: Sequence["Bead"]) -> Iterator[_Mended]:
-    """Rows in the margins change only where the slip runs on into them."""
+def _changes(rows: pl.DataFrame, beads: Sequence[Bead]) -> Iterator[_Mended]:
+    """The new content of the rows that move. Rows in the margins move only where the shift runs on into them."""
     ids, lines, shifted = (rows[name].to_list() for name in ("id", "line", "_shifted"))
     sources, targets = (rows[f"{side}_original"].to_list() for side in SIDES)
     for in_place, group in groupby(beads, lambda bead: bead.source == bead.target):
@@ -87,11 +84,6 @@ def _changes(rows: pl.DataFrame, beads: Sequence["Bead"]) -> Iterator[_Mended]:
         for bead in run:
             first = bead.source[0]
             if bead.paired:
-                yield (
-                    ids[first],
-                    *bead.texts((sources, targets)),
-                    lines[bead.target[0]],
-                    None,
-                )
+                yield ids[first], *bead.texts((sources, targets)), lines[bead.target[0]], None
             for row in bead.source[bead.paired :]:
                 yield ids[row], sources[row], "", None, "unpaired"

@@ -1,15 +1,16 @@
-"""Aligning files: two documents, or two folders of them."""
+"""Aligning two documents, or two folders of them, and writing the beads."""
 
 import os
 from collections.abc import Sequence
 from itertools import compress
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import IO, Any, Literal, get_args
 
 import polars as pl
 
 from corpustools.config import configure, pair_of, read_options
 from corpustools.core.errors import InputError
+from corpustools.core.ledger import SIDES
 from corpustools.core.progress import log
 from corpustools.core.settings import Settings
 from corpustools.io.readers import read_document
@@ -17,8 +18,10 @@ from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.pairing import pair_names
 from corpustools.io.readers.path_languages import side_in_path
 from corpustools.io.trusted import read_trusted
+from corpustools.io.writers import write_table
+from corpustools.languages.pair import LanguagePair
+from corpustools.models.aligner import Bead, DocumentPair
 from corpustools.models.aligner.aligner import align_all
-from corpustools.models.aligner.beads import Bead, Documents
 from corpustools.models.aligner.relatedness import find_unrelated
 from corpustools.models.encoders import EncoderOptions
 from corpustools.text.repair import repair
@@ -60,11 +63,12 @@ def align(
 
 def align_files(
     source: Path, target: Path, split: Split, settings: Settings
-) -> list[tuple[str, Documents, list[Bead]]]:
+) -> list[tuple[str, DocumentPair, list[Bead]]]:
     """For each pair of documents: its name, its repaired sentences and its beads. Unrelated pairs are left out."""
     if split not in get_args(Split):
         raise InputError(f"--split {split}: choose 'sentences' or 'lines'.")
-    require_target(settings)
+    if settings.tgt is None:
+        raise InputError("Aligning needs two languages. Name the target's with --tgt, such as --tgt bm.")
     documents = _read(source, target, settings, split)
     found = align_texts(list(documents.values()), settings)
     aligned = list(zip(documents, documents.values(), found, strict=True))
@@ -78,8 +82,8 @@ def align_files(
     return [it for it in aligned if it[0] not in unrelated]
 
 
-def _read(source: Path, target: Path, settings: Settings, split: Split) -> dict[str, Documents]:
-    def read_pair(*paths: Path) -> Documents:
+def _read(source: Path, target: Path, settings: Settings, split: Split) -> dict[str, DocumentPair]:
+    def read_pair(*paths: Path) -> DocumentPair:
         packs, options = pair_of(settings).packs.values(), read_options(settings)
         first, second = (read_document(path, pack, options, split) for path, pack in zip(paths, packs, strict=True))
         for path, sentences in zip(paths, (first, second), strict=True):
@@ -126,7 +130,7 @@ def _pair_files(source: Path, target: Path, settings: Settings) -> list[tuple[Pa
 
 
 def _files_in(folder: Path) -> set[Path]:
-    """Without hidden files, and without what browsers save beside a page."""
+    """The folder's files, except hidden ones and the assets that browsers save beside a page."""
     paths = {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
     assets = {path.with_name(f"{path.stem}_files") for path in paths}
     return {it for it in paths if assets.isdisjoint(it.parents) and not any(part[0] == "." for part in it.parts)}
@@ -136,7 +140,7 @@ def _name(path: Path) -> str:
     return "".join(letter if letter.isprintable() else "?" for letter in path.as_posix())
 
 
-def align_texts(documents: Sequence[Documents], settings: Settings) -> list[list[Bead]]:
+def align_texts(documents: Sequence[DocumentPair], settings: Settings) -> list[list[Bead]]:
     """The beads of each pair of repaired documents."""
     pair, encoder = pair_of(settings), EncoderOptions(settings.encoder, settings.device, settings.jobs)
     return align_all(
@@ -144,20 +148,28 @@ def align_texts(documents: Sequence[Documents], settings: Settings) -> list[list
     )
 
 
-def align_documents(source: Sequence[str], target: Sequence[str], settings: Settings) -> list[Bead]:
-    """Beads in the source's order, which hold every sentence once."""
-    require_target(settings)
-    return align_texts([repaired((source, target), settings)], settings)[0]
-
-
-def require_target(settings: Settings) -> None:
-    if settings.tgt is None:
-        raise InputError("Aligning needs two languages. Name the target's with --tgt, such as --tgt bm.")
-
-
-def repaired(documents: Documents, settings: Settings) -> Documents:
+def repaired(documents: DocumentPair, settings: Settings) -> DocumentPair:
     source, target = (
         repair(pl.Series(texts, dtype=pl.String), pack, settings.skip)["text"].fill_null("").to_list()
         for texts, pack in zip(documents, pair_of(settings).packs.values(), strict=True)
     )
     return source, target
+
+
+def write_pairs(beads: pl.DataFrame, stream: IO[bytes], format: str, pair: LanguagePair) -> None:
+    """The text columns are named after their languages. Only blank lines are left out."""
+    rows = beads.filter(pl.any_horizontal(pl.col(SIDES) != "")).with_columns(
+        pl.col(SIDES).str.replace_all(r"[\t\r\n]", " "),
+        pl.col("confidence").round(4),
+        pl.col("source_sentences", "target_sentences").cast(pl.List(pl.String)).list.join(" "),
+    )
+    write_table([rows.rename(pair.tags)], stream, format)
+
+
+def write_indices(beads: pl.DataFrame, stream: IO[bytes]) -> None:
+    """One bead a line, as `[6]:[6, 7]`. Among several documents, each starts with a line `# name`."""
+    documents = beads.partition_by("document")
+    for rows in documents:
+        lines = [f"# {rows['document'][0]}"] if len(documents) > 1 else []
+        lines += [f"{source}:{target}" for source, target in rows["source_sentences", "target_sentences"].iter_rows()]
+        stream.write("".join(f"{line}\n" for line in lines).encode())

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from corpustools.models.adequacy.calibration import Examples, calibrate, most_noise, posterior
+from corpustools.models.adequacy.calibration import Negatives, calibrate, most_noise, posterior
 from corpustools.models.adequacy.similarity import NEAR_MISS, fit_similarity
 
 
@@ -15,7 +15,7 @@ def test_the_share_of_noise_is_estimated_without_labels(random, share):
     is_noise = random.random(3000) < share
     real, made = random.normal(np.where(is_noise, 0, 5)), random.normal(size=3000)
     fitted = calibrate(
-        real[:, None], np.zeros(3000, bool), [Examples(made[:, None], max(most_noise(real, made), 0.05))]
+        real[:, None], np.zeros(3000, bool), [Negatives(made[:, None], max(most_noise(real, made), 0.05))]
     )
     assert fitted.shares[0] == pytest.approx(share, abs=0.025)
     assert ((posterior(fitted.log_ratios(real[:, None]), fitted.shares)[:, 0] > 0.5) == is_noise).mean() > 0.98
@@ -24,7 +24,7 @@ def test_the_share_of_noise_is_estimated_without_labels(random, share):
 def test_approved_pairs_teach_that_an_odd_kind_of_pair_is_good(random):
     is_odd = np.arange(1000) < 100
     real = np.column_stack([random.normal(np.where(is_odd, 0, 5)), is_odd])
-    made = [Examples(np.column_stack([random.normal(size=1000), random.random(1000) < 0.1]), 0.1)]
+    made = [Negatives(np.column_stack([random.normal(size=1000), random.random(1000) < 0.1]), 0.1)]
     alone, taught = (calibrate(real, approved, made) for approved in (np.zeros(1000, bool), np.arange(1000) < 60))
     assert taught.log_ratios(real[60:100]).mean() < alone.log_ratios(real[60:100]).mean() - 0.5
 
@@ -35,11 +35,11 @@ def test_a_weak_score_is_no_ground_for_suspicion(random):
 
 def similarity_of(cosines, random):
     seen = np.column_stack([cosines, np.full(len(cosines), 0.45), np.ones(len(cosines))]).astype(np.float32)
-    first_look = np.zeros((len(cosines), 2))
+    lexical_ratios = np.zeros((len(cosines), 2))
     fit = fit_similarity(
-        seen, random.normal(0.2, 0.1, 500), first_look, np.array([0.002, 0.002]), first_separation=0.95
+        seen, random.normal(0.2, 0.1, 500), lexical_ratios, np.array([0.002, 0.002]), lexical_separation=0.95
     )
-    return fit, posterior(fit.log_ratios(seen, first_look), fit.shares).sum(axis=1) > 0.5
+    return fit, posterior(fit.log_ratios(seen, lexical_ratios), fit.shares).sum(axis=1) > 0.5
 
 
 @pytest.mark.parametrize("usual_cosine", [0.9, 0.75, 0.6])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from corpustools.core.errors import InputError
-from corpustools.languages.tags import parse_language
+from corpustools.languages.pair import LanguagePair
 from corpustools.models.encoders import EncoderOptions, QuantizedLabse, SentenceTransformer, labse
 
 # Model-written.
@@ -73,7 +73,9 @@ def test_a_folder_that_holds_no_model_is_bad_input(tmp_path):
 def test_labse_knows_its_languages():
     known = ["am", "zho_Hant", "swh", "tl", "kor_Hang", "pes_Arab", "Dari", "pt-BR", "srp_Latn", "nob_Latn"]
     unknown = ["tw", "bm", "hi-Latn", "arb_Latn", "ary", "yue", "ckb", "min"]
-    assert [tag for tag in known + unknown if EncoderOptions().load().knows(parse_language(tag))] == known
+    assert [
+        tag for tag in known + unknown if not EncoderOptions().load().unknown_languages(LanguagePair.of(tag))
+    ] == known
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from corpustools.models.aligner.aligner import align_all
 from corpustools.models.aligner.lattice import Lattice
 from corpustools.models.aligner.relatedness import find_unrelated
 from corpustools.models.encoders import EncoderOptions
-from corpustools.tools.align import align_documents
+from corpustools.tools.align import align_texts, repaired
 
 LEXICAL = configure(src="en", tgt="fr", adequacy="lexical")
 NO_PAIRS = pl.DataFrame(schema={"source": pl.String, "target": pl.String})
@@ -30,6 +30,10 @@ STORY = [
     ("Nobody knows when the bus will return.", "Personne ne sait quand le car reviendra."),
 ]
 ENGLISH, FRENCH = map(list, zip(*STORY, strict=True))
+
+
+def align_documents(source, target, settings):
+    return align_texts([repaired((source, target), settings)], settings)[0]
 
 
 def links(beads):

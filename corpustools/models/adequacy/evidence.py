@@ -1,24 +1,23 @@
-"""All that is known of a corpus's pairs, in a few bytes for each, and the probabilities that follow from it."""
+"""The scores of a whole corpus, in a few bytes for each pair, and the probabilities that follow from them."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from corpustools.models.adequacy.calibration import Mask, estimate_shares, posterior
-from corpustools.models.adequacy.features import Numbers
+from corpustools.core.arrays import Floats, Mask
+from corpustools.models.adequacy.calibration import estimate_shares, posterior
 from corpustools.models.adequacy.negatives import PARTIAL, UNRELATED
 from corpustools.models.adequacy.shifts import STRETCH_NOISE, bad_stretches
 from corpustools.models.adequacy.similarity import COSINE, NEAR_MISS, Similarity
-from corpustools.models.lexical.lexicon import Floats
 from corpustools.text.scan import Offsets
 
 _CHUNK = 1 << 18
 _SHARE_PAIRS = 100_000  # to estimate shares from
-# A cosine seldom overturns the first look's log odds of noise outside this range.
+# Outside this range of the lexical scorer's log odds of noise, a cosine seldom changes the verdict.
 _SURELY_GOOD, _SURELY_BAD = -5.0, 9.0
 _SUSPECTED_SHARE = 0.02
-_MANY_NEAR_MISSES = 0.015
-_BUDGET_PAIRS, _BUDGET_SHARE = 3500, 0.02
+_MANY_NEAR_MISSES = 0.015  # a share of the corpus
+_BUDGET_PAIRS, _BUDGET_SHARE = 3500, 0.02  # the encoder sees this many doubtful pairs, or this share if that is more
 
 
 class Evidence:
@@ -26,30 +25,30 @@ class Evidence:
 
     def __init__(self, count: int) -> None:
         self.count = count
-        self.first_look: Floats = np.zeros((count, 2), np.float32)  # [pair, fault]: log ratios
-        self.shares: Numbers = np.array([_SUSPECTED_SHARE, 0.0])  # [fault], outside bad stretches
+        self.lexical_ratios: Floats = np.zeros((count, 2), np.float32)  # [pair, fault]: from `Scorer.log_ratios`
+        self.shares: Floats = np.array([_SUSPECTED_SHARE, 0.0])  # [fault], outside bad stretches
         self.similarity: Similarity | None = None
         self.embedded: Mask = np.zeros(count, bool)
-        self._sightings: Floats = np.zeros((count, 3), np.float32)  # takes memory only where written
+        self._cosine_features: Floats = np.zeros((count, 3), np.float32)  # takes memory only where written
         self._in_stretch: Mask = np.zeros(count, bool)
 
     @property
     def cosines(self) -> Floats:
-        """Of the embedded pairs."""
-        return self._sightings[self.embedded, COSINE]
+        """The cosines of the pairs that have been embedded."""
+        return self._cosine_features[self.embedded, COSINE]
 
-    def add_sightings(self, rows: Offsets, seen: Floats) -> None:
-        self._sightings[rows], self.embedded[rows] = seen, True
+    def add_cosines(self, rows: Offsets, seen: Floats) -> None:
+        self._cosine_features[rows], self.embedded[rows] = seen, True
 
     def find_stretches(self) -> Offsets:
-        """[stretch, (first row, last row)]. They and the share of noise outside them each depend on the other."""
+        """[stretch, (first row, last row)]. Two rounds, as they and the share of noise elsewhere define each other."""
         step = self.count // _SHARE_PAIRS + 1
         for _ in range(2):
-            stretches = bad_stretches(self.first_look[:, UNRELATED], self.shares[UNRELATED])
+            stretches = bad_stretches(self.lexical_ratios[:, UNRELATED], self.shares[UNRELATED])
             self._in_stretch[:] = False
             for first, last in stretches:
                 self._in_stretch[first : last + 1] = True
-            outside = self.first_look[::step][~self._in_stretch[::step]]
+            outside = self.lexical_ratios[::step][~self._in_stretch[::step]]
             self.shares = estimate_shares(outside.astype(np.float64), self.shares, rounds=10)
         return stretches
 
@@ -60,7 +59,7 @@ class Evidence:
         for rows, ratios in self._log_ratios():
             odds[rows] = np.log((np.exp(ratios) * suspected).sum(axis=1))
         doubtful = ~self.embedded & (odds < _SURELY_BAD)
-        # Near misses look good at first, so where they are many no pair is surely good.
+        # The lexical scorer takes near misses for translations, so where they are many no pair is surely good.
         if self.similarity and self.similarity.shares[NEAR_MISS] < _MANY_NEAR_MISSES:
             doubtful &= odds > _SURELY_GOOD
         count, budget = int(doubtful.sum()), max(_BUDGET_PAIRS, int(_BUDGET_SHARE * self.count))
@@ -73,20 +72,20 @@ class Evidence:
         """Each pair's probability of being a translation, and whether its likeliest fault is to be a partial one."""
         adequacy, is_partial = np.empty(self.count, np.float32), np.empty(self.count, bool)
         for rows, ratios in self._log_ratios():
-            blame = np.column_stack([posterior(ratios, self.shares), np.zeros(len(ratios))])
+            probabilities = np.column_stack([posterior(ratios, self.shares), np.zeros(len(ratios))])
             if self.similarity:
                 seen = self.embedded[rows]
-                both_looks = self.similarity.log_ratios(self._sightings[rows][seen], ratios[seen])
-                blame[seen] = posterior(both_looks, self.similarity.shares)
-            adequacy[rows] = (1 - blame.sum(axis=1)).clip(0, 1)
-            is_partial[rows] = 2 * blame[:, PARTIAL] > blame.sum(axis=1)
+                combined = self.similarity.log_ratios(self._cosine_features[rows][seen], ratios[seen])
+                probabilities[seen] = posterior(combined, self.similarity.shares)
+            adequacy[rows] = (1 - probabilities.sum(axis=1)).clip(0, 1)
+            is_partial[rows] = 2 * probabilities[:, PARTIAL] > probabilities.sum(axis=1)
         return adequacy, is_partial
 
-    def _log_ratios(self) -> Iterator[tuple[slice, Numbers]]:
-        """The first look in chunks, with a bad stretch's odds of noise in place of the corpus's."""
+    def _log_ratios(self) -> Iterator[tuple[slice, Floats]]:
+        """The lexical log ratios in chunks, raised inside bad stretches, where noise is far likelier beforehand."""
         usual_odds = self.shares[UNRELATED] / (1 - self.shares[UNRELATED])
         for start in range(0, self.count, _CHUNK):
             rows = slice(start, start + _CHUNK)
-            ratios = self.first_look[rows].astype(np.float64)
+            ratios = self.lexical_ratios[rows].astype(np.float64)
             ratios[self._in_stretch[rows], UNRELATED] += np.log(STRETCH_NOISE / (1 - STRETCH_NOISE) / usual_odds)
             yield rows, ratios

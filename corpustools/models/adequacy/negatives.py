@@ -1,4 +1,4 @@
-"""Pairs made bad on purpose from the corpus's own sentences, to show calibration what noise looks like here."""
+"""Synthetic negatives: bad pairs made from the corpus's own sentences, which show calibration what noise looks like."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ _LENGTH_RATIO = (pl.col("target").str.len_chars() + 10) / (pl.col("source").str.
 
 
 def make_negatives(pairs: pl.DataFrame, unrelated: int, lookalike: int, partial: int) -> pl.DataFrame:
-    """Up to so many rows of each `kind`, from pairs in file order. `parent` is the row that one was made from.
+    """At most the given number of each `kind`, from pairs in file order. `parent` is the row each was made from.
 
     Sentences are combined only within a `fold`, so that the model that scores them has seen neither. `is_near` marks a
     source with the target of one of the next few rows.

@@ -4,23 +4,22 @@ At offset d, the source of row i belongs with the target of row i + d.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
+from corpustools.core.arrays import Floats, Integers, Mask
 from corpustools.core.jit import kernel
-from corpustools.models.adequacy.features import Numbers
 from corpustools.text.scan import Offsets
 
 STRETCH_NOISE = 0.95  # the share of a bad stretch's pairs that are unrelated
 NEAR_OFFSETS = np.array([offset for size in range(1, 9) for offset in (size, -size)])
 
-_STRETCH_COST = 14.0  # the log odds against a stretch at any one place
+_STRETCH_COST = 14.0  # the negative log odds that a bad stretch starts at any given row
 _MOST_EVIDENCE = 5.0  # so that no single pair makes or breaks a stretch
-_FARTHEST = 2000
-_WINDOWS, _WINDOW = 16, 8192
+_FARTHEST = 2000  # the largest offset sought
+_WINDOWS, _WINDOW = 16, 8192  # a long file is sampled in this many windows of this many rows
 _CLEAR_MATCH = -2.0  # a log ratio of unrelated to translation
 
 
-def bad_stretches(unrelated: Numbers, usual_share: float) -> Offsets:
+def bad_stretches(unrelated: Floats, usual_share: float) -> Offsets:
     """[stretch, (first, last)] among pairs in file order, given each one's log ratio of unrelated to translation."""
     ratios = np.exp(unrelated.clip(-_MOST_EVIDENCE, _MOST_EVIDENCE))
     gains = np.log((1 + STRETCH_NOISE * (ratios - 1)) / (1 + np.float32(usual_share) * (ratios - 1)))
@@ -29,7 +28,7 @@ def bad_stretches(unrelated: Numbers, usual_share: float) -> Offsets:
     return np.column_stack([edges[::2], edges[1::2] - 1])
 
 
-def near_offsets(log_ratios: Numbers) -> list[int]:
+def near_offsets(log_ratios: Floats) -> list[int]:
     """The offsets at which probed rows find their targets, commonest first; none if the stretch is merely noise.
 
     `log_ratios` is [probe, one of NEAR_OFFSETS], of unrelated to translation.
@@ -43,8 +42,8 @@ def near_offsets(log_ratios: Numbers) -> list[int]:
     return [int(offset) for offset in found[common][np.argsort(-votes[common], kind="stable")]]
 
 
-def offset_by_lengths(source: NDArray[np.integer], target: NDArray[np.integer]) -> int:
-    """The offset at which the rows' lengths clearly agree, if at 0 they hardly do. Otherwise 0."""
+def offset_by_lengths(source: Integers, target: Integers) -> int:
+    """The offset at a clear peak of the lengths' cross-correlation (by FFT), if they hardly agree at 0. Else 0."""
     if len(source) > _WINDOWS * _WINDOW:
         rows = (np.linspace(0, len(source) - _WINDOW, _WINDOWS).astype(int)[:, None] + np.arange(_WINDOW)).ravel()
         source, target = source[rows], target[rows]
@@ -57,15 +56,15 @@ def offset_by_lengths(source: NDArray[np.integer], target: NDArray[np.integer]) 
     agreement /= np.sqrt((left**2).sum() * (right**2).sum()) + 1e-9
     best = max(range(-reach, reach + 1), key=lambda offset: agreement[offset])
     peak = min(agreement[best], 0.999)
-    is_clear = peak > 0.3 and np.arctanh(peak) * np.sqrt(count - 3) > 4.5
-    # Neighbouring sentences are a little alike in length. That shows as much at twice the offset as at 0.
+    is_clear = peak > 0.3 and np.arctanh(peak) * np.sqrt(count - 3) > 4.5  # Fisher's z-test
+    # Neighbouring sentences correlate in length. That adds as much at twice the offset as at 0, so it is subtracted.
     excess = agreement[0] - max(agreement[2 * best], 0)
     still_aligned = agreement[0] > peak / 2 or excess > peak / 8 + 1 / np.sqrt(count)
     return best if is_clear and not still_aligned else 0
 
 
 @kernel
-def _best_stretches(gains: NDArray[np.float32]) -> NDArray[np.bool_]:
+def _best_stretches(gains: Floats) -> Mask:
     """Viterbi over two states. `lead` is how far the best path that ends inside is ahead of the best outside."""
     leads = np.empty(len(gains), np.float32)
     lead = -_STRETCH_COST

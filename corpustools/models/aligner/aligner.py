@@ -1,4 +1,4 @@
-"""From documents' sentences to beads."""
+"""The aligner's entry point: batches documents for the search, and turns its arrays into each document's beads."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
@@ -8,60 +8,46 @@ import polars as pl
 
 from corpustools.core.progress import log
 from corpustools.languages.pair import LanguagePair
-from corpustools.models.aligner.beads import Bead, Documents
+from corpustools.models.aligner import Bead, DocumentPair
 from corpustools.models.aligner.reorder import reorder
 from corpustools.models.aligner.search import search
-from corpustools.models.aligner.sentences import Sentences
+from corpustools.models.aligner.side import DocumentSide
 from corpustools.models.encoders import Encoder, EncoderOptions
 
 BATCH = 50_000  # sentences of both sides that are aligned, and learned from, together
 
 
 def align_all(
-    documents: Sequence[Documents], pair: LanguagePair, trusted: pl.DataFrame, mode: str, options: EncoderOptions
+    documents: Sequence[DocumentPair], pair: LanguagePair, trusted: pl.DataFrame, mode: str, options: EncoderOptions
 ) -> list[list[Bead]]:
     """The beads of each pair of repaired documents. What is learned from one pair helps the others."""
-    encoder = _encoder_for(pair, mode, options)
+    encoder = None if mode in ("lexical", "off") else options.load()
+    if encoder and (unknown := encoder.unknown_languages(pair)):
+        log.info("LaBSE does not know %s, so a lexical model aligns alone. --trusted pairs help it.", unknown[0])
+        encoder = None
     starts = accumulate((len(source) + len(target) for source, target in documents), initial=0)
     found = []
     for _, members in groupby(zip(documents, starts, strict=False), lambda member: member[1] // BATCH):
-        found += _align([pair for pair, _ in members], trusted, encoder, mode == "labse")
-    return [reorder(beads, pair, encoder) for beads, pair in zip(found, documents, strict=True)] if encoder else found
-
-
-def _encoder_for(pair: LanguagePair, mode: str, options: EncoderOptions) -> Encoder | None:
-    if mode in ("lexical", "off"):
-        return None
-    encoder = options.load()
-    if unknown := [language.name for language in pair.languages.values() if not encoder.knows(language)]:
-        log.info("LaBSE does not know %s, so a lexical model aligns alone. --trusted pairs help it.", unknown[0])
-        return None
-    return encoder
+        found += _align([texts for texts, _ in members], trusted, encoder, mode == "labse")
+    return [reorder(*both, encoder) for both in zip(found, documents, strict=True)] if encoder else found
 
 
 def _align(
-    documents: Sequence[Documents], trusted: pl.DataFrame, encoder: Encoder | None, embed_all: bool
+    documents: Sequence[DocumentPair], trusted: pl.DataFrame, encoder: Encoder | None, embed_all: bool
 ) -> list[list[Bead]]:
-    source, target = (_numbered([pair[side] for pair in documents]) for side in (0, 1))
+    source, target = (DocumentSide([texts[side] for texts in documents]) for side in (0, 1))
     found: list[list[Bead]] = [[] for _ in documents]
-    if source.height and target.height:
-        beads, *verdicts = search(Sentences(source), Sentences(target), trusted, encoder, embed_all)
-        rows, columns = source["number"].to_list(), target["number"].to_list()
-        before = source["document"].to_numpy()[beads.i - 1], target["document"].to_numpy()[beads.j - 1]
-        table = np.column_stack([np.where(beads.a > 0, *before), beads.i, beads.a, beads.j, beads.b])
-        for (owner, i, a, j, b), verdict in zip(table.tolist(), np.column_stack(verdicts).tolist(), strict=True):
-            found[owner].append(Bead(tuple(rows[i - a : i]), tuple(columns[j - b : j]), *verdict))
-    return [list(_with_the_rest(beads, *map(len, pair))) for beads, pair in zip(found, documents, strict=True)]
-
-
-def _numbered(documents: Sequence[Sequence[str]]) -> pl.DataFrame:
-    """The sentences that are not blank."""
-    rows = [(owner, *row) for owner, texts in enumerate(documents) for row in enumerate(texts) if row[1].strip()]
-    return pl.DataFrame(rows, {"document": pl.Int64, "number": pl.Int64, "text": pl.String}, orient="row")
+    if source and target:
+        beads, *scores = search(source, target, trusted, encoder, embed_all)
+        owners = np.where(beads.a > 0, source.document[beads.i - 1], target.document[beads.j - 1])
+        table = np.column_stack([owners, beads.i, beads.a, beads.j, beads.b])
+        for (owner, i, a, j, b), own in zip(table.tolist(), np.column_stack(scores).tolist(), strict=True):
+            found[owner].append(Bead(source.numbers[i - a : i], target.numbers[j - b : j], *own))
+    return [list(_with_the_rest(beads, *map(len, texts))) for beads, texts in zip(found, documents, strict=True)]
 
 
 def _with_the_rest(beads: list[Bead], sources: int, targets: int) -> Iterator[Bead]:
-    """The beads, and among them one for each sentence that they leave out."""
+    """The beads, with a one-sided bead put in place for each sentence that they leave out, such as a blank line."""
     source = sorted(set(range(sources)) - {i for bead in beads for i in bead.source}, reverse=True)
     target = sorted(set(range(targets)) - {j for bead in beads for j in bead.target}, reverse=True)
     end = Bead((sources,), (targets,), 1)

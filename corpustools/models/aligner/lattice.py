@@ -1,34 +1,31 @@
-"""The candidate beads near a path through two documents, and the probability of each."""
+"""A lattice of the candidate beads near a route, with the forward-backward and Viterbi algorithms over it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from corpustools.core.arrays import Floats, Integers, Mask
 from corpustools.core.jit import kernel
 
-Integers = NDArray[np.signedinteger[Any]]
-Floats = NDArray[np.floating[Any]]
-Flags = NDArray[np.bool_]
-Evidence = Iterator[tuple[str, Floats]]  # named measures of each bead; those of one name add up
-# The corners of consecutive beads, from (0, 0): how many source and how many target sentences lie before each.
-Path = NDArray[np.int64]
+Features = Iterator[tuple[str, Floats]]  # a name and a value for each bead; values under the same name add up
+# The boundaries ("corners") between consecutive beads, each as the numbers of source and target sentences before it.
+Route = NDArray[np.int64]
 
 LONGEST = 5  # sentences on one side of a bead
 SHAPES = np.array(
     [(1, 0), (0, 1)] + [(a, b) for a in range(1, LONGEST + 1) for b in range(1, LONGEST + 1) if a + b <= LONGEST + 1]
 )
-# Log-probabilities that an untranslated passage starts, and that it goes on for another sentence.
+# An affine gap penalty: the log-probabilities that an untranslated passage starts, and that it goes on by a sentence.
 OPEN, EXTEND = -7.0, -0.5
 _REPLACED = -5.5  # the score of two unrelated sentences that stand in each other's place
-
-_RADIUS = 3
+_RADIUS = 3  # how many sentences a bead may lie from the route
 
 
 class Spans(NamedTuple):
-    """Runs of sentences: `size` of them, before number `end`."""
+    """Runs of consecutive sentences. Run k holds the `size[k]` sentences before number `end[k]`."""
 
     end: Integers
     size: Integers
@@ -38,17 +35,17 @@ class Spans(NamedTuple):
         return Spans(self.end - 1, self.size - 1)
 
     def distinct(self) -> tuple["Spans", Integers]:
-        """Each run once, and where each of the given runs is among them."""
+        """The distinct runs, and the index of each given run among them."""
         keys, rows = np.unique(self.end.astype(np.int64) * (LONGEST + 1) + self.size, return_inverse=True)
         return Spans(*np.divmod(keys, LONGEST + 1)), rows
 
     def coverage(self, count: int, weights: Floats | None = None) -> Floats:
-        """For each of `count` sentences, the weight of the runs that hold it."""
+        """For each of `count` sentences, the total weight of the runs that hold it."""
         starts, ends = (np.bincount(at, weights, count + 1) for at in (self.end - self.size, self.end))
         return np.cumsum(starts - ends, dtype=np.float64)[:-1]
 
-    def total(self, values: Floats | Integers | Flags) -> Floats:
-        """The sum over each run of a value that its sentences have."""
+    def total(self, values: Floats | Integers | Mask) -> Floats:
+        """For each run, the sum of its sentences' values."""
         sums = np.concatenate([[0.0], np.cumsum(values)])
         return np.asarray(sums[self.end] - sums[self.end - self.size])
 
@@ -66,7 +63,7 @@ class Lattice:
     end: Integers
 
     @classmethod
-    def around(cls, path: Path) -> "Lattice":
+    def around(cls, path: Route) -> "Lattice":
         """Every bead within a few sentences of the path."""
         rows = np.arange(path[-1, 0] + 1)
         before = np.searchsorted(path[:, 0], rows - _RADIUS).clip(1) - 1
@@ -77,11 +74,11 @@ class Lattice:
     def __len__(self) -> int:
         return len(self.i)
 
-    def __getitem__(self, chosen: Flags | Integers | slice) -> "Lattice":
+    def __getitem__(self, chosen: Mask | Integers | slice) -> "Lattice":
         return Lattice(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
     @property
-    def paired(self) -> Flags:
+    def paired(self) -> Mask:
         return (self.a > 0) & (self.b > 0)
 
     @property
@@ -89,12 +86,12 @@ class Lattice:
         return Spans(self.i, self.a), Spans(self.j, self.b)
 
     @property
-    def path(self) -> Path:
-        """The corners, where the beads follow one another."""
+    def path(self) -> Route:
+        """The route that these beads form, if they follow one another."""
         return np.concatenate([[(0, 0)], np.column_stack([self.i, self.j])]).astype(np.int64)
 
     def probabilities(self, scores: Floats) -> Floats:
-        """Each bead's probability over all paths. A sentence left alone counts as one bead wherever it stands."""
+        """Each bead's posterior probability. A sentence's one-sided beads all get their sum, as they mean the same."""
         either = np.where((self.a == 1) & (self.b == 1), np.logaddexp(scores, _REPLACED), scores)
         passed = _forward_backward(self.start, self.end, self.a, self.b, either)
         found = passed * np.exp(scores - either)
@@ -104,7 +101,7 @@ class Lattice:
         return found.clip(0, 1)
 
     def best(self, gains: Floats) -> Integers:
-        """The beads of the path that gains most."""
+        """The indices of the beads on the path with the highest total gain, by the Viterbi algorithm."""
         return _best(self.start, self.end, gains)
 
 
@@ -129,14 +126,14 @@ def _beads_in_band(
 
 @kernel
 def _add(x: float, y: float) -> float:
-    """The sum of two probabilities, as logarithms."""
+    """log(exp(x) + exp(y)), without the costly functions where one term is negligible."""
     high, low = max(x, y), min(x, y)
     return high + np.log1p(np.exp(low - high)) if low > high - 20 else high
 
 
 @kernel
 def _forward_backward(start: Integers, end: Integers, a: Integers, b: Integers, scores: Floats) -> Floats:
-    """A node has three states: any, inside an untranslated source passage, and inside a target one."""
+    """Each bead's posterior. Gap penalties need three states a node: any, in a source gap, and in a target gap."""
     forward, backward = np.full((end[-1] + 1, 3), -np.inf), np.full((end[-1] + 1, 3), -np.inf)
     forward[0, 0] = backward[-1, 0] = 0
     for k in range(len(scores)):

@@ -1,4 +1,4 @@
-"""What a sentence encoder says about a bead."""
+"""The cosine between a bead's sides, from a sentence encoder. Each language's vectors are centred on their mean."""
 
 from collections.abc import Callable
 from itertools import compress
@@ -6,24 +6,25 @@ from math import prod
 
 import numpy as np
 
+from corpustools.core.arrays import Floats, Mask
 from corpustools.core.progress import track
-from corpustools.models.aligner.lattice import LONGEST, Flags, Floats, Lattice, Spans
-from corpustools.models.aligner.route import sketch
-from corpustools.models.aligner.sentences import Sentences
+from corpustools.models.aligner.lattice import LONGEST, Lattice, Spans
+from corpustools.models.aligner.route import to_bytes
+from corpustools.models.aligner.side import DocumentSide
 from corpustools.models.encoders import Encoder, Vectors
 
 _CHUNK = 2048
-_PRIOR = 20  # sentences; fewer tell little of what their language's vectors have in common
+_PRIOR = 20  # zero vectors added to the mean, so that centring a short document does not erase its content
 _RAW_CHANCE = 0.3  # the cosine of short unrelated sentences, before centring
-# Of centred vectors: translations in languages that the encoder knows well, in those it barely knows, and other text.
+# Typical cosines after centring: of translations in well-known languages, in barely known ones, and of unrelated text.
 _GOOD_COSINE, _WEAK_COSINE, _CHANCE_COSINE = 0.75, 0.45, 0.2
 
 
 class MeaningModel:
     """Embeds a sentence once at most. The sum of a span's vectors stands in for the vector of its joined text."""
 
-    def __init__(self, source: Sentences, target: Sentences, encoder: Encoder, settled: Lattice) -> None:
-        """The sentences of the `settled` beads, which are of one and one, are not embedded."""
+    def __init__(self, source: DocumentSide, target: DocumentSide, encoder: Encoder, settled: Lattice) -> None:
+        """The `settled` beads are sure 1:1 beads. Their sentences are not embedded, which saves most of the time."""
         self._sides, self._encoder = (source, target), encoder
         self._partners = np.full(len(source) + 1, -1)
         self._partners[settled.i] = settled.j
@@ -36,21 +37,21 @@ class MeaningModel:
         self._means = [vectors.sum(axis=0) / (len(vectors) + _PRIOR) for vectors in self._vectors]
         for vectors, mean in zip(self._vectors, self._means, strict=True):
             vectors -= mean
-        # In a short document, centring leaves part of the likeness that any two sentences have.
+        # A short document is only partly centred, so even its unrelated sentences keep about this cosine.
         self._common = _RAW_CHANCE * prod(_PRIOR / (len(vectors) + _PRIOR) for vectors in self._vectors)
-        # A skipped sentence borrows an earlier one's, which is harmless: the route is fixed there.
-        self.sketches = [sketch(vectors)[rows] for vectors, rows in zip(self._vectors, self._rows, strict=True)]
+        # A skipped sentence gets an earlier one's vector, which is harmless because the route is fixed there.
+        self.byte_vectors = [to_bytes(vectors)[rows] for vectors, rows in zip(self._vectors, self._rows, strict=True)]
 
-    def can_judge(self, lattice: Lattice) -> Flags:
-        """All but the beads that would break up a settled one."""
+    def can_score(self, lattice: Lattice) -> Mask:
+        """The beads that can be scored: all but those that would break up a settled bead."""
         skipped = sum(spans.total(flags) for spans, flags in zip(lattice.spans, self._skipped, strict=True))
         return (skipped == 0) | self._is_settled(lattice) | ~lattice.paired
 
-    def _is_settled(self, lattice: Lattice) -> Flags:
+    def _is_settled(self, lattice: Lattice) -> Mask:
         return np.asarray((lattice.a == 1) & (lattice.b == 1) & (self._partners[lattice.i] == lattice.j))
 
-    def score(self, lattice: Lattice, joined: Flags | bool) -> Floats:
-        """The cosine of each bead with two sides, on the scale of two languages that the encoder knows well.
+    def score(self, lattice: Lattice, joined: Mask | bool) -> Floats:
+        """The cosine of each two-sided bead, rescaled so that good translations score alike in all languages.
 
         The beads marked as `joined` also have their spans embedded whole, which is costly. The two cosines err in
         different ways, so their mean is taken.

@@ -1,23 +1,23 @@
-"""What a path in reading order cannot hold: sentences that changed places. Only plain cases are mended."""
+"""Pairing sentences that plainly changed places, which the search cannot do because it keeps the reading order."""
 
 import numpy as np
 
-from corpustools.models.aligner.beads import MOST_SUPPORT, Bead, Documents
+from corpustools.models.aligner import MOST_SUPPORT, Bead, DocumentPair
 from corpustools.models.encoders import Encoder
 
 _CLOSE = 0.7  # a cosine that unrelated sentences hardly reach
-_CLEAR = 0.1  # by so much a pair must beat its sentences' other choices
-_REACH = 20  # beads between a moved sentence and its partner
+_CLEAR = 0.1  # the margin by which a pair's cosine must beat its sentences' other candidates
+_REACH = 20  # the most beads between a moved sentence and its partner
 _SHORTEST = 10  # characters; shorter lines match by chance
 
 
-def reorder(beads: list[Bead], documents: Documents, encoder: Encoder) -> list[Bead]:
+def reorder(beads: list[Bead], documents: DocumentPair, encoder: Encoder) -> list[Bead]:
     """The beads, with swapped and moved sentences paired. Such a pair stands where its source does."""
     return _reunited([part for bead in beads for part in _uncrossed(bead, documents, encoder)], documents, encoder)
 
 
-def _uncrossed(bead: Bead, documents: Documents, encoder: Encoder) -> list[Bead]:
-    """Two sentences that swapped places come as one bead of two and two."""
+def _uncrossed(bead: Bead, documents: DocumentPair, encoder: Encoder) -> list[Bead]:
+    """Split a 2:2 bead whose sentences match crosswise, which is how the search sees two swapped sentences."""
     if len(bead.source) != 2 or len(bead.target) != 2:
         return [bead]
     source, target = documents
@@ -28,8 +28,8 @@ def _uncrossed(bead: Bead, documents: Documents, encoder: Encoder) -> list[Bead]
     return [Bead((i,), (j,), bead.confidence, MOST_SUPPORT) for i, j in crossed]
 
 
-def _reunited(beads: list[Bead], documents: Documents, encoder: Encoder) -> list[Bead]:
-    """Pair sentences that were left alone near one another, and are each other's clear choice."""
+def _reunited(beads: list[Bead], documents: DocumentPair, encoder: Encoder) -> list[Bead]:
+    """Pair nearby unpaired sentences that are mutual nearest neighbours by a clear margin."""
     alone = {at: "".join(bead.texts(documents)) for at, bead in enumerate(beads) if not bead.paired}
     side = {at: bool(beads[at].target) for at, text in alone.items() if len(text) >= _SHORTEST}
     near = {at: [it for it in range(at - _REACH, at + _REACH + 1) if side.get(it) == (not side[at])] for at in side}

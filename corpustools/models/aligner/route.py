@@ -1,63 +1,55 @@
-"""A rough path through two documents, however far from the diagonal it runs.
+"""A rough route through two documents, by the Viterbi algorithm in a band around the diagonal.
 
-The search starts in a narrow band. Stretches that match well are settled, and only what lies between them is searched
-again in a wider band. So the cost is linear in the documents' length, times the size of their longest gap at worst.
+The band starts narrow. Stretches that match well are fixed, and only what lies between them is searched again in a
+wider band. So the cost is linear in the documents' length, times the size of their longest gap at worst.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from corpustools.core.arrays import Floats, Integers
 from corpustools.core.jit import kernel
-from corpustools.models.aligner.form import FormModel
-from corpustools.models.aligner.lattice import EXTEND, LONGEST, OPEN, Floats, Integers, Path
+from corpustools.models.aligner.lattice import EXTEND, LONGEST, OPEN, Route
+from corpustools.models.aligner.surface import SurfaceModel
 
-Sketches = NDArray[np.int8]
+ByteVectors = NDArray[np.int8]  # a quantized unit vector for each sentence
 
 _FIRST_WIDTH = 64
 _MOST_CELLS = 2**28  # a byte each; a band is widened no further
 _WINDOW, _SETTLED = 32, 20.0  # so many beads with this log-likelihood ratio do not match by chance
-_SAMPLE = 8000
-_SKIP = np.log(0.03)
+_SAMPLE = 8000  # random pairs of sentences, which show how alike unrelated ones are
+_SKIP = np.log(0.03)  # the log-probability of one sentence without a partner
 _ROWS = LONGEST + 1
 
 
-@dataclass(frozen=True)
 class Router:
     """Compares sentences by length, and by one vector each in a space that both languages share."""
 
-    moves: Integers  # three shapes of bead; then skipping a source sentence, and a target one
-    fits: Floats  # by shape, source length class and target length class
-    classes: tuple[Integers, Integers]  # of the spans, by their size - 1 and their end
-    sketches: tuple[Sketches, Sketches]
-    likeness: Floats  # by the class of two sketches' product
+    def __init__(self, surface: SurfaceModel, source: ByteVectors, target: ByteVectors) -> None:
+        self._moves = surface.common_shapes
+        shapes = self._moves[:3]
+        fits, classes = surface.lengths.tabulate(shapes)
+        fits += np.log(surface.shapes[*shapes.T])[:, None, None]
+        self._tables = self._moves, fits, *classes, source, target, _calibrate(source, target)
 
-    @classmethod
-    def of(cls, form: FormModel, source: Sketches, target: Sketches) -> "Router":
-        shapes = form.common_shapes[:3]
-        fits, classes = form.lengths.tabulate(shapes)
-        fits += np.log(form.shapes[*shapes.T])[:, None, None]
-        return cls(form.common_shapes, fits, classes, (source, target), _calibrate(source, target))
-
-    def route(self, corners: Path) -> Path:
+    def route(self, corners: Route) -> Route:
         """A path through the given corners."""
         pieces = (piece for first, last in pairwise(corners) for piece in self._search(first, last, _FIRST_WIDTH))
         return np.concatenate([corners[:1], *pieces])
 
-    def _best(self, first: Integers, last: Integers, width: int) -> tuple[Path, Floats]:
+    def _best(self, first: Integers, last: Integers, width: int) -> tuple[Route, Floats]:
         """The best path within a band, and its beads' gains."""
         rows, columns = last - first
         diagonal = first[1] + np.arange(-1, rows + 2) * columns // max(rows, 1)
         low, high = (diagonal[:-2] - width).clip(first[1]), (diagonal[2:] + width).clip(max=last[1])
-        tables = self.moves, self.fits, *self.classes, *self.sketches, self.likeness
-        steps, gains = _viterbi(first[0], low, high, *tables)
-        return first + np.concatenate([[(0, 0)], np.cumsum(self.moves[steps], axis=0)]), gains
+        steps, gains = _viterbi(first[0], low, high, *self._tables)
+        return first + np.concatenate([[(0, 0)], np.cumsum(self._moves[steps], axis=0)]), gains
 
-    def _search(self, first: Integers, last: Integers, width: int) -> Iterator[Path]:
-        """Pieces of the path after `first`."""
+    def _search(self, first: Integers, last: Integers, width: int) -> Iterator[Route]:
+        """The route after `first`, in pieces. Stretches that match badly are searched again in a wider band."""
         rows, columns = last - first
         path, gains = self._best(first, last, width)
         if columns <= width or rows <= 1 or 8 * width * rows > _MOST_CELLS:
@@ -79,14 +71,14 @@ def _settled(gains: Floats) -> Integers:
     return np.column_stack([changes[::2] + _WINDOW, changes[1::2] + _WINDOW - 1])
 
 
-def sketch(vectors: NDArray[np.float32]) -> Sketches:
-    """Of one length, and in bytes, whose products are fast and exact."""
+def to_bytes(vectors: Floats) -> ByteVectors:
+    """Unit vectors as int8, whose dot products are fast and exact."""
     scale = 127 / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)
     return np.asarray((vectors * scale).round(), np.int8)
 
 
-def _calibrate(source: Sketches, target: Sketches) -> Floats:
-    """A log-likelihood ratio for each class of product: the more rarely chance reaches it, the higher."""
+def _calibrate(source: ByteVectors, target: ByteVectors) -> Floats:
+    """A log-likelihood ratio for each bin of dot product: the more rarely random pairs reach it, the higher."""
     rows = np.random.default_rng(0).integers((len(source), len(target)), size=(_SAMPLE, 2))
     counts = np.bincount([_product_class(source[i], target[j]) for i, j in rows], minlength=256)
     tail = (np.cumsum(counts[::-1])[::-1] + 1) / _SAMPLE
@@ -95,7 +87,7 @@ def _calibrate(source: Sketches, target: Sketches) -> Floats:
 
 
 @kernel
-def _product_class(first: Sketches, second: Sketches) -> int:
+def _product_class(first: ByteVectors, second: ByteVectors) -> int:
     product = np.int32(0)
     for at in range(len(first)):
         product = np.int32(product + np.int32(first[at]) * np.int32(second[at]))
@@ -111,13 +103,13 @@ def _viterbi(
     fits: Floats,
     source_classes: Integers,
     target_classes: Integers,
-    source: Sketches,
-    target: Sketches,
+    source: ByteVectors,
+    target: ByteVectors,
     likeness: Floats,
 ) -> tuple[Integers, Floats]:
     """The best moves through a band whose first row is `top`, and each one's gain."""
     origin = np.cumsum(high - low + 1) - 1 - high
-    # A cell's move (5 and 6: the end of a source or target passage), and two flags: a passage goes on from before.
+    # Back-pointers. Bits 0-2: the move, or 5 or 6 for a source or target gap. Bits 3 and 4: that gap began earlier.
     choices = np.empty(origin[-1] + high[-1] + 1, np.uint8)
     left = low[0] - LONGEST
     totals = np.full((_ROWS, high[-1] - left + 1), -np.inf)  # of the last few rows

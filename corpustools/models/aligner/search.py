@@ -1,21 +1,22 @@
-"""The best beads: search with what is known, learn from what was found, and search again."""
+"""The search for the best beads, by EM: score beads with a log-linear model, refit its parts to them, and repeat."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
+from corpustools.core.arrays import Floats, Mask
 from corpustools.core.progress import track
-from corpustools.models.aligner.beads import MOST_SUPPORT
-from corpustools.models.aligner.form import FormModel
-from corpustools.models.aligner.lattice import Evidence, Flags, Floats, Lattice, Path
+from corpustools.models.aligner import MOST_SUPPORT
+from corpustools.models.aligner.lattice import Features, Lattice, Route
 from corpustools.models.aligner.meaning import MeaningModel
 from corpustools.models.aligner.route import Router
-from corpustools.models.aligner.sentences import Sentences
-from corpustools.models.aligner.words import WordModel
+from corpustools.models.aligner.side import DocumentSide
+from corpustools.models.aligner.surface import SurfaceModel
+from corpustools.models.aligner.word_model import WordModel
 from corpustools.models.encoders import Encoder
 
-# The weight of each kind of evidence in a bead's score: without an encoder, and with one. They make the right beads
+# The weight of each feature in a bead's score: without an encoder, and with one. They make the right beads
 # likeliest in Text+Berg's development article, and in other text rebuilt as documents, some of it loosely translated.
 WEIGHTS = {
     "paired": (-1.3, -0.9),
@@ -23,140 +24,142 @@ WEIGHTS = {
     "odd_shape": (-1.1, -1.5),
     "length": (0.7, 0.55),
     "same_ending": (0.5, 0.75),
-    "habits": (0.9, 0.4),
-    "unfinished": (0.9, 1.35),
-    "scraps": (-1.1, -1.6),
-    "headings": (0.0, -1.5),
-    "alone": (-1.8, -2.6),
-    "alone_rate": (0.0, 0.5),
-    "alone_looks": (0.9, 0.2),
-    "alone_length": (-0.7, 0.0),
+    "punctuation": (0.9, 0.4),
+    "joined_unfinished": (0.9, 1.35),
+    "joined_fragments": (-1.1, -1.6),
+    "joined_headings": (0.0, -1.5),
+    "unpaired": (-1.8, -2.6),
+    "unpaired_rate": (0.0, 0.5),
+    "unpaired_class": (0.9, 0.2),
+    "unpaired_length": (-0.7, 0.0),
     "words": (0.48, 0.0),
     "clear_words": (0.0, 0.28),
     "size": (0.0, -10.0),
     "meaning": (0.0, 19.6),
-    "unlike": (0.0, -10.0),
+    "low_cosine": (0.0, -10.0),
 }
-_FAINT = 5.0  # so little evidence from words adds nothing to what an encoder sees
-# A cosine that speaks against a bead: loose translations stay above it. Joined text is alike by chance
-# more often, so it rises with each further sentence.
-_UNLIKE, _UNLIKE_RISE = 0.3, 0.05
-_NEUTRAL, _SUPPORT_SLOPE = 0.4, 15.0  # a cosine that neither supports a bead nor opposes it; and how fast others do
-_NEGLIGIBLE, _SURE = 0.001, 0.99
-_SAMPLE = 40  # sure beads that are embedded all the same
-_WORTHWHILE = 0.5  # a bead less likely than this lowers the expected F1
+_FAINT = 5.0  # a word score smaller than this adds nothing to what an encoder sees
+# A cosine below this gets an extra penalty, which loose translations escape. The limit rises with each further
+# sentence in the bead, because longer texts are more alike by chance.
+_LOW_COSINE, _LOW_COSINE_RISE = 0.3, 0.05
+_NEUTRAL, _SUPPORT_SLOPE = 0.4, 15.0  # a cosine adds slope * (cosine - neutral) to a bead's support
+_NEGLIGIBLE, _SURE = 0.001, 0.99  # probabilities
+_SAMPLE = 40  # sure beads that are embedded anyway, to measure the cosine of translations in these languages
+_WORTHWHILE = 0.5  # choosing a bead less likely than this lowers the expected F1
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class _Posterior:
     lattice: Lattice
     probabilities: Floats
 
     def best(self) -> tuple[Lattice, Floats]:
+        """The path with the best expected F1 (minimum Bayes risk decoding), and its beads' probabilities."""
         chosen = self.lattice.best(self.probabilities - _WORTHWHILE)
         return self.lattice[chosen], self.probabilities[chosen]
 
     def settled(self) -> Lattice:
-        """The sure beads of one and one, but for a sample, which shows an encoder what translations look like here."""
+        """The sure 1:1 beads, less a sample. They need no encoder."""
         beads, confidence = self.best()
         sure = beads[(beads.a == 1) & (beads.b == 1) & (confidence > _SURE)]
         return sure[np.arange(len(sure)) % (len(sure) // _SAMPLE + 1) > 0]
 
     def sureness(self) -> float:
-        """How many sentences are surely paired, roughly."""
+        """Roughly how many sentences are paired with confidence."""
         beads, confidence = self.best()
         return float((confidence**2 * (beads.a + beads.b))[beads.paired].sum())
 
 
 @dataclass(frozen=True)
 class _Models:
-    form: FormModel
+    surface: SurfaceModel
     words: WordModel
     meaning: MeaningModel | None = None
 
-    def route(self, corners: Path) -> Path:
-        return Router.of(self.form, *(self.meaning or self.words).sketches).route(corners)
+    def route(self, corners: Route) -> Route:
+        return Router(self.surface, *(self.meaning or self.words).byte_vectors).route(corners)
 
-    def refit(self, outcome: _Outcome) -> "_Models":
-        beads, confidence = outcome.best()
-        form = self.form.refit(outcome.lattice, outcome.probabilities, beads)
-        return replace(self, form=form, words=self.words.refit(beads, confidence))
+    def refit(self, posterior: _Posterior) -> "_Models":
+        beads, confidence = posterior.best()
+        surface = self.surface.refit(posterior.lattice, posterior.probabilities, beads)
+        return replace(self, surface=surface, words=self.words.refit(beads, confidence))
 
-    def judge_near(self, path: Path) -> _Outcome:
-        """Beads of rare shapes are many, so they are tried only between nodes that common ones may pass through."""
+    def score_near(self, path: Route) -> _Posterior:
+        """Score the beads near a route. For speed, rare shapes are tried only between nodes that common ones reach."""
         lattice = Lattice.around(path)
         if self.meaning:
-            lattice = lattice[self.meaning.can_judge(lattice)]
-        lattice = lattice[self.form.plausible(lattice)]
-        common = self._judge(lattice[self.form.is_common(lattice)])
+            lattice = lattice[self.meaning.can_score(lattice)]
+        lattice = lattice[self.surface.plausible(lattice)]
+        common = self._score(lattice[self.surface.is_common(lattice)])
         visited = np.append(1, np.bincount(common.lattice.end, common.probabilities)[1:]) > _NEGLIGIBLE
         kept = (visited[lattice.start] & visited[lattice.end]) | ~lattice.paired
         probabilities = np.zeros(len(lattice))
-        probabilities[kept] = self._judge(lattice[kept]).probabilities
-        return _Outcome(lattice, probabilities)
+        probabilities[kept] = self._score(lattice[kept]).probabilities
+        return _Posterior(lattice, probabilities)
 
-    def reconsider(self, corners: Path, settled: Lattice) -> _Outcome:
+    def reconsider(self, corners: Route, settled: Lattice) -> _Posterior:
         """Search again between the settled beads. Then embed the joined text of beads that are still in doubt."""
         ends = settled.path[1:]
-        outcome = self.judge_near(self.route(np.unique(np.concatenate([corners, ends - 1, ends]), axis=0)))
-        form = self.form.refit(outcome.lattice, outcome.probabilities, outcome.best()[0])
-        kept = (outcome.probabilities > 1 - _SURE) | ~outcome.lattice.paired
-        return replace(self, form=form)._judge(outcome.lattice[kept], outcome.probabilities[kept] < _SURE)
+        posterior = self.score_near(self.route(np.unique(np.concatenate([corners, ends - 1, ends]), axis=0)))
+        surface = self.surface.refit(posterior.lattice, posterior.probabilities, posterior.best()[0])
+        kept = (posterior.probabilities > 1 - _SURE) | ~posterior.lattice.paired
+        return replace(self, surface=surface)._score(posterior.lattice[kept], posterior.probabilities[kept] < _SURE)
 
     def support(self, beads: Lattice) -> Floats:
-        """What words and meaning say for each of a path's beads."""
+        """Each bead's `Bead.support`, for the beads of one path."""
         support = np.zeros(len(beads))
-        support[beads.paired] = self.words.lead(beads[beads.paired])
+        support[beads.paired] = self.words.margin(beads[beads.paired])
         if self.meaning:
             support[beads.paired] += _SUPPORT_SLOPE * (self.meaning.score(beads, False) - _NEUTRAL)
         return support.clip(-MOST_SUPPORT, MOST_SUPPORT)
 
-    def _judge(self, lattice: Lattice, joined: Flags | bool = False) -> _Outcome:
+    def _score(self, lattice: Lattice, joined: Mask | bool = False) -> _Posterior:
         scores, paired = np.zeros(len(lattice)), lattice.paired
-        for chosen, evidence in (
-            (paired, self._of_pairs(lattice, joined)),
-            (~paired, self.form.of_loners(lattice[~paired])),
+        for chosen, features in (
+            (paired, self._paired_features(lattice, joined)),
+            (~paired, self.surface.unpaired_features(lattice[~paired])),
         ):
-            scores[chosen] = sum(WEIGHTS[name][bool(self.meaning)] * values for name, values in evidence)
-        return _Outcome(lattice, lattice.probabilities(scores))
+            scores[chosen] = sum(WEIGHTS[name][bool(self.meaning)] * values for name, values in features)
+        return _Posterior(lattice, lattice.probabilities(scores))
 
-    def _of_pairs(self, lattice: Lattice, joined: Flags | bool) -> Evidence:
+    def _paired_features(self, lattice: Lattice, joined: Mask | bool) -> Features:
         beads = lattice[lattice.paired]
-        yield from self.form.of_pairs(beads)
+        yield from self.surface.paired_features(beads)
         words = self.words.score(beads)
         yield "words", words
         yield "clear_words", words - words.clip(-_FAINT, _FAINT)
         if self.meaning:
-            sizes, cosines = self.form.lengths.sizes(*beads.spans), self.meaning.score(lattice, joined)
+            sizes, cosines = self.surface.lengths.sizes(*beads.spans), self.meaning.score(lattice, joined)
             yield "size", sizes
             yield "meaning", sizes * cosines
-            yield "unlike", sizes * (_UNLIKE + _UNLIKE_RISE * (beads.a + beads.b - 2) - cosines).clip(0)
+            yield "low_cosine", sizes * (_LOW_COSINE + _LOW_COSINE_RISE * (beads.a + beads.b - 2) - cosines).clip(0)
 
 
 def search(
-    source: Sentences, target: Sentences, trusted: pl.DataFrame, encoder: Encoder | None, embed_all: bool
+    source: DocumentSide, target: DocumentSide, trusted: pl.DataFrame, encoder: Encoder | None, embed_all: bool
 ) -> tuple[Lattice, Floats, Floats]:
     """Beads that hold every sentence once, and the probability and the support of each.
 
-    An encoder adds its evidence to what was learned without it, only where that left doubt unless `embed_all`.
+    Three rounds use lengths, punctuation and words. An encoder then joins in where doubt is left, or if `embed_all`
+    everywhere.
     """
     documents = np.arange(max(source.document[-1], target.document[-1]) + 2)
     corners = np.column_stack([np.searchsorted(side.document, documents) for side in (source, target)])
     with track("Aligning", 3) as advance:
         words = WordModel.of(source, target, trusted)
-        guesses = (_Models(form, words) for form in FormModel.guesses(source, target, trusted))
-        trials = ((guess, guess.judge_near(guess.route(corners))) for guess in guesses)
-        models, outcome = max(trials, key=lambda trial: trial[1].sureness())
+        guesses = (_Models(surface, words) for surface in SurfaceModel.guesses(source, target, trusted))
+        trials = ((guess, guess.score_near(guess.route(corners))) for guess in guesses)
+        models, posterior = max(trials, key=lambda trial: trial[1].sureness())
         advance(1)
-        models = models.refit(outcome)
-        outcome = models.judge_near(models.route(corners))
+        models = models.refit(posterior)
+        posterior = models.score_near(models.route(corners))
         advance(1)
-        models = models.refit(outcome)
-        outcome = models.judge_near(outcome.best()[0].path)
+        models = models.refit(posterior)
+        posterior = models.score_near(posterior.best()[0].path)
         advance(1)
     if encoder:
-        settled = outcome.lattice[:0] if embed_all else outcome.settled()
+        settled = posterior.lattice[:0] if embed_all else posterior.settled()
         models = replace(models, meaning=MeaningModel(source, target, encoder, settled))
-        outcome = models.reconsider(corners, settled)
-    beads, confidence = outcome.best()
+        posterior = models.reconsider(corners, settled)
+    beads, confidence = posterior.best()
     return beads, confidence, models.support(beads)

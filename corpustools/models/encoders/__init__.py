@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from corpustools.core.errors import InputError, require_extra
 from corpustools.core.executors import count_cores
 from corpustools.core.progress import log
-from corpustools.languages.tags import Language
+from corpustools.languages.pair import LanguagePair
 from corpustools.models.encoders import labse
 
 Vectors = NDArray[np.float32]
@@ -44,16 +44,16 @@ class Encoder:
         vectors /= lengths
         return vectors[[distinct[text] for text in texts]]
 
-    def knows(self, language: Language) -> bool:
-        """Whether a low cosine says anything about a pair in this language."""
-        return labse.was_trained_on(language)
+    def unknown_languages(self, pair: LanguagePair) -> list[str]:
+        """The names of the languages in which this encoder's cosines mean nothing."""
+        return [language.name for language in pair.languages.values() if not labse.was_trained_on(language)]
 
     def _encode(self, texts: list[str]) -> Vectors:
         raise NotImplementedError
 
 
 class QuantizedLabse(Encoder):
-    """One batch on each core at a time."""
+    """LaBSE as int8 in CTranslate2. Each core runs a batch of its own."""
 
     name = f"{labse.NAME} int8"
 
@@ -96,12 +96,12 @@ class SentenceTransformer(Encoder):
         require_extra("encoders", "sentence_transformers", "--encoder or --device")
         self._source, self._device, self._cores = model, device, cores
         self._precision = "float32" if device == "cpu" else "float16"
-        changed = max((file.stat().st_mtime_ns for file in Path(model).rglob("*")), default="")  # if it is a folder
+        changed = max((file.stat().st_mtime_ns for file in Path(model).rglob("*")), default="")  # for a folder
         self.name = f"{model} {self._precision} {changed}"
 
-    def knows(self, language: Language) -> bool:
-        """A model of the user's own choice is taken at their word, and calibration gives it the weight it earns."""
-        return self._source != labse.NAME or super().knows(language)
+    def unknown_languages(self, pair: LanguagePair) -> list[str]:
+        """A model that the user chose is assumed to know every language. Calibration finds how far it does."""
+        return super().unknown_languages(pair) if self._source == labse.NAME else []
 
     @cached_property
     def _model(self) -> Any:

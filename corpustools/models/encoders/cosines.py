@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from corpustools.core.arrays import Floats
 from corpustools.core.executors import Executor
 from corpustools.core.progress import Advance
 from corpustools.models.encoders import EncoderOptions
-from corpustools.models.lexical.lexicon import Floats
 from corpustools.text.scan import Scan, pair_keys
 
 # Enough to fill batches of every length, and little to lose when a run is killed.
@@ -45,5 +45,4 @@ def cosines_of(
 
 def _embed(options: EncoderOptions, source: list[str], target: list[str]) -> Floats:
     left, right = np.split(options.load().embed(source + target), 2)
-    cosines: Floats = (left * right).sum(axis=1).clip(-1, 1)
-    return cosines
+    return np.asarray((left * right).sum(axis=1).clip(-1, 1))

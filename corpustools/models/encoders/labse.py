@@ -118,8 +118,6 @@ def _fill_encoder(encoder: Any, tensors: Any) -> None:
 
 def _fill_words(words: Any, table: Any) -> None:
     """Quantize the 1.5 GB of word vectors in slices. `optimize` would hold three copies, too much for a laptop."""
-    from ctranslate2.specs.model_spec import NumpyVariable
-
     rows, width = table.get_shape()
     weight, scale = np.empty((rows, width), np.int8), np.empty(rows, np.float32)
     for start in range(0, rows, 8192):
@@ -127,4 +125,5 @@ def _fill_words(words: Any, table: Any) -> None:
         vectors = table[part]
         scale[part] = 127 / np.abs(vectors).max(axis=1)
         weight[part] = np.rint(vectors * scale[part, None])
-    words.weight, words.weight_scale = NumpyVariable(weight), NumpyVariable(scale)
+    words.weight, words.weight_scale = weight, scale
+    words.validate()  # turns the arrays into the variables that `save` writes

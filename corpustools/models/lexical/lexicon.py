@@ -10,24 +10,26 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from corpustools.core.arrays import Floats
 from corpustools.core.jit import kernel
-from corpustools.models.lexical.tokens import Ids, Sentences
+from corpustools.models.lexical.tokens import Ids, TokenIds
 from corpustools.text.scan import Offsets
-
-Floats = NDArray[np.float32]
 
 _ITERATIONS = 6
 _SMOOTHING = 4.0  # unlinked occurrences added to each token's count, so that a rare token says little
 _TENSION = 4.0  # how fast a link's prior falls with its distance from the diagonal
 _ANYWHERE = np.float32(0.08)  # the part of that prior that does not fall
-_NULL = 0.1  # the support that a token has from no word at all
+_NULL = 0.1  # the weight of IBM model 1's NULL word, which explains tokens that have no partner
 _LEAST_COUNT = 0.01  # weaker links are dropped
-_LEAST_RATIO = 0.03  # one token without a partner weighs only so much
+_LEAST_RATIO = 0.03  # a floor on a token's likelihood ratio, so that one untranslated word cannot sink a pair
 _LEAST_TOKENS = 1000  # what an untrained model takes the size of a corpus to be
 
 
-class Table(NamedTuple):
-    """Source token e links to `partners[starts[e]:starts[e + 1]]`. A strength is a count times both rarities."""
+class LinkTable(NamedTuple):
+    """A sparse matrix: source token e links to `partners[starts[e]:starts[e + 1]]`.
+
+    A link's strength is its expected count times both tokens' rarities, and a rarity is 1 over a smoothed count.
+    """
 
     starts: Offsets
     partners: Ids
@@ -36,7 +38,7 @@ class Table(NamedTuple):
     target_rarity: Floats
 
 
-class _Side(NamedTuple):
+class _Layout(NamedTuple):
     """One side's sentences, and for each of their tokens what the inner loops need."""
 
     ids: Ids
@@ -52,41 +54,38 @@ class _Side(NamedTuple):
 class Lexicon:
     """A trained table. Pairs of values are for the source and the target."""
 
-    table: Table
+    table: LinkTable
     totals: tuple[float, float]  # tokens seen in training
     unlinked: tuple[Floats, Floats]  # for each token, the share of its occurrences that found no partner
 
     @classmethod
-    def train(cls, source: Sentences, target: Sentences, weights: Floats, vocabulary_size: int) -> "Lexicon":
+    def train(cls, source: TokenIds, target: TokenIds, weights: Floats, size: int) -> "Lexicon":
+        """Learn from weighted pairs by EM. `size` is that of the vocabulary."""
         trust = [np.repeat(weights, np.diff(side.offsets)) for side in (source, target)]
-        counts = [
-            np.bincount(side.ids, own, vocabulary_size) for side, own in zip((source, target), trust, strict=True)
-        ]
+        counts = np.bincount(source.ids, trust[0], size), np.bincount(target.ids, trust[1], size)
         totals = max(float(counts[0].sum()), _LEAST_TOKENS), max(float(counts[1].sum()), _LEAST_TOKENS)
         rarities = [(1 / (count + _SMOOTHING)).astype(np.float32) for count in counts]
-        table = Table(
-            np.zeros(vocabulary_size + 1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.float32), *rarities
-        )
+        table = LinkTable(np.zeros(size + 1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.float32), *rarities)
 
         sides = _lay_out(source, target, totals)
-        occurrences = _occurrences(source.ids, vocabulary_size)
+        occurrences = _occurrences(source.ids, size)
         for iteration in range(_ITERATIONS):
-            # At first all tokens are linked alike, and shared ones more.
+            # EM starts from a uniform table, with a bonus for tokens that are spelled alike.
             even_strength, null = (1 / totals[0], 1.0) if iteration == 0 else (0.0, _NULL)
             support = _support(table, *sides, *occurrences)
             # A link counts as the geometric mean of its probabilities in the two directions.
             left, right = (np.sqrt(side.scale / (sums + null)) for side, sums in zip(sides, support, strict=True))
             table = _recount(table, *sides, *occurrences, left * trust[0], right, even_strength)
 
-        owners = np.repeat(np.arange(vocabulary_size), np.diff(table.starts))
+        owners = np.repeat(np.arange(size), np.diff(table.starts))
         linked = (
-            np.bincount(owners, table.strengths / rarities[1][table.partners], vocabulary_size),
-            np.bincount(table.partners, table.strengths / rarities[0][owners], vocabulary_size),
+            np.bincount(owners, table.strengths / rarities[1][table.partners], size),
+            np.bincount(table.partners, table.strengths / rarities[0][owners], size),
         )
         source_unlinked, target_unlinked = (np.maximum(1 - share, 0).astype(np.float32) for share in linked)
         return cls(table, totals, (source_unlinked, target_unlinked))
 
-    def evidence(self, source: Sentences, target: Sentences) -> Floats:
+    def log_ratios(self, source: TokenIds, target: TokenIds) -> Floats:
         """[pair, side, half of the sentence]: the log of how much likelier the other side makes those tokens."""
         sides = _lay_out(source, target, self.totals)
         support = _support(self.table, *sides, *_occurrences(source.ids, len(self.unlinked[0])))
@@ -97,12 +96,12 @@ class Lexicon:
         return np.stack(halves, axis=1)
 
 
-def _lay_out(source: Sentences, target: Sentences, totals: tuple[float, float]) -> tuple[_Side, _Side]:
+def _lay_out(source: TokenIds, target: TokenIds, totals: tuple[float, float]) -> tuple[_Layout, _Layout]:
     return _side(source, target.offsets, totals[0]), _side(target, source.offsets, totals[1])
 
 
 @kernel
-def _side(sentences: Sentences, other_offsets: Offsets, total: float) -> _Side:
+def _side(sentences: TokenIds, other_offsets: Offsets, total: float) -> _Layout:
     ids, hashes, offsets = sentences
     rows = np.empty(len(ids), np.uint32)
     rise, fall, scale = np.empty(len(ids), np.float32), np.empty(len(ids), np.float32), np.empty(len(ids), np.float32)
@@ -114,12 +113,12 @@ def _side(sentences: Sentences, other_offsets: Offsets, total: float) -> _Side:
             mean_prior = _ANYWHERE + (2 - 1 / place - place * np.exp(-_TENSION)) / _TENSION
             rows[token], rise[token], fall[token], scale[token] = row, place, 1 / place, per_partner / mean_prior
             place *= step
-    return _Side(ids, hashes, offsets, rows, rise, fall, scale)
+    return _Layout(ids, hashes, offsets, rows, rise, fall, scale)
 
 
 @kernel
 def _occurrences(ids: Ids, vocabulary_size: int) -> tuple[Offsets, Ids]:
-    """Type e stands at `places[starts[e]:starts[e + 1]]`."""
+    """An inverted index: token type e stands at `places[starts[e]:starts[e + 1]]`."""
     starts = np.zeros(vocabulary_size + 1, np.int64)
     for word in ids:
         starts[word + 1] += 1
@@ -133,8 +132,8 @@ def _occurrences(ids: Ids, vocabulary_size: int) -> tuple[Offsets, Ids]:
 
 
 @kernel
-def _support(table: Table, source: _Side, target: _Side, starts: Offsets, places: Ids) -> tuple[Floats, Floats]:
-    """For each token, how much likelier its links make it than its frequency does."""
+def _support(table: LinkTable, source: _Layout, target: _Layout, starts: Offsets, places: Ids) -> tuple[Floats, Floats]:
+    """The E-step's sums: for each token, how much likelier its links make it than its frequency does."""
     strengths = np.zeros(len(table.target_rarity), np.float32)
     source_sums, target_sums = np.zeros(len(source.ids), np.float32), np.zeros(len(target.ids), np.float32)
     for word in range(len(starts) - 1):
@@ -160,20 +159,24 @@ def _support(table: Table, source: _Side, target: _Side, starts: Offsets, places
 
 @kernel
 def _recount(
-    table: Table, source: _Side, target: _Side, starts: Offsets, places: Ids, left: Floats, right: Floats, even: float
-) -> Table:
-    """The next table. Tokens i and j are linked `left[i] * right[j] * prior * strength` times."""
+    table: LinkTable,
+    source: _Layout,
+    target: _Layout,
+    starts: Offsets,
+    places: Ids,
+    left: Floats,
+    right: Floats,
+    even: float,
+) -> LinkTable:
+    """The M-step. Tokens i and j are linked `left[i] * right[j] * prior * strength` times, in expectation."""
     size = len(table.target_rarity)
     strengths, counts = np.full(size, even, np.float32), np.zeros(size, np.float32)
     met = np.empty(size + 1, np.uint32)
     most_links = 0
     for row in source.rows:
         most_links += target.offsets[row + 1] - target.offsets[row]
-    ends, partners, found = (
-        np.zeros(size + 1, np.int64),
-        np.empty(most_links, np.uint32),
-        np.empty(most_links, np.float32),
-    )
+    ends = np.zeros(size + 1, np.int64)
+    partners, found = np.empty(most_links, np.uint32), np.empty(most_links, np.float32)
     links = 0
     for word in range(size):
         for link in range(table.starts[word], table.starts[word + 1]):
@@ -196,7 +199,7 @@ def _recount(
         ends[word + 1] = links
         for link in range(table.starts[word], table.starts[word + 1]):
             strengths[table.partners[link]] = 0
-    return Table(ends, partners[:links].copy(), found[:links].copy(), table.source_rarity, table.target_rarity)
+    return LinkTable(ends, partners[:links].copy(), found[:links].copy(), table.source_rarity, table.target_rarity)
 
 
 @kernel

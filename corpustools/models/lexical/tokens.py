@@ -12,7 +12,7 @@ from corpustools.core.jit import kernel
 from corpustools.text.scan import Hashes, Offsets, Scan, Words, pair_keys
 
 Ids = NDArray[np.uint32]
-Cut = Callable[[pl.Series], Words]
+Tokenizers = tuple[Callable[[pl.Series], Words], Callable[[pl.Series], Words]]  # for the source and the target
 
 # A pair costs the product of its lengths, so only this many characters of a side are read.
 MAX_CHARACTERS = 2000
@@ -21,7 +21,7 @@ _BUCKET_BITS = 14
 
 
 def stems(texts: pl.Series) -> Words:
-    """The first letters of each word, which stand for all its forms in a language of suffixes."""
+    """The first letters of each word: a crude stemmer for languages that inflect by suffixes."""
     return Scan(texts.str.head(MAX_CHARACTERS)).prefixes(_STEM_LENGTH)
 
 
@@ -35,13 +35,13 @@ def trigrams(texts: pl.Series) -> Words:
     return Words(hashes, np.searchsorted(middles, scan.offsets))
 
 
-def sketches(texts: pl.Series) -> Hashes:
+def minhashes(texts: pl.Series) -> Hashes:
     """A MinHash of each text's runs of three words, numbers left out. Near-copies mostly share it."""
     words = Scan(texts.str.replace_all(r"\d+", "")).words
     return _least_run(words.hashes, words.offsets)
 
 
-class Sentences(NamedTuple):
+class TokenIds(NamedTuple):
     """Sentence i's tokens are `ids[offsets[i]:offsets[i + 1]]`. Id 0 is any token outside the vocabulary."""
 
     ids: Ids
@@ -60,14 +60,14 @@ class Vocabulary:
         hashes = np.concatenate([np.zeros(1, np.uint64), *(side.hashes for side in sides)])
         return cls(pl.Series(hashes).unique().sort().to_numpy(writable=True))
 
-    def number(self, words: Words) -> Sentences:
+    def number(self, words: Words) -> TokenIds:
         buckets = np.arange(1 << _BUCKET_BITS, dtype=np.uint64) << np.uint64(64 - _BUCKET_BITS)
         ids = _find(words.hashes, self.hashes, np.searchsorted(self.hashes, buckets))
-        return Sentences(ids, words.hashes, words.offsets)
+        return TokenIds(ids, words.hashes, words.offsets)
 
 
 @kernel
-def take(sentences: Sentences, rows: Offsets) -> Sentences:
+def take(sentences: TokenIds, rows: Offsets) -> TokenIds:
     """Some of the sentences, in the order asked for."""
     offsets = np.zeros(len(rows) + 1, np.int64)
     for at, row in enumerate(rows):
@@ -77,7 +77,7 @@ def take(sentences: Sentences, rows: Offsets) -> Sentences:
         shift = sentences.offsets[row] - offsets[at]
         for token in range(offsets[at], offsets[at + 1]):
             ids[token], hashes[token] = sentences.ids[token + shift], sentences.hashes[token + shift]
-    return Sentences(ids, hashes, offsets)
+    return TokenIds(ids, hashes, offsets)
 
 
 @kernel

@@ -1,24 +1,31 @@
-"""The adequacy stage: a first look at every pair, bad stretches, the encoder's second look, and the verdicts."""
+"""The adequacy stage's steps: lexical scores for all pairs, shifted stretches, cosines for the doubtful, verdicts."""
 
 from collections.abc import Collection
 
 import numpy as np
 import polars as pl
 
-from corpustools.core.ledger import KEPT, SIDES
+from corpustools.core.arrays import Floats, Mask
+from corpustools.core.checkpoints import remembered
+from corpustools.core.ledger import APPROVED, KEPT, SIDES
+from corpustools.core.progress import track
 from corpustools.core.summary import AdequacySummary, Shift
-from corpustools.models.adequacy.calibration import Mask
 from corpustools.models.adequacy.evidence import Evidence
-from corpustools.models.adequacy.scorer import FEWEST_PAIRS, Scorer
+from corpustools.models.adequacy.scorer import FEWEST_PAIRS, Scorer, fit_scorer
 from corpustools.models.adequacy.shifts import offset_by_lengths
 from corpustools.models.encoders import EncoderOptions
+from corpustools.models.lexical.tokens import MAX_CHARACTERS
 from corpustools.stages.adequacy.embedding import Embedder
-from corpustools.stages.adequacy.learning import look_first
 from corpustools.stages.adequacy.stretches import describe_shifts, find_shifts
 from corpustools.stages.corpus import Corpus
 from corpustools.stages.stage import Scores
+from corpustools.text.scan import Offsets
 
-_LEAST_SEPARATION = 0.2  # a corpus with 60% of noise has about twice as much
+_SAMPLE_PAIRS = 40_000
+_SAMPLE_WORK = 8e8  # source characters times target characters
+_RUN = 16  # rows drawn together, so that the sample has neighbours
+_MOST_TRUSTED, _MOST_REVIEWED = 20_000, 2000
+_LEAST_SEPARATION = 0.2  # below it, a corpus seems misaligned throughout; one with 60% of noise has about 0.4
 _WORD_LIST_LENGTH, _PHRASE_LENGTH, _ENOUGH_TEXT = 16, 30, 5000  # characters
 
 _SHIFTED_THROUGHOUT = (
@@ -79,12 +86,15 @@ class Scoring:
             return
 
         if evidence.count + trusted.height >= FEWEST_PAIRS:
-            self.scorer, evidence.first_look = look_first(corpus, self.ids, trusted)
+            with track("Learning the languages"):
+                self.scorer = remembered(corpus.work / "scorer", _fit, corpus, self.ids, trusted)
+            shards = corpus.map("Scoring", _score_shard, self.scorer, columns=SIDES)
+            evidence.lexical_ratios = np.concatenate(list(shards))
             evidence.shares = self.scorer.shares
         embedder = self._embedder()
         by_content = self._content_separation(embedder) if evidence.count >= FEWEST_PAIRS else 1.0
-        form_alone = by_content < _LEAST_SEPARATION + self.chance
-        if form_alone:
+        surface_alone = by_content < _LEAST_SEPARATION + self.chance
+        if surface_alone:
             if corpus.index.select(pl.col("_source_length").filter(KEPT).median()).item() <= _WORD_LIST_LENGTH:
                 self.scorer = evidence.similarity = None  # single words give nothing to learn from, right or wrong
             elif self._nothing_matches(by_content) and "not_translation" not in self.skip:
@@ -97,7 +107,7 @@ class Scoring:
             embedder.embed(np.flatnonzero(self._to_embed()))
         if self.scorer or evidence.similarity:
             self.adequacy, self.is_partial = evidence.verdicts()
-        if form_alone or not (self.scorer or evidence.similarity):  # form can count against a pair, but is no proof
+        if surface_alone or not (self.scorer or evidence.similarity):  # lengths can reject a pair, but not prove one
             self.adequacy[self.adequacy >= self.cutoff] = np.nan
             self.notes.append(_UNSCORED)
 
@@ -116,12 +126,10 @@ class Scoring:
         }
 
     def _embedder(self) -> Embedder | None:
-        """None where no cosine is wanted. Only an encoder that knows both languages is studied, and so has a say."""
+        """None if no cosine is wanted. Cosines affect verdicts only if the encoder knows both languages."""
         if self.mode == "lexical":
             return None
-        encoder = self.encoder.load()
-        unknown = [language.name for language in self.corpus.pair.languages.values() if not encoder.knows(language)]
-        if unknown:
+        if unknown := self.encoder.load().unknown_languages(self.corpus.pair):
             self.notes.append(f"LaBSE does not know {' or '.join(unknown)}, so it had no say in any verdict.")
             if self.mode == "auto":
                 return None
@@ -131,14 +139,14 @@ class Scoring:
         return embedder
 
     def _content_separation(self, embedder: Embedder | None) -> float:
-        """How far words, or failing them the encoder, tell the pairs from others that agree as well in form."""
+        """How well words, or failing them cosines, tell the pairs from mismatched ones of like length and ending."""
         by_words = self.scorer.word_separation if self.scorer else 0.0
         if embedder and self.evidence.similarity and by_words < _LEAST_SEPARATION + self.chance:
             return max(by_words, embedder.separation_from_lookalikes())
         return by_words
 
     def _nothing_matches(self, by_content: float) -> bool:
-        """Whether no look tells the pairs from the same sentences mismatched, even allowing for chance.
+        """Whether no score tells the pairs from the same sentences mismatched, even allowing for chance.
 
         In sentences, words would tell. A list of phrases may teach none, so there lengths must fail too.
         """
@@ -146,7 +154,7 @@ class Scoring:
         usual, total = lengths.select(usual=pl.first().median(), total=pl.first().cast(pl.Int64).sum()).row(0)
         found = [by_content]
         if usual <= _PHRASE_LENGTH or total < _ENOUGH_TEXT:
-            found += [look.separation for look in (self.scorer, self.evidence.similarity) if look]
+            found += [model.separation for model in (self.scorer, self.evidence.similarity) if model]
         return bool(max(found) + self.chance < _LEAST_SEPARATION)
 
     def _to_embed(self) -> Mask:
@@ -165,3 +173,22 @@ class Scoring:
     def _reject_all(self, fault: str) -> None:
         self.corpus.findings.faults.append(fault)
         self.adequacy[:] = 0
+
+
+def _fit(corpus: Corpus, ids: Offsets, trusted: pl.DataFrame) -> Scorer:
+    """Train on a bounded sample of the rows `ids`, chosen by hash, and on the rows that reviewers have judged."""
+    keys = corpus.index["_pair_key"].gather(ids[::_RUN] - 1).to_numpy()
+    runs = np.argsort(keys, kind="stable")[: _SAMPLE_PAIRS // _RUN]
+    rows = (runs[:, None] * _RUN + np.arange(_RUN)).ravel()
+    drawn = ids[rows[rows < len(ids)]]
+    source, target = (corpus.index[f"_{side}_length"].gather(drawn - 1).clip(0, MAX_CHARACTERS) for side in SIDES)
+    drawn = drawn[np.cumsum(source.to_numpy().astype(np.int64) * target.to_numpy()) <= _SAMPLE_WORK]
+
+    approved = corpus.ids(KEPT & APPROVED).head(_MOST_REVIEWED).to_numpy()
+    sample = corpus.rows(np.concatenate([drawn, approved]), [*SIDES, "review"]).with_columns(approved=APPROVED)
+    rejected = corpus.rows(corpus.ids(pl.col("review") == "rejected").head(_MOST_REVIEWED), SIDES).drop_nulls(SIDES)
+    return fit_scorer(sample, trusted.gather_every(trusted.height // _MOST_TRUSTED + 1), rejected, corpus.executor)
+
+
+def _score_shard(rows: pl.DataFrame, scorer: Scorer) -> Floats:
+    return scorer.log_ratios(rows.filter(KEPT))

@@ -14,7 +14,7 @@ from corpustools.models.adequacy.shifts import NEAR_OFFSETS, near_offsets, offse
 from corpustools.stages.corpus import Corpus
 from corpustools.text.scan import Offsets
 
-_Span = tuple[int, int, list[int]]  # the first id, the last id, and the offsets, commonest first
+_Stretch = tuple[int, int, list[int]]  # the first id, the last id, and the offsets, commonest first
 
 _PROBES = 60
 _BATCH = 50  # stretches probed at once
@@ -23,7 +23,7 @@ _LONGEST_GAP = 100  # rows that happen to be aligned, between two parts of one s
 
 def find_shifts(corpus: Corpus, scorer: Scorer, stretches: Offsets) -> list[Shift]:
     """The shifted ones among [stretch, (first id, last id)]."""
-    shifts: list[_Span] = []
+    shifts: list[_Stretch] = []
     for start in range(0, len(stretches), _BATCH):
         for first, last, offsets in _probe(corpus, scorer, stretches[start : start + _BATCH].tolist()):
             before, end, earlier = shifts[-1] if shifts else (0, 0, [])
@@ -35,7 +35,7 @@ def find_shifts(corpus: Corpus, scorer: Scorer, stretches: Offsets) -> list[Shif
     return describe_shifts(corpus, shifts)
 
 
-def describe_shifts(corpus: Corpus, shifts: list[_Span]) -> list[Shift]:
+def describe_shifts(corpus: Corpus, shifts: list[_Stretch]) -> list[Shift]:
     """Shifts as summary.json has them: by file and line, one for each file that a shift touches."""
     if not shifts:
         return []
@@ -60,7 +60,7 @@ def describe_shifts(corpus: Corpus, shifts: list[_Span]) -> list[Shift]:
     ]
 
 
-def _probe(corpus: Corpus, scorer: Scorer, stretches: list[list[int]]) -> Iterator[_Span]:
+def _probe(corpus: Corpus, scorer: Scorer, stretches: list[list[int]]) -> Iterator[_Stretch]:
     """Words find near offsets, even as they drift. Lengths find one offset at any distance, in a long stretch."""
     probes = [np.unique(np.linspace(first, last, _PROBES).astype(np.int64)) for first, last in stretches]
     sources = np.concatenate(probes)[:, None].repeat(len(NEAR_OFFSETS), axis=1)

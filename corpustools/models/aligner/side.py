@@ -1,11 +1,12 @@
-"""One language's sentences, and what is plain to see of each: its length and its punctuation."""
+"""One language's side of a batch of documents, with each sentence's length and punctuation."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 
-from corpustools.models.aligner.lattice import Flags, Integers, Spans
+from corpustools.core.arrays import Integers, Mask
+from corpustools.models.aligner.lattice import Spans
 
 _CLOSERS = r"""[\s"'\p{Pi}\p{Pf}\p{Pe}]*"""
 _PAUSES = ["[:：፦፥]", "[;；؛፤]", "[,，、،፣]"]
@@ -13,21 +14,24 @@ _ENDINGS = ["[.。።।۔։]", "[?？؟፧]", "[!！]", *_PAUSES]
 _OPENINGS = [r"\p{Ll}", r"\p{L}", r"\p{N}", r"\p{Pd}", r"""["'\p{Pi}\p{Pf}\p{Ps}]"""]
 _UNFINISHED = rf"(?:{'|'.join(_PAUSES)}){_CLOSERS}$|[(\[（][^)\]）]*$"  # after a pause, or inside brackets
 _INNER_STOP = rf"(?:(?:\w\w|\W)[.?!]{_CLOSERS}\s|[。？！።፧।؟۔]{_CLOSERS})\W*[\p{{Lu}}\p{{Lo}}]"
-MARKS = len(_ENDINGS) + 1  # kinds of ending, and at least as many as kinds of opening
+MARKS = len(_ENDINGS) + 1  # the number of classes of ending, "no mark" included; openings have no more
 
 
-class Sentences:
-    """The sentences of several documents, one document after another. None is blank."""
+class DocumentSide:
+    """The sentences that are not blank, one document after another."""
 
-    def __init__(self, rows: pl.DataFrame) -> None:
+    def __init__(self, documents: Sequence[Sequence[str]]) -> None:
+        found = [(owner, *row) for owner, lines in enumerate(documents) for row in enumerate(lines) if row[1].strip()]
+        rows = pl.DataFrame(found, {"document": pl.Int64, "number": pl.Int64, "text": pl.String}, orient="row")
         texts = rows["text"]
+        self.numbers: tuple[int, ...] = tuple(rows["number"])  # each sentence's place in its own document
         self.texts: list[str] = texts.to_list()
         self.document: Integers = rows["document"].to_numpy()
         self.lengths = lengths_of(texts)
         self.endings = _kinds(texts, [f"{mark}{_CLOSERS}$" for mark in _ENDINGS])
-        self.unmarked: Flags = self.endings == MARKS - 1
+        self.unmarked: Mask = self.endings == MARKS - 1
         self.openings = _kinds(texts, [f"^{mark}" for mark in _OPENINGS])
-        self.unfinished: Flags = texts.str.contains(_UNFINISHED).to_numpy()
+        self.unfinished: Mask = texts.str.contains(_UNFINISHED).to_numpy()
         self.inner_stops: Integers = texts.str.count_matches(_INNER_STOP).cast(pl.Int64).to_numpy()
 
     def __len__(self) -> int:
@@ -39,7 +43,7 @@ class Sentences:
 
 
 def lengths_of(texts: pl.Series) -> Integers:
-    """In characters other than spaces, which tokenized text has more of."""
+    """Lengths in characters. Spaces are left out, because tokenized text has more of them."""
     return texts.str.replace_all(r"\s", "").str.len_chars().cast(pl.Int64).to_numpy()
 
 

@@ -1,4 +1,4 @@
-"""What a bead's form says: its shape, its lengths and its punctuation, by the habits of these very documents."""
+"""The features of a bead that need no dictionary: its shape (such as 2:1), its lengths and its punctuation."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -7,30 +7,33 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from corpustools.models.aligner.lattice import LONGEST, SHAPES, Evidence, Flags, Floats, Integers, Lattice, Spans
+from corpustools.core.arrays import Floats, Integers, Mask
+from corpustools.models.aligner.lattice import LONGEST, SHAPES, Features, Lattice, Spans
 from corpustools.models.aligner.lengths import LengthModel
-from corpustools.models.aligner.sentences import MARKS, Sentences
+from corpustools.models.aligner.side import MARKS, DocumentSide
 
 _KINDS = MARKS * MARKS
-_HOPELESS = -13.0  # a log-likelihood ratio that no words make up for
-_SHAPE_PRIOR, _HABIT_PRIOR = 30, 4  # beads that must be seen before their counts weigh as much as what is usual
-_USUALLY_ALONE = 0.03  # the share of beads with one side
+_HOPELESS = -13.0  # a bead whose shape and lengths score lower is pruned, since its words could not make up for it
+_SHAPE_PRIOR, _PUNCTUATION_PRIOR = 30, 4  # pseudo-counts, which smooth the estimates from a short document
+_USUAL_UNPAIRED = 0.03  # the share of beads that have only one side
 _CHUNK = 2**18
 
 
 @dataclass(frozen=True)
-class FormModel:
+class SurfaceModel:
+    """How often each shape and pattern of punctuation occurs in the documents at hand. `refit` is EM's M-step."""
+
     lengths: LengthModel
     commonest: tuple[int, int] = (1, 1)  # shape
     # How many beads were seen with each number of source and target sentences.
     counts: Floats = field(default_factory=lambda: np.zeros((LONGEST + 1, LONGEST + 1)))
-    # Log-likelihood ratios by kind: of each of `_comparisons`, and of each side's `_looks` for a sentence left alone.
-    habits: Floats = field(default_factory=lambda: np.zeros((3, _KINDS)))
-    loners: Floats = field(default_factory=lambda: np.zeros((2, _KINDS)))
+    # Log-likelihood ratios for each class of `_punctuation_classes`, and for each side's `_sentence_classes`.
+    punctuation_ratios: Floats = field(default_factory=lambda: np.zeros((3, _KINDS)))
+    unpaired_ratios: Floats = field(default_factory=lambda: np.zeros((2, _KINDS)))
 
     @classmethod
-    def guesses(cls, source: Sentences, target: Sentences, trusted: pl.DataFrame) -> Iterator["FormModel"]:
-        """A side with more sentences may have passages that the other lacks, or be cut into smaller pieces."""
+    def guesses(cls, source: DocumentSide, target: DocumentSide, trusted: pl.DataFrame) -> Iterator["SurfaceModel"]:
+        """Starting points for EM. Extra sentences on one side may be untranslated, or cut into smaller pieces."""
         for lengths in LengthModel.guesses(source, target, trusted):
             yield cls(lengths)
             pieces = target.lengths.mean() / source.lengths.mean() / lengths.ratio
@@ -38,15 +41,14 @@ class FormModel:
                 yield cls(lengths, (max(round(pieces), 1), max(round(1 / pieces), 1)))
 
     @property
-    def sides(self) -> tuple[Sentences, Sentences]:
+    def sides(self) -> tuple[DocumentSide, DocumentSide]:
         return self.lengths.source, self.lengths.target
 
     @cached_property
     def shapes(self) -> Floats:
         """The share of beads with each number of source and target sentences."""
         counts = self.counts + _SHAPE_PRIOR * self._usual_shapes
-        shares: Floats = counts / counts.sum()
-        return shares
+        return np.asarray(counts / counts.sum())
 
     @cached_property
     def _usual_shapes(self) -> Floats:
@@ -58,22 +60,22 @@ class FormModel:
 
     @cached_property
     def _oddness(self) -> Floats:
-        """How far each shape is from the commonest."""
+        """How far each shape is from the commonest one."""
         (a, b), (usual_a, usual_b) = np.indices(self.counts.shape), self.commonest
         return np.asarray(np.abs(a / usual_a - 1) + np.abs(b / usual_b - 1))
 
     @cached_property
     def common_shapes(self) -> Integers:
-        """The three commonest with two sides, and then the two with one."""
+        """The three commonest shapes that have two sides, followed by 1:0 and 0:1."""
         paired = SHAPES[2:]
         return np.concatenate([paired[np.argsort(-self.shapes[*paired.T], kind="stable")[:3]], SHAPES[:2]])
 
-    def is_common(self, beads: Lattice) -> Flags:
+    def is_common(self, beads: Lattice) -> Mask:
         common = np.zeros(self.counts.shape, np.bool_)
         common[*self.common_shapes.T] = True
         return common[beads.a, beads.b]
 
-    def plausible(self, lattice: Lattice) -> Flags:
+    def plausible(self, lattice: Lattice) -> Mask:
         """The beads that stay within one pair of documents, and whose shape and lengths do not rule them out."""
         source, target = (side.document for side in self.sides)
         possible = ~lattice.paired
@@ -85,48 +87,48 @@ class FormModel:
             possible[part] = within & (fit > _HOPELESS)
         return possible
 
-    def of_pairs(self, beads: Lattice) -> Evidence:
-        """The evidence on beads with two sides."""
+    def paired_features(self, beads: Lattice) -> Features:
+        """The features of beads that have two sides."""
         source, target = self.sides
         yield "paired", np.ones(len(beads))
         yield "shape", np.log(self.shapes[beads.a, beads.b])
         yield "odd_shape", self._oddness[beads.a, beads.b]
         yield "length", self.lengths.score(*beads.spans)
         yield "same_ending", 1.0 * (source.endings[beads.i - 1] == target.endings[beads.j - 1])
-        for table, kinds in zip(self.habits, _comparisons(source, target, beads), strict=True):
-            yield "habits", table[kinds]
+        for table, kinds in zip(self.punctuation_ratios, _punctuation_classes(source, target, beads), strict=True):
+            yield "punctuation", table[kinds]
         for side, spans in zip(self.sides, beads.spans, strict=True):
-            yield "unfinished", spans.but_last.total(side.unfinished)
-            yield "scraps", spans.total(side.lengths < np.median(side.lengths) / 8) * (spans.size > 1)
-            yield "headings", spans.total(side.unmarked - side.unmarked.mean()) * (spans.size > 1)
+            yield "joined_unfinished", spans.but_last.total(side.unfinished)
+            yield "joined_fragments", spans.total(side.lengths < np.median(side.lengths) / 8) * (spans.size > 1)
+            yield "joined_headings", spans.total(side.unmarked - side.unmarked.mean()) * (spans.size > 1)
 
-    def of_loners(self, beads: Lattice) -> Evidence:
-        """The evidence on sentences without a partner."""
-        yield "alone", np.ones(len(beads))
-        yield "alone_rate", np.full(len(beads), np.log((self.shapes[0, 1] + self.shapes[1, 0]) / _USUALLY_ALONE))
+    def unpaired_features(self, beads: Lattice) -> Features:
+        """The features of beads that hold one sentence without a partner."""
+        yield "unpaired", np.ones(len(beads))
+        yield "unpaired_rate", np.full(len(beads), np.log((self.shapes[0, 1] + self.shapes[1, 0]) / _USUAL_UNPAIRED))
         yield "shape", np.log(self.shapes[beads.a, beads.b])
-        for side, spans, table in zip(self.sides, beads.spans, self.loners, strict=True):
+        for side, spans, table in zip(self.sides, beads.spans, self.unpaired_ratios, strict=True):
             logs = np.log(side.lengths + 4)
-            yield "alone_looks", spans.total(table[_looks(side)])
-            yield "alone_length", spans.total(logs - logs.mean())
+            yield "unpaired_class", spans.total(table[_sentence_classes(side)])
+            yield "unpaired_length", spans.total(logs - logs.mean())
 
-    def refit(self, lattice: Lattice, probabilities: Floats, best: Lattice) -> "FormModel":
-        """The model of the likely beads."""
+    def refit(self, lattice: Lattice, probabilities: Floats, best: Lattice) -> "SurfaceModel":
+        """Estimate the model again from all beads, each weighted by its probability."""
         beads, weights = lattice[lattice.paired], probabilities[lattice.paired]
         shape = beads.a * (LONGEST + 1) + beads.b
         seen = np.bincount(shape, weights, self.counts.size)
         by_chance = seen[shape] / np.bincount(shape)[shape]
         counts = seen.reshape(self.counts.shape).astype(np.float64)
-        gaps = best[~best.paired & np.append(True, best.paired[:-1])]  # a passage counts once
+        gaps = best[~best.paired & np.append(True, best.paired[:-1])]  # a run of unpaired sentences counts once
         np.add.at(counts, (gaps.a, gaps.b), 1)
-        habits = [_contrast(kinds, weights, by_chance) for kinds in _comparisons(*self.sides, beads)]
-        loners = [_loner_odds(side, spans, weights) for side, spans in zip(self.sides, beads.spans, strict=True)]
+        marks = [_contrast(kinds, weights, by_chance) for kinds in _punctuation_classes(*self.sides, beads)]
+        unpaired = [_unpaired_ratios(side, spans, weights) for side, spans in zip(self.sides, beads.spans, strict=True)]
         lengths = self.lengths.refit(*beads.spans, weights)
-        return FormModel(lengths, self.commonest, counts, np.array(habits), np.array(loners))
+        return SurfaceModel(lengths, self.commonest, counts, np.array(marks), np.array(unpaired))
 
 
-def _comparisons(source: Sentences, target: Sentences, beads: Lattice) -> Iterator[Integers]:
-    """How the two sides end, how they open, and how their counts of full stops differ: three kinds a bead."""
+def _punctuation_classes(source: DocumentSide, target: DocumentSide, beads: Lattice) -> Iterator[Integers]:
+    """Three classes for each bead: by how its sides end, how they open, and how their full stops differ."""
     first, second = source.endings[beads.i - 1], target.endings[beads.j - 1]
     yield np.where(first == second, first, MARKS + np.maximum(first, second))
     yield source.openings[beads.i - beads.a] * MARKS + target.openings[beads.j - beads.b]
@@ -137,19 +139,19 @@ def _comparisons(source: Sentences, target: Sentences, beads: Lattice) -> Iterat
     yield ((stops[0] - stops[1]).clip(-2, 2).astype(np.int64) + 2) * 3 + np.sign(beads.a - beads.b) + 1
 
 
-def _looks(side: Sentences) -> Integers:
-    """Headings, captions and debris are short, and lack a final mark."""
+def _sentence_classes(side: DocumentSide) -> Integers:
+    """Classes by length and final mark. Headings and captions, often untranslated, are short and lack one."""
     return np.digitize(side.lengths, [4, 12, 30]) + np.where(side.unmarked, 4, 0)
 
 
-def _loner_odds(side: Sentences, spans: Spans, weights: Floats) -> Floats:
-    """How much each kind of looks raises the log odds that a sentence has no partner."""
+def _unpaired_ratios(side: DocumentSide, spans: Spans, weights: Floats) -> Floats:
+    """For each of `_sentence_classes`, how much it raises the log odds that a sentence has no partner."""
     alone = 1 - spans.coverage(len(side), weights).clip(0, 1)
     usual = np.full(len(side), alone.mean())
-    return _contrast(_looks(side), alone, usual) - _contrast(_looks(side), 1 - alone, 1 - usual)
+    return _contrast(_sentence_classes(side), alone, usual) - _contrast(_sentence_classes(side), 1 - alone, 1 - usual)
 
 
 def _contrast(kinds: Integers, observed: Floats, expected: Floats) -> Floats:
-    """The log of how much more often than expected each kind is seen."""
-    more, fewer = (np.bincount(kinds, weights, _KINDS) + _HABIT_PRIOR for weights in (observed, expected))
+    """For each class, the log of its smoothed observed count over its expected count."""
+    more, fewer = (np.bincount(kinds, weights, _KINDS) + _PUNCTUATION_PRIOR for weights in (observed, expected))
     return np.log(more / fewer)
