@@ -17,7 +17,7 @@ from corpustools.core.errors import InputError
 from corpustools.core.ledger import SWAP
 from corpustools.core.paths import with_absolute_paths
 from corpustools.core.settings import Settings, flag_of
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.languages.pair import LanguagePair
 from corpustools.text.normalize import STEPS
 from corpustools.text.repair import REPAIRS

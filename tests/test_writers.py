@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from corpustools.io.readers import read
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.writers import write_table
 
 TEXTS = ["=1+1", "+233 is Ghana", "- Hello", "@ama", " =A1", "＝A1", "'=quoted", "'Tis late", "a = b"]

@@ -7,7 +7,7 @@ import polars as pl
 
 from corpustools.core.ledger import KEPT, SIDES
 from corpustools.io.readers import read
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.languages.pair import LanguagePair
 from corpustools.text.rows import as_records, repair_sides
 

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from corpustools.io import readers
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from corpustools.core.errors import InputError
 from corpustools.io.readers import decoding, read_sentences
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 
 FRENCH = [("It is summer.", "C’est l’été."), ("Tea and cake.", "Thé et gâteau.")]
 LITHUANIAN = [("Thank you.", "Ačiū jums."), ("A fine day.", "Graži diena.")]

@@ -15,7 +15,7 @@ import pytest
 from corpustools.core.errors import InputError
 from corpustools.io import readers
 from corpustools.io.readers import decoding
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.source import zstd
 from corpustools.languages.packs import load_pack
 from corpustools.languages.tags import parse_language

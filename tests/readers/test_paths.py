@@ -8,7 +8,7 @@ import pytest
 
 from corpustools.core.errors import InputError
 from corpustools.io import readers
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 
 TSV = "It is cold.\tIl fait froid.\n"
 

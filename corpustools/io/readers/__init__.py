@@ -15,16 +15,16 @@ from corpustools.core.errors import InputError
 from corpustools.core.progress import log
 from corpustools.io.formulas import is_escaped, unescape_formulas
 from corpustools.io.readers import frames, side_tables, tatoeba
-from corpustools.io.readers.articles import split_articles
 from corpustools.io.readers.decoding import BAD_BYTES, line_series, text_blocks
 from corpustools.io.readers.documents import document_text, unwrap
 from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.given_splits import Named, given_splits, with_splits_of_column
 from corpustools.io.readers.inputs import Finder, with_origins
 from corpustools.io.readers.modules import reader_of
-from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.pairing import ONE_SIDED, Group, group_files
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import Part, batches
+from corpustools.io.readers.running_text import split_articles
 from corpustools.io.readers.shifted_columns import reject_shifted
 from corpustools.io.readers.source import Source, shared_folders
 from corpustools.languages.packs import Pack

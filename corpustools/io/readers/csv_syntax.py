@@ -10,7 +10,7 @@ from itertools import islice
 from corpustools.core.errors import InputError
 from corpustools.io.readers.decoding import MAX_RECORD_BYTES
 from corpustools.io.readers.header import SAMPLE_ROWS, Row, find_header, names_the_sides
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.source import Source
 
 MAX_RECORD_LINES = 2000

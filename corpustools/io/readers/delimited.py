@@ -12,7 +12,7 @@ from corpustools.io.readers.csv_syntax import DELIMITERS, MAX_RECORD_LINES, find
 from corpustools.io.readers.decoding import line_list, line_series, require_bounded, text_blocks
 from corpustools.io.readers.grid import Table
 from corpustools.io.readers.header import SAMPLE_ROWS
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import BATCH_ROWS, MAX_EMPTY_ROWS, SMALL_BYTES, Part, Record, frame_of
 from corpustools.io.readers.source import Source
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from corpustools.io.readers.decoding import whole_text
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import Record
 from corpustools.io.readers.source import Source
 from corpustools.io.readers.wmt_sgm import attributes

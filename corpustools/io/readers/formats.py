@@ -5,8 +5,8 @@ import re
 from corpustools.core.errors import InputError
 from corpustools.io.readers.decoding import BAD_BYTES, BINARY, decode, is_binary
 from corpustools.io.readers.names import language_in, side_of
-from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.path_languages import side_in_path
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.source import Source
 
 _BY_SUFFIX = {

@@ -9,7 +9,7 @@ import polars as pl
 
 from corpustools.core.errors import InputError
 from corpustools.io.readers.header import SAMPLE_ROWS
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import BATCH_ROWS
 from corpustools.io.readers.text_columns import name_columns
 from corpustools.io.readers.variable_languages import fix_languages

@@ -15,8 +15,8 @@ import polars as pl
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import KEPT, PRIVATE, metadata_name
 from corpustools.io.readers.names import FILLERS, ROLES, SPLIT_NAMES
-from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.path_languages import PathWord, words_in
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.source import Source
 
 _BENCHMARKS = "flores|floresp|wmt|iwslt|ntrex|tico|tatoeba|mafand|newsdiscuss|general"

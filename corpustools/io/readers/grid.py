@@ -15,7 +15,7 @@ from corpustools.core.progress import log
 from corpustools.io.readers import header as headers
 from corpustools.io.readers.header import SAMPLE_ROWS, Row, count_filled, language_fit
 from corpustools.io.readers.names import ROLES, words_of
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import BATCH_ROWS, TEXTS, UNNAMED, Record, malformed
 from corpustools.io.readers.text_columns import is_europarl, name_columns
 from corpustools.languages.tags import Language

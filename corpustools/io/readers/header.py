@@ -16,7 +16,7 @@ from corpustools.io.readers.names import (
     side_of,
     words_of,
 )
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.languages.tags import Language, closeness
 
 Row = Sequence[str]

@@ -10,8 +10,8 @@ from huggingface_hub import get_cached_repo_tree, snapshot_download
 from huggingface_hub.errors import CachedRepoTreeNotFoundError, HFValidationError
 
 from corpustools.core.errors import InputError
-from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.path_languages import in_other_languages
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.repository import Files, choose_files
 
 

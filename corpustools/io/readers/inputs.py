@@ -18,7 +18,7 @@ from typing import IO
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
 from corpustools.io.readers.formats import UnreadableError, format_of
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.repository import NOT_DATA, choose_files, is_out
 from corpustools.io.readers.source import Source
 

@@ -14,7 +14,7 @@ from corpustools.io.readers import grid
 from corpustools.io.readers.decoding import BAD_BYTES, text_blocks, utf8_chunks, whole_text
 from corpustools.io.readers.frames import cell_text
 from corpustools.io.readers.header import SAMPLE_ROWS, names_the_sides
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import MAX_EMPTY_ROWS, TEXTS, Record, malformed
 from corpustools.io.readers.source import Source
 from corpustools.io.readers.text_columns import column_name, name_columns

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import langcodes
 
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.languages.tags import Language, closeness, find_language
 
 SPLIT_NAMES = {

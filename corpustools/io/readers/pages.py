@@ -8,7 +8,7 @@ from lxml import etree
 
 from corpustools.core.errors import InputError
 from corpustools.io.readers.decoding import BAD_BYTES, MAX_RECORD_BYTES, decode, require_bounded
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import ARTICLE_TEXT, Record
 from corpustools.io.readers.source import Source
 

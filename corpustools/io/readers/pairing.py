@@ -8,8 +8,8 @@ from dataclasses import replace
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
 from corpustools.io.readers.names import ROLES
-from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.path_languages import in_other_languages, language_of, side_in_path, words_in
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.side_tables import holds_one_language
 from corpustools.io.readers.source import Source, shared_folders
 from corpustools.languages.tags import closeness

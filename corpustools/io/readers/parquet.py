@@ -9,7 +9,7 @@ import polars as pl
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import LEDGER
 from corpustools.io.readers import frames
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.source import Source
 
 

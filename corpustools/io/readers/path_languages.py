@@ -10,7 +10,7 @@ from itertools import groupby, takewhile
 import langcodes
 
 from corpustools.io.readers.names import ROLES, SPLIT_NAMES, language_in, side_of
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.languages.tags import Language, closeness, find_language
 
 _PIECE = re.compile(r"(?<=[A-Z][a-z]{3}_)[a-z]{4}\d{4}|[A-Z]?[a-z]+(?=[A-Z])|[^\W\d_]+|\d+")

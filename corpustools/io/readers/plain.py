@@ -7,7 +7,7 @@ import polars as pl
 
 from corpustools.core.errors import InputError
 from corpustools.io.readers.decoding import line_list, line_series, text_blocks
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import SMALL_BYTES, Part
 from corpustools.io.readers.source import Source
 

@@ -8,7 +8,7 @@ import polars as pl
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import RECORD
 from corpustools.io.readers.decoding import BAD_BYTES
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 
 # One row, with `line` and columns of text. Readers yield these for small files and odd rows, and frames otherwise.
 Record = dict[str, Any]

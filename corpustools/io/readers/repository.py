@@ -9,8 +9,8 @@ from typing import Any
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import SPLITS
 from corpustools.core.progress import log
-from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.path_languages import fit_of, in_other_languages, words_in
+from corpustools.io.readers.read_options import ReadOptions
 
 Files = dict[str, str | None]  # each file's path in the folder, with the split that the card gives it
 

@@ -9,7 +9,7 @@ from corpustools.core.errors import InputError
 from corpustools.core.ledger import RECORD
 from corpustools.io.readers.modules import reader_of
 from corpustools.io.readers.names import ROLES, language_in, side_of, words_of
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import UNNAMED, batches
 from corpustools.io.readers.source import Source
 

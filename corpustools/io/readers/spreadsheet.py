@@ -10,7 +10,7 @@ from corpustools.io.readers import grid, workbook
 from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.header import SAMPLE_ROWS, Row, find_header
 from corpustools.io.readers.names import SPLIT_NAMES
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import Record
 from corpustools.io.readers.source import Source
 

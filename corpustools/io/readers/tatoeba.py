@@ -8,7 +8,7 @@ from corpustools.core.errors import InputError
 from corpustools.io.readers import plain
 from corpustools.io.readers.decoding import line_series, text_blocks
 from corpustools.io.readers.names import side_of
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import batches
 from corpustools.io.readers.source import Source
 from corpustools.languages.tags import find_language

@@ -26,7 +26,7 @@ from corpustools.io.readers.names import (
     languages_mentioned,
     words_of,
 )
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import ARTICLE_TEXT, UNNAMED, require_few_columns
 from corpustools.languages.tags import Language, closeness
 

@@ -4,7 +4,7 @@ import polars as pl
 
 from corpustools.core.errors import InputError
 from corpustools.io.readers.names import pick_languages
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 
 _FIELDS = {"language", "translation"}
 

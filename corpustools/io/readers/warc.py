@@ -13,8 +13,8 @@ from warcio.recordloader import ArcWarcRecord
 
 from corpustools.core.errors import InputError
 from corpustools.io.readers.decoding import MAX_RECORD_BYTES, decode
-from corpustools.io.readers.options import ReadOptions
 from corpustools.io.readers.pages import article, require_one_language
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import ARTICLE_TEXT, Record, malformed
 from corpustools.io.readers.source import Source
 

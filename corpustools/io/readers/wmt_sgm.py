@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from corpustools.core.errors import InputError
 from corpustools.io.readers.decoding import whole_text
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import Record
 from corpustools.io.readers.source import Source
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from corpustools.io.readers.names import pick_languages
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import Record, malformed
 from corpustools.io.readers.source import Source
 from corpustools.io.readers.text_columns import column_name

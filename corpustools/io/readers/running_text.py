@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from corpustools.io.readers.options import ReadOptions
+from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import ARTICLE_TEXT, Part, Record
 from corpustools.languages.packs import Pack
 from corpustools.text.sentences import split_sentences
