@@ -1,10 +1,10 @@
 """The pipeline's public functions. Each takes the fields of `Settings` as keywords, and `config`, a TOML file."""
 
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import polars as pl
@@ -45,8 +45,10 @@ def audit(
     **options: Any,
 ) -> Summary:
     """Run the checks of `clean` on all rows or on a sample, and return the summary. `out` gets only the audit."""
-    with _folder(out) as folder:
-        return run(replace(_job("audit", inputs, checks, stages, options), sample=sample), folder)
+    if sample is not None and sample < 1:
+        raise InputError(f"--sample {sample}: give 1 or more.")
+    with TemporaryDirectory(prefix="corpustools-") if out is None else nullcontext(out) as folder:
+        return run(replace(_job("audit", inputs, checks, stages, options), sample=sample), Path(folder))
 
 
 def score(inputs: Inputs, **options: Any) -> pl.DataFrame:
@@ -63,8 +65,8 @@ def scored(inputs: Inputs, *, stages: Sequence[Stage] = (), **options: Any) -> I
         raise InputError("Scoring needs two languages and a model: give --tgt, and leave out --adequacy off.")
     unscored = KEPT | pl.col("duplicate_of").is_not_null()
     adequacy = pl.when(unscored).then("adequacy").otherwise(pl.col("adequacy").fill_null(0))
-    with _folder(None) as folder:
-        corpus = judge(job, OutFolder(folder)).corpus
+    with TemporaryDirectory(prefix="corpustools-") as folder:
+        corpus = judge(job, OutFolder(Path(folder))).corpus
         shards = (shard.load(corpus.verdicts(shard), SIDES) for shard in corpus.shards)
         yield (rows.select(*SIDES, adequacy, "labse", "reason") for rows in shards)
 
@@ -73,12 +75,3 @@ def _job(verb: Verb, inputs: Inputs, checks: Checks | None, stages: Sequence[Sta
     own = [*(ExpressionCheck(name, expression) for name, expression in (checks or {}).items()), *stages]
     listed = inputs if isinstance(inputs, Sequence) and not isinstance(inputs, str) else [inputs]
     return Job(verb, listed, configure(stages=own, **options), own)
-
-
-@contextmanager
-def _folder(out: str | Path | None) -> Iterator[Path]:
-    if out is not None:
-        yield Path(out)
-        return
-    with tempfile.TemporaryDirectory(prefix="corpustools-") as scratch:
-        yield Path(scratch)

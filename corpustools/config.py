@@ -1,8 +1,6 @@
 """From flags, keywords and a TOML file to validated `Settings`."""
 
 import dataclasses
-import difflib
-import math
 import tomllib
 import typing
 from collections.abc import Collection, Mapping, Sequence
@@ -10,12 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic import ConfigDict, NonNegativeFloat, TypeAdapter, ValidationError
 
 from corpustools.core.amounts import count_of
-from corpustools.core.errors import InputError
+from corpustools.core.errors import InputError, suggestion
 from corpustools.core.ledger import SWAP
-from corpustools.core.paths import with_absolute_paths
 from corpustools.core.settings import Settings, flag_of
 from corpustools.io.readers.read_options import ReadOptions
 from corpustools.languages.pair import LanguagePair
@@ -41,7 +38,12 @@ def configure(config: str | Path | None = None, stages: Sequence["Stage"] = (), 
     _check(settings)
     if settings.skip or settings.limit or stages:  # otherwise a small command need not import the stages
         _check_names(settings, stages)
-    return with_absolute_paths(settings) if settings.executor == "ray" else settings
+    return settings.with_absolute_paths() if settings.executor == "ray" else settings
+
+
+def files_read(options: Mapping[str, Any]) -> list[object]:
+    """The files that some options name, which no output may replace."""
+    return [options.get("config"), *configure(**options).paths]
 
 
 def pair_of(settings: Settings) -> LanguagePair:
@@ -55,17 +57,15 @@ def read_options(settings: Settings) -> ReadOptions:
 def limits_of(settings: Settings, reasons: Mapping[str, "Reason"]) -> dict[str, float]:
     """Each reason's limit: the one that `--limit` gave it, or else its default."""
     limits = {name: reason.limit for name, reason in reasons.items() if reason.limit is not None}
-    given = {}
     for entry in settings.limit:
         name, _, value = entry.partition("=")
         _require_known(name, limits, "name for --limit")
         try:
-            given[name] = float(value)
-        except ValueError:
-            given[name] = math.nan
-        if not 0 <= given[name] < math.inf:
-            raise InputError(f"--limit {entry}: give a number of 0 or more, as in --limit {name}={limits[name]:g}.")
-    return limits | given
+            limits[name] = TypeAdapter(NonNegativeFloat, config=ConfigDict(allow_inf_nan=False)).validate_python(value)
+        except ValidationError:
+            example = f"--limit {name}={reasons[name].limit:g}"
+            raise InputError(f"--limit {entry}: give a number of 0 or more, as in {example}.") from None
+    return limits
 
 
 @cache
@@ -129,6 +129,4 @@ def _check_names(settings: Settings, stages: Sequence["Stage"]) -> None:
 
 def _require_known(name: str, known: Collection[str], kind: str) -> None:
     if name not in known:
-        close = difflib.get_close_matches(name, known, n=1)
-        hint = f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(sorted(known))}."
-        raise InputError(f"'{name}' is not a {kind}. {hint}")
+        raise InputError(f"'{name}' is not a {kind}. {suggestion(name, known)}")

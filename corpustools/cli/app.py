@@ -1,35 +1,25 @@
 """The `corpustools` program: its commands, messages and exit codes."""
 
 import atexit
-import functools
 import gc
 import io
 import logging
 import os
 import sqlite3
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from corpustools import __version__
-from corpustools.cli.align import align
-from corpustools.cli.audit import audit
-from corpustools.cli.clean import clean
 from corpustools.cli.console import MessageHandler, progress_bar, say
-from corpustools.cli.draft import draft
-from corpustools.cli.evaluate import evaluate
+from corpustools.cli.dataset_commands import export, publish, review
 from corpustools.cli.explain import explain
-from corpustools.cli.export import export
-from corpustools.cli.identify import identify
-from corpustools.cli.normalize import normalize
-from corpustools.cli.options import Command
-from corpustools.cli.parsing import Parser
-from corpustools.cli.publish import publish
-from corpustools.cli.review import review
-from corpustools.cli.score import score
+from corpustools.cli.parsing import Command
+from corpustools.cli.pipeline_commands import audit, clean, score
+from corpustools.cli.text_commands import align, draft, evaluate, identify, normalize
+from corpustools.core import progress
 from corpustools.core.errors import InputError
-from corpustools.core.progress import log, showing
 
 _COMMANDS = (clean, audit, explain, score, identify, normalize, align, export, publish, review, draft, evaluate)
 
@@ -46,23 +36,6 @@ def _root(
     """Turn noisy parallel text into clean, published translation datasets."""
 
 
-def _ending_quietly(command: Command) -> Command:
-    """A reader that closes the pipe has all it wants. Typer would exit with 1, which is `--fail-on`'s code."""
-
-    @functools.wraps(command)
-    def run(*arguments: Any, **keywords: Any) -> None:
-        try:
-            command(*arguments, **keywords)
-            sys.stdout.flush()
-        except OSError as error:
-            # Python flushes stdout again at exit, where a second failure would print a traceback.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            if not isinstance(error, BrokenPipeError):
-                raise
-
-    return run
-
-
 def build_app() -> typer.Typer:
     app = typer.Typer(
         callback=_root,
@@ -73,7 +46,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     for command in _COMMANDS:
-        app.command(cls=Parser)(_ending_quietly(command))
+        app.command(cls=Command)(command)
     return app
 
 
@@ -85,14 +58,15 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     if isinstance(sys.stdout, io.TextIOWrapper):  # a locale's encoding, such as cp1252, lacks most letters
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
-    log.addHandler(MessageHandler())
-    log.setLevel(logging.INFO)
+    progress.log.addHandler(MessageHandler())
+    progress.log.setLevel(logging.INFO)
+    if sys.stderr.isatty():  # a log file gets no bars
+        progress.display = progress_bar
     try:
-        with showing(progress_bar):
-            build_app()(prog_name="corpustools")
-    except (InputError, OSError, sqlite3.OperationalError) as error:
-        way_out = (
-            "" if isinstance(error, InputError) else ". Mend that and run the command again; finished work is kept."
-        )
-        say(f"Error: {error}{way_out}")
+        build_app()(prog_name="corpustools")
+    except InputError as error:
+        say(f"Error: {error}")
+        sys.exit(2)
+    except (OSError, sqlite3.OperationalError) as error:
+        say(f"Error: {error}. Mend that and run the command again; finished work is kept.")
         sys.exit(2)

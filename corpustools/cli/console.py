@@ -33,10 +33,7 @@ class MessageHandler(logging.Handler):
 
 @contextmanager
 def progress_bar(label: str, total: int | None) -> Iterator[Advance]:
-    """A bar that disappears when its step is done. Logs of pipelines get none."""
-    if not sys.stderr.isatty():
-        yield lambda _amount: None
-        return
+    """A bar that disappears when its step is done."""
     bars = _bars()
     bars.start()
     task = bars.add_task(plain(label), total=total)

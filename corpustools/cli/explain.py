@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import corpustools
 from corpustools.cli.console import plain, say
 from corpustools.core.errors import InputError
 
@@ -30,11 +31,8 @@ def explain(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each row.")] = False,
 ) -> None:
     """Show a row's original text, its repairs, its scores and why it was kept or rejected."""
-    from corpustools.core.summary import read_summary
-    from corpustools.report.explain import explain as find_rows
-
-    summary = read_summary(out)
-    rows = find_rows(out, line=line, id=id, grep=grep, reason=reason, origin=origin, max_rows=max_rows + 1)
+    summary = corpustools.read_summary(out)
+    rows = corpustools.explain(out, line=line, id=id, grep=grep, reason=reason, origin=origin, max_rows=max_rows + 1)
     if not rows:
         inputs = ", ".join(entry["origin"] for entry in summary["inputs"][:5])
         raise InputError(

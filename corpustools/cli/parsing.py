@@ -1,5 +1,7 @@
-"""Two habits that Typer lacks: flags that take several files, and grouped help that appears at once."""
+"""Habits that Typer lacks: flags that take several files, grouped help, and a quiet end at a closed pipe."""
 
+import os
+import sys
 from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
@@ -7,8 +9,17 @@ from typing import Any
 from typer.core import TyperCommand
 
 
-class Parser(TyperCommand):
-    """How each command reads its arguments and describes them."""
+class Command(TyperCommand):
+    def invoke(self, ctx: Any) -> None:
+        """A reader that closes the pipe has all it wants. Typer would exit with 1, which is `--fail-on`'s code."""
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except OSError as error:
+            # Python flushes stdout again at exit, where a second failure would print a traceback.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                raise
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         # After `--exclude tests/*`, the second file must not be taken for an input, or it would be published.

@@ -3,7 +3,8 @@
 It is a plain dataclass that pydantic validates on demand, so that `--help` imports nothing heavy.
 """
 
-from dataclasses import dataclass, field
+import os
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -70,6 +71,29 @@ class Settings:
     @property
     def scores_adequacy(self) -> bool:
         return self.tgt is not None and self.adequacy != "off"
+
+    @property
+    def paths(self) -> list[Path]:
+        """The local files and folders that the fields name."""
+        entries = ((name, value if isinstance(value, tuple) else [value]) for name, value in vars(self).items())
+        return [Path(value) for name, values in entries for value in values if is_path(name, value)]
+
+    def with_absolute_paths(self) -> "Settings":
+        """The settings for a process that has another working folder, such as a cluster's worker."""
+
+        def absolute(name: str, value: Any) -> Any:
+            if isinstance(value, tuple):
+                return tuple(absolute(name, entry) for entry in value)
+            return type(value)(os.path.abspath(value)) if is_path(name, value) else value  # noqa: PTH100, as ".." must go
+
+        return replace(self, **{name: absolute(name, value) for name, value in vars(self).items()})
+
+
+def is_path(name: str, value: Any) -> bool:
+    """Whether a field's value is a local path. Two fields take either a path or a name."""
+    if name in ("encoder", "homophones") and value not in (None, "counted", "standard"):
+        return Path(value).exists()
+    return isinstance(value, Path)
 
 
 def flag_of(name: str) -> str:

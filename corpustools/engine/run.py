@@ -59,10 +59,6 @@ class Job:
     own_stages: Sequence[Stage] = ()
     sample: int | None = None
 
-    def __post_init__(self) -> None:
-        if self.sample is not None and self.sample < 1:
-            raise InputError(f"--sample {self.sample}: give 1 or more.")
-
 
 @dataclass(frozen=True)
 class Judged:

@@ -12,8 +12,7 @@ from typing import Any
 import polars as pl
 
 from corpustools import __version__
-from corpustools.core.paths import is_path, named_paths
-from corpustools.core.settings import Settings, flag_of
+from corpustools.core.settings import Settings, flag_of, is_path
 from corpustools.languages.pair import LanguagePair
 
 
@@ -42,9 +41,7 @@ def sign(*parts: Any) -> str:
 def sign_settings(settings: Settings, pair: LanguagePair) -> str:
     """A hash of the version, the settings, the packs, and the files that the settings name."""
     packs = [pack.digest for pack in pair.packs.values()]
-    named = named_paths(
-        dataclasses.replace(settings, rules=None, test=(), keep_splits=None)
-    )  # those are signed as read
+    named = dataclasses.replace(settings, rules=None, test=(), keep_splits=None).paths  # those are signed as read
     return sign(__version__, public_settings(settings), packs, [_sign_files(path) for path in named])
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Literal
@@ -25,10 +25,9 @@ def serve_review(
     overlap: float = DEFAULT_OVERLAP,
     align: tuple[Path, Path] | None = None,
     split: Literal["sentences", "lines"] = "sentences",
-    announce: Callable[[str], None] = print,
     **options: Any,
 ) -> None:
-    """Serve the app until interrupted. `announce` gets each link, and `options` are settings for `align`."""
+    """Serve the app until interrupted. Each link is printed, and `options` are settings for `align`."""
     for module in ("flask", "waitress"):
         require_extra("review", module, "The review app")
     import waitress
@@ -55,7 +54,7 @@ def serve_review(
         )
         address = _address(host, listener.getsockname()[1])
         for link in [f"{name}\t{address}#token={token}" for name, token in tokens.items()] or [address]:
-            announce(link)
+            print(link, flush=True)
         log.info(
             "Ready. Each verdict is saved as it is given, and the next `corpustools clean` applies it. Ctrl-C stops."
         )

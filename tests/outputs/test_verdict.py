@@ -1,35 +1,33 @@
 import pytest
 
 from corpustools import InputError
-from corpustools.cli.verdict import print_outcome, print_verdict
-from corpustools.report.gates import failed_gates, parse_gates
+from corpustools.cli.results import print_outcome, print_verdict
+from corpustools.report.gates import Gate
 from corpustools.report.wording import share
 
-COUNTS = {"read": 100, "kept": 93, "rejected": 7, "repaired": 0, "reasons": {"too_long": 4, "shouting": 3}}
+COUNTS = {"read": 100, "kept": 93, "rejected": 7, "repaired": 0, "reasons": {"too_long": 4, "empty": 3}}
 LEAKAGE = [{"splits": ["train", "test"], "rows": 2}]
 
 
-def failures(expression, sampled_from=None):
-    return failed_gates(
-        parse_gates([expression], ["shouting"]), COUNTS | {"leakage": LEAKAGE, "sampled_from": sampled_from}
-    )
+def failure(expression, sampled_from=None):
+    return Gate.parse(expression).failure(COUNTS | {"leakage": LEAKAGE, "sampled_from": sampled_from})
 
 
 @pytest.mark.parametrize(
-    "gate", ["rejected>6.9%", "rejected >= 7 %", "Too-Long>3", "kept<0.95", "shouting>0", "leakage>1"]
+    "gate", ["rejected>6.9%", "rejected >= 7 %", "Too-Long>3", "kept<0.95", "empty>0", "leakage>1"]
 )
 def test_a_gate_fails_past_its_limit(gate):
-    assert len(failures(gate)) == 1
+    assert gate.strip() in failure(gate)
 
 
 @pytest.mark.parametrize("gate", ["rejected>7%", "rejected>0.07", "too_long>4", "kept<93", "duplicate>0"])
 def test_a_gate_passes_at_its_limit(gate):
-    assert not failures(gate)
+    assert not failure(gate)
 
 
 def test_a_samples_counts_stand_for_the_whole():
-    assert not failures("kept<1000", sampled_from=10_000)
-    assert "about 400 in all" in failures("too_long>100", sampled_from=10_000)[0]
+    assert not failure("kept<1000", sampled_from=10_000)
+    assert "about 400 in all" in failure("too_long>100", sampled_from=10_000)
 
 
 @pytest.mark.parametrize(
@@ -38,7 +36,7 @@ def test_a_samples_counts_stand_for_the_whole():
 )
 def test_a_bad_gate_is_refused(gate, message):
     with pytest.raises(InputError, match=message):
-        parse_gates([gate])
+        Gate.parse(gate)
 
 
 def test_the_verdict_puts_the_worst_first(summary, adequacy, capsys):

@@ -7,10 +7,9 @@ from typing import Any
 
 import polars as pl
 
-from corpustools.config import configure, pair_of, read_options
+from corpustools.config import configure, files_read, pair_of, read_options
 from corpustools.core.errors import InputError, require_extra
 from corpustools.core.ledger import metadata_columns
-from corpustools.core.paths import named_paths
 from corpustools.core.progress import log
 from corpustools.core.settings import Settings
 from corpustools.io.destinations import check_destination, open_destination
@@ -45,7 +44,7 @@ def draft(
     inputs = inputs if isinstance(inputs, list) else [inputs]
     _check(settings, min(beams, batch_size))
     format = format_for(out)
-    check_destination(out, "draft", [*inputs, model, options.get("config"), *named_paths(settings)], overwrite)
+    check_destination(out, "draft", [*inputs, model, *files_read(options)], overwrite)
     source, target = pair_of(settings).packs.values()
     rows = _read_sources(inputs, source, settings)
     out.parent.mkdir(parents=True, exist_ok=True)

@@ -13,21 +13,18 @@ import typer
 
 from corpustools.core.settings import Settings, flag_of
 
-Command = Callable[..., None]
-Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, globs, hf:// paths or -.")]
+Callback = Callable[..., None]
+InputPaths = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, globs, hf:// paths or -.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a file that this command did not write.")]
-PIPELINE = ("Languages", "Reading", "Checks", "Adequacy", "Normalization", "Splits", "Running")
 
 
-def with_settings(*wanted: str) -> Callable[[Command], Command]:
+def with_settings(*wanted: str) -> Callable[[Callback], Callback]:
     """Give a command `--config` and the flags of some fields or groups. Those that were typed reach it as `options`."""
-    flags = [
-        _flag(field) for field in dataclasses.fields(Settings) if {field.name, field.metadata["group"]} & {*wanted}
-    ]
+    flags = [_flag(it) for it in dataclasses.fields(Settings) if it.name in wanted or it.metadata["group"] in wanted]
     config = typer.Option(metavar="FILE", help="A TOML file of settings. Flags outrank it.")
     flags.append(_parameter("config", Annotated[Path | None, config]))
 
-    def decorate(command: Command) -> Command:
+    def decorate(command: Callback) -> Callback:
         @functools.wraps(command)
         def run(**arguments: Any) -> None:
             given = {flag.name: arguments.pop(flag.name) for flag in flags}

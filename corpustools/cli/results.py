@@ -21,8 +21,8 @@ def print_outcome(summary: Summary) -> None:
         say,
         _wrapped([findings.headline(summary), _listed("Splits", summary["splits"])]),
         _wrapped(findings.alarms(summary), "! "),
-        _table(summary, "rejected", summary["reasons"], lambda name: reasons_of(summary)[name].meaning),
-        _table(summary, "repaired", summary["repairs"], explain_repair),
+        _table(summary, "rejected", summary["reasons"]),
+        _table(summary, "repaired", summary["repairs"]),
         _wrapped(_notes(summary), "- "),
     )
 
@@ -35,10 +35,7 @@ def print_verdict(summary: Summary) -> None:
         lambda text: print(plain(text)),
         _wrapped([findings.headline(summary, "Would keep")]),
         _wrapped(findings.alarms(summary), "! "),
-        [
-            *_table(summary, "rejected", worst, lambda name: reasons_of(summary)[name].meaning),
-            *_wrapped([_listed("Also", rest)], "  "),
-        ],
+        [*_table(summary, "rejected", worst), *_wrapped([_listed("Also", rest)], "  ")],
         _wrapped([_listed(f"Repaired {summary['repaired']:,}", summary["repairs"]), *_notes(summary)], "- "),
     )
 
@@ -63,22 +60,19 @@ def _listed(label: str, counts: dict[str, int]) -> str:
     return f"{label}: {', '.join(f'{name} {count:,}' for name, count in counts.items())}." if counts else ""
 
 
-def _table(
-    summary: Summary, total: Literal["rejected", "repaired"], counts: dict[str, int], explain: Callable[[str], str]
-) -> Iterator[str]:
+def _table(summary: Summary, total: Literal["rejected", "repaired"], counts: dict[str, int]) -> Iterator[str]:
     if not counts:
         return
-    name_width, count_width = (
-        max(map(len, [total, *summary["reasons"], *summary["repairs"]])) + 2,
-        len(f"{summary['read']:,}"),
-    )
+    name_width = max(map(len, [total, *summary["reasons"], *summary["repairs"]])) + 2
+    count_width = len(f"{summary['read']:,}")
 
     def cells(name: str, count: int) -> str:
         return f"{name:<{name_width}}  {count:>{count_width},}  {share(count, summary['read']):>6}"
 
     yield cells(total.title(), summary[total])
     for name, count in counts.items():
-        yield from _wrapped([explain(name)], cells(f"  {name}", count) + "  ")
+        meaning = reasons_of(summary)[name].meaning if total == "rejected" else explain_repair(name)
+        yield from _wrapped([meaning], cells(f"  {name}", count) + "  ")
 
 
 def _wrapped(texts: Iterable[str], prefix: str = "") -> Iterator[str]:

@@ -1,0 +1,85 @@
+"""The commands that take a finished dataset: `export`, `publish` and `review`."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+import corpustools
+from corpustools.cli.console import say
+from corpustools.cli.flags import with_settings
+from corpustools.core.errors import InputError
+from corpustools.review.opinions import DEFAULT_OVERLAP, Queue
+
+Out = Annotated[Path, Argument(metavar="OUT", help="The folder that `clean` wrote.")]
+
+
+def export(
+    out: Out,
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write to.")],
+    format: Annotated[Literal["moses", "tsv", "jsonl", "tmx", "xlsx"], Option(help="The file format.")] = "tsv",
+    variant: Annotated[Literal["default", "normalized"], Option(help="Which text to write.")] = "default",
+    split: Annotated[list[str] | None, Option(metavar="NAME", help="Write only this split.")] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace an earlier export.")] = False,
+) -> None:
+    """Write a cleaned dataset as Moses file pairs, TSV, JSON Lines, TMX or xlsx, and print the files' names."""
+    for path in corpustools.export(out, output, format, variant, tuple(split or ()), overwrite):
+        print(path)
+
+
+def publish(
+    out: Out,
+    repo: Annotated[str, Argument(metavar="REPO", help="The dataset on the Hub: OWNER/NAME.")],
+    public: Annotated[bool, Option("--public", help="Let anyone see it. Default: private.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="List the files, and contact no one.")] = False,
+) -> None:
+    """Upload the card, the data and the homophone table to the Hugging Face Hub."""
+    publication = corpustools.publish(out, repo, public=public, dry_run=dry_run)
+    size = f"{len(publication.files):,} files ({sum(publication.files.values()) / 1e6:,.1f} MB)"
+    visibility = "public" if public else "private"
+    if dry_run:
+        print(*publication.files, sep="\n")
+        say(f"Would upload {size} to the {visibility} dataset {repo}, and remove its stale shards.")
+    else:
+        say(f"Uploaded {size} to a {visibility} dataset.")
+        print(publication.url)
+
+
+@with_settings("rules", "encoding", "adequacy", "trusted", "encoder", "device")
+def review(
+    out: Out,
+    options: dict[str, Any],
+    host: Annotated[str, Option(metavar="ADDRESS", help="Any but loopback needs --invite.")] = "127.0.0.1",
+    port: Annotated[int, Option(metavar="N", help="0 takes any free port.")] = 8765,
+    invite: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Let in only these people, each by a link.")
+    ] = None,
+    overlap: Annotated[
+        float, Option(metavar="SHARE", help="The share of pairs that two people score.")
+    ] = DEFAULT_OVERLAP,
+    align: Annotated[
+        tuple[Path, Path] | None, Option(metavar="SRC TGT", help="Documents, or folders, to align by hand.")
+    ] = None,
+    split: Annotated[Literal["sentences", "lines"], Option(help="How --align cuts up a document.")] = "sentences",
+    export: Annotated[Path | None, Option(metavar="FILE", help="Write a batch as xlsx, and stop.")] = None,
+    import_: Annotated[Path | None, Option("--import", metavar="FILE", help="Take a batch back, and stop.")] = None,
+    reviewer: Annotated[str | None, Option(metavar="NAME", help="Whose batch it is.")] = None,
+    size: Annotated[int, Option(metavar="N", help="The pairs in a batch.")] = 200,
+    queue: Annotated[Queue, Option(help="Where a batch comes from.")] = "priority",
+) -> None:
+    """Let speakers score, correct, translate and align pairs, in a browser or a spreadsheet."""
+    if sum(map(bool, (export, import_, align or invite))) > 1:
+        raise InputError("--export, --import and the app (--align, --invite) are separate runs. Give one at a time.")
+    if export:
+        if not reviewer:
+            raise InputError("Say whom the batch is for, with --reviewer NAME.")
+        count = corpustools.export_batch(out, export, reviewer, size=size, queue=queue, overlap=overlap, **options)
+        say(f"Wrote {count:,} pairs to {export}. When it comes back, give it to --import.")
+    elif import_:
+        counts = corpustools.import_batch(out, import_, reviewer, **options)
+        say(f"{import_}: {', '.join(f'{count:,} {kind}' for kind, count in counts.most_common()) or 'no rows'}.")
+    elif reviewer:
+        raise InputError("--reviewer goes with --export or --import. To give someone a link, use --invite NAME.")
+    else:
+        options |= {"host": host, "port": port, "invite": invite or ()}
+        corpustools.serve_review(out, overlap=overlap, align=align, split=split, **options)
