@@ -6,11 +6,10 @@ import sentencepiece
 import transformers
 
 from corpustools.core.errors import InputError
-from corpustools.languages.tags import parse_language
+from corpustools.languages.tags import model_code, parse_language
 from corpustools.review.answers import Answer
 from corpustools.review.dispatcher import Dispatcher
 from corpustools.tools.draft import draft
-from corpustools.tools.draft.codes import code_for
 from corpustools.tools.draft.translator import Translator
 
 T5 = {"model": "google-t5/t5-small", "src": "en", "tgt": "fr", "beams": 1}
@@ -122,7 +121,7 @@ def test_bad_usage(lines, tmp_path):
 )
 def test_nllb_codes(tag, code):
     codes = transformers.models.nllb.tokenization_nllb.FAIRSEQ_LANGUAGE_CODES
-    assert code_for(parse_language(tag), codes, "NLLB") == code
+    assert model_code(codes, parse_language(tag)) == code
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from corpustools.models.langid.markers import Floats
+from corpustools.core.arrays import Floats
 from corpustools.models.langid.ngram_model import LONGEST_GRAM
 from corpustools.models.langid.tokenizer import CLOSE, NO_GRAM, OPEN, Indices, WordTypes
 

@@ -28,7 +28,7 @@ _COLUMNS = {
 }
 
 
-def check_card_settings(licence: str | None, previous: str | None = None) -> None:
+def check_card_settings(licence: str | None, previous: str | None) -> None:
     """Refuse, before any work, what would stop the card from being written."""
     if licence is not None:
         licence_id(licence)

@@ -1,6 +1,6 @@
 """The dataset's Parquet files, in the Hub's layout."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from itertools import product
 from pathlib import Path
 
@@ -31,13 +31,6 @@ def write_parquet(rows: pl.DataFrame | pl.LazyFrame, path: Path) -> None:
             rows.lazy().sink_parquet(scratch, compression_level=1, statistics=False, metadata=PARQUET_METADATA)
     except pl.exceptions.ComputeError as error:  # how Polars reports a full disk
         raise OSError(f"{path}: {error}") from error
-
-
-def write_data(out: Path, part: str, variants: Mapping[str, pl.DataFrame], splits: pl.Series) -> None:
-    """One shard's rows, in a file for each variant and split."""
-    for variant, rows in variants.items():
-        for split in splits.unique():
-            write_parquet(rows.filter(splits == split), out / data_file(variant, split, part))
 
 
 def join_held_out_files(out: Path) -> None:

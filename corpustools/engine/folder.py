@@ -118,9 +118,8 @@ def _check_usable(folder: OutFolder, for_data: bool) -> None:
         raise InputError(f"{path} is a file, and the output is a folder. Choose another -o.")
     visible = {entry.name for entry in path.glob("*") if not entry.name.startswith(".")}
     has_result = (path / layout.SUMMARY).exists() and any(path.glob(layout.ledger_file()))
-    is_clone = bool(layout.data_files(path)) and "# corpustools:metadata" in (
-        folder.read_card() or ""
-    )  # it has no audit
+    # A clone of a published dataset has its data and its card, but no audit.
+    is_clone = layout.data_files(path) and "# corpustools:metadata" in (folder.read_card() or "")
     if visible and not (has_result or is_clone) and not (folder.private / "ready").exists():
         raise InputError(
             f"{path} is not empty (it holds {min(visible)}), and is not the output of an earlier run. "

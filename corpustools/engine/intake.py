@@ -67,9 +67,8 @@ def amend(corpus: Corpus, changes: pl.DataFrame, runner: Runner) -> Corpus:
         part = corpus.index.slice(shard.start, shard.rows)
         if own.height:
             rows = shard.scan().collect()
-            as_read = as_records(
-                rows.select("id", *RECORD, *(it for it in metadata_columns(corpus.filled) if it in rows))
-            )
+            metadata = [name for name in metadata_columns(corpus.filled) if name in rows]
+            as_read = as_records(rows.select("id", *RECORD, *metadata))
             changed = own.join(as_read.drop(own.drop("id").columns, strict=False), on="id", maintain_order="left")
             rows = pl.concat([rows.join(own, on="id", how="anti"), runner.judge_rows(changed)], how="diagonal_relaxed")
             shard = Shard(work / shard.path.name, shard.start, shard.rows)

@@ -8,6 +8,7 @@ import langcodes
 import polars as pl
 import regex
 
+from corpustools.languages.packs import load_table
 from corpustools.languages.pair import LanguagePair
 from corpustools.languages.scripts import script_name, scripts_of
 from corpustools.languages.tags import Language, parse_language
@@ -19,22 +20,6 @@ from corpustools.text.repair import repair
 from corpustools.text.scan import Scan
 
 _CONFIDENT = 0.5
-# The scripts that a corpus may turn out to be in, in place of its language's usual one.
-_COMMON_SCRIPTS = (
-    "Latn",
-    "Arab",
-    "Cyrl",
-    "Ethi",
-    "Deva",
-    "Beng",
-    "Tfng",
-    "Nkoo",
-    "Adlm",
-    "Vaii",
-    "Osma",
-    "Olck",
-    "Cans",
-)
 
 
 def with_own_scripts(
@@ -68,7 +53,7 @@ def _main_script(texts: pl.Series) -> str | None:
     """The script of most of the letters, if one has most. Latin counts only where it could be a language's spelling."""
     frequencies = Scan(texts).frequencies
     alphabet, letters = "".join(frequencies), Counter[str]()
-    for script in _COMMON_SCRIPTS:
+    for script in load_table("scripts")["common"]:
         letters[script] = sum(frequencies[it] for it in regex.findall(rf"(?=\p{{L}})\p{{sc={script}}}", alphabet))
     script, count = letters.most_common(1)[0]
     # A legacy code page read as Latin-1 has hardly a plain letter: Ïðèâåò.

@@ -26,7 +26,7 @@ from corpustools.engine.intake import amend, take_in
 from corpustools.engine.own_script import with_own_scripts
 from corpustools.engine.runner import Runner
 from corpustools.engine.sample import peek, sample_records
-from corpustools.engine.side_inputs import SideInputs, read_pinned_test, read_side_inputs
+from corpustools.engine.side_inputs import SideInputs, read_side_inputs
 from corpustools.engine.signature import command_for, public_settings, sign, sign_frames, sign_rows, sign_settings
 from corpustools.engine.write import Writer, homophone_tables
 from corpustools.io.readers import Input, read
@@ -109,10 +109,13 @@ def judge(job: Job, folder: OutFolder) -> Judged:
 
 
 def _records(job: Job, pair: LanguagePair, out: Path) -> Iterator[pl.DataFrame]:
-    strict_splits, held_out = job.verb == "clean" and not job.settings.resplit, job.settings.test + job.settings.exclude
-    for batch in read(job.inputs, read_options(job.settings), strict_splits, held_out):
-        yield batch.drop("given_split", strict=False) if job.settings.resplit else batch
-    yield from read_pinned_test(job.settings)
+    """The inputs, then the pairs of `--test` and those aligned in review, which are checked like any others."""
+    settings, options = job.settings, read_options(job.settings)
+    strict_splits = job.verb == "clean" and not settings.resplit
+    for batch in read(job.inputs, options, strict_splits, settings.test + settings.exclude):
+        yield batch.drop("given_split", strict=False) if settings.resplit else batch
+    for batch in read(settings.test, options.for_side_files()) if settings.test else ():
+        yield batch.with_columns(given_split=pl.lit("test"))
     if pair.target:
         yield aligned_records(out, pair.source.language.code, pair.target.language.code)
 
@@ -158,9 +161,8 @@ def _write(job: Job, judged: Judged, folder: OutFolder) -> tuple[Path, Summary]:
     filled += [name for name in ("adequacy", "labse") if corpus.index[name].is_not_null().any()]
     extras = extra_columns(filled, judged.withheld) if is_clean else None
     tables = homophone_tables(corpus, judged.given.homophone_tables, settings.skip)
-    writer = Writer(
-        corpus.pair, judged.scores, metadata_columns(filled), extras, tables, settings.skip, settings.tokenize
-    )
+    metadata, skip = metadata_columns(filled), settings.skip
+    writer = Writer(corpus.pair, judged.scores, metadata, extras, tables, skip, settings.tokenize, corpus.index.height)
     staging, digest = writer.write_all(corpus)
 
     summary = summarize(digest, _facts(job, judged, writer, folder.path))

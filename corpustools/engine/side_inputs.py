@@ -1,6 +1,5 @@
 """The files that a run reads beside its corpus: trusted pairs, benchmarks and earlier splits."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import polars as pl
 
 from corpustools.config import read_options
 from corpustools.core.errors import InputError
-from corpustools.core.layout import data_files
+from corpustools.core.layout import HOMOPHONES, data_files
 from corpustools.core.settings import Settings
 from corpustools.io.readers import read, read_sentences
 from corpustools.io.trusted import read_trusted
@@ -16,7 +15,7 @@ from corpustools.languages.pair import LanguagePair
 from corpustools.review.verdicts import load_verdicts
 from corpustools.stages.splits.earlier import read_former_rows
 from corpustools.stages.verdicts import apply_verdicts
-from corpustools.text.normalize import homophones
+from corpustools.text.normalize.homophones import HomophoneTable, load_tables, table_for
 from corpustools.text.repair import repair
 from corpustools.text.rows import as_records, keys_of, repair_sides, scan_sides
 from corpustools.text.scan import Scan
@@ -30,7 +29,7 @@ class SideInputs:
     excluded_keys: pl.Series
     verdicts: pl.DataFrame
     earlier_splits: pl.DataFrame | None
-    homophone_tables: dict[str, dict[str, str]]  # by side, those that are given rather than counted
+    homophone_tables: dict[str, HomophoneTable]  # by side, those that are given rather than counted
 
     def frames(self) -> list[pl.DataFrame]:
         """The content, for a signature."""
@@ -47,14 +46,8 @@ def read_side_inputs(settings: Settings, pair: LanguagePair, out: Path) -> SideI
         _read_excluded(settings, pair),
         verdicts,
         _read_earlier_splits(old, settings, pair, verdicts) if old else None,
-        _read_homophones(old, settings.homophones, pair, settings.skip),
+        _read_homophones(old, settings, pair),
     )
-
-
-def read_pinned_test(settings: Settings) -> Iterator[pl.DataFrame]:
-    """The records of `--test`. They are checked like any others."""
-    for batch in read(settings.test, read_options(settings).for_side_files()) if settings.test else ():
-        yield batch.with_columns(given_split=pl.lit("test"))
 
 
 def _read_excluded(settings: Settings, pair: LanguagePair) -> pl.Series:
@@ -74,11 +67,8 @@ def _read_earlier_splits(old: Path, settings: Settings, pair: LanguagePair, verd
         for batch in read([old], read_options(settings).for_side_files()):
             rows = repair_sides(as_records(batch), pair, settings.skip)
             corrected = apply_verdicts(rows, verdicts, pair).filter(review="corrected")
-            parts += [
-                keys_of(scan_sides(it, pair)).select(*columns, split=it["given_split"])
-                for it in (rows, corrected)
-                if it.height
-            ]
+            for texts in filter(len, (rows, corrected)):
+                parts.append(keys_of(scan_sides(texts, pair)).select(*columns, split=texts["given_split"]))
     except InputError as error:
         raise InputError(f"The earlier splits cannot be read: {error} To draw new ones, give --resplit.") from None
     earlier = pl.concat([*parts, *read_former_rows(old, pair)])
@@ -87,13 +77,11 @@ def _read_earlier_splits(old: Path, settings: Settings, pair: LanguagePair, verd
     return earlier
 
 
-def _read_homophones(
-    old: Path | None, choice: str, pair: LanguagePair, skip: tuple[str, ...]
-) -> dict[str, dict[str, str]]:
+def _read_homophones(old: Path | None, settings: Settings, pair: LanguagePair) -> dict[str, HomophoneTable]:
     packs = pair.packs
-    if choice != "counted":
-        return {side: homophones.table_for(pack, choice, skip, {}) for side, pack in packs.items()}
-    if old is None or not (old / homophones.TABLE_FILE).exists() or "homophones" in skip:
+    if settings.homophones != "counted":
+        return {side: table_for(pack, settings.homophones, settings.skip, {}) for side, pack in packs.items()}
+    if old is None or not (old / HOMOPHONES).exists() or "homophones" in settings.skip:
         return {}
-    tables = homophones.load_tables(old)
+    tables = load_tables(old)
     return {side: table for side, pack in packs.items() if (table := tables.get(pack.language.code))}

@@ -9,15 +9,16 @@ from pathlib import Path
 import polars as pl
 
 from corpustools.core.files import remove_scratch_files
-from corpustools.core.layout import ledger_file
+from corpustools.core.layout import VARIANTS, data_file, ledger_file
 from corpustools.core.ledger import KEPT, LEDGER, with_missing
-from corpustools.dataset.data import data_rows, write_data, write_parquet
+from corpustools.dataset.data import data_rows, write_parquet
+from corpustools.languages.packs import Pack
 from corpustools.languages.pair import LanguagePair
 from corpustools.report.digest import Digest, digest, merge
 from corpustools.stages.corpus import Corpus
 from corpustools.text.normalize import homophones, normalize
 
-Tables = Mapping[str, homophones.Table]  # by side
+Tables = Mapping[str, homophones.HomophoneTable]  # by side
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Writer:
     homophones: Tables
     skip: tuple[str, ...]
     tokenize: bool
+    corpus_rows: int
 
     def write_all(self, corpus: Corpus) -> tuple[Path, Digest]:
         """A folder that holds every shard's files and nothing else, and the digest."""
@@ -51,20 +53,19 @@ class Writer:
         write_parquet(rows.select(*LEDGER, *self.scores, *self.metadata), out / ledger_file(part))
 
         kept = rows.filter(KEPT)
-        normalized = pl.DataFrame(
-            {
-                side: normalize(kept[side], pack, self.homophones[side], self.skip, self.tokenize)
-                for side, pack in self.pair.packs.items()
-            }
+        normalized = kept.select(
+            normalize(kept[side], pack, self.homophones[side], self.skip, self.tokenize).alias(side)
+            for side, pack in self.pair.packs.items()
         )
         if self.extras is not None:
-            variants = {"default": kept, "normalized": kept.with_columns(normalized)}
-            data = {name: data_rows(texts, self.extras, self.pair) for name, texts in variants.items()}
-            write_data(out, part, data, kept["split"])
+            for variant, texts in zip(VARIANTS, (kept, kept.with_columns(normalized)), strict=True):
+                data = data_rows(texts, self.extras, self.pair)
+                for split in kept["split"].unique():
+                    write_parquet(data.filter(kept["split"] == split), out / data_file(variant, split, part))
         copies = rows["duplicate_of"]
         runs = origins["id"].search_sorted(copies.fill_null(1), side="right") - 1
         rows = rows.with_columns(_duplicate_origin=pl.when(copies.is_not_null()).then(origins["origin"].gather(runs)))
-        return digest(rows, normalized, self.pair, self.skip)
+        return digest(rows, normalized, self.pair, self.skip, self.corpus_rows)
 
     def data_schema(self) -> pl.Schema:
         nothing = pl.DataFrame(schema={**LEDGER, **dict.fromkeys(self.metadata, pl.String)})
@@ -74,17 +75,14 @@ class Writer:
 def homophone_tables(corpus: Corpus, given: Tables, skip: tuple[str, ...]) -> Tables:
     """Each side's table: the given one, or else one counted in the train split."""
     packs = corpus.pair.packs
-    counts: dict[str, Counter[str]] = {side: Counter() for side in packs if side not in given}
-    if sides := [side for side in counts if packs[side].homophones]:
-        for found in corpus.map("Counting homophones", _count_letters, corpus.pair, skip, columns=sides):
-            for side in sides:
-                counts[side] += found[side]
-    counted = {side: homophones.table_for(packs[side], "counted", skip, counts[side]) for side in counts}
-    return {side: given[side] if side in given else counted[side] for side in packs}
+    counted = {side: pack for side, pack in packs.items() if pack.homophones and side not in given}
+    shards = [*corpus.map("Counting homophones", _count_letters, counted, skip, columns=[*counted])] if counted else []
+    tables = {side: given.get(side, {}) for side in packs}
+    for side, pack in counted.items():
+        tables[side] = homophones.table_for(pack, "counted", skip, sum((it[side] for it in shards), Counter()))
+    return tables
 
 
-def _count_letters(rows: pl.DataFrame, pair: LanguagePair, skip: tuple[str, ...]) -> dict[str, Counter[str]]:
+def _count_letters(rows: pl.DataFrame, packs: Mapping[str, Pack], skip: tuple[str, ...]) -> dict[str, Counter[str]]:
     train = rows.filter(split="train")
-    return {
-        side: homophones.count_letters(train[side], pack, skip) for side, pack in pair.packs.items() if side in rows
-    }
+    return {side: homophones.count_letters(train[side], pack, skip) for side, pack in packs.items()}

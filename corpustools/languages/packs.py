@@ -28,7 +28,6 @@ class Pack:
     non_breaking: frozenset[str]  # abbreviations, with their dots, that end no sentence
     homophones: tuple[str, ...]  # families of letters that sound alike
     key_fold: dict[str, str]  # the standard homophone table
-    gendered: dict[str, tuple[str, ...]]  # "feminine" and "masculine" words
     dialects: Path | None  # labelled text or a model that tells the language's dialects apart
     rules: "PackFile"  # the language's files, merged
     digest: str  # changes when one of those files does
@@ -74,7 +73,6 @@ def _assemble(language: Language, folders: list[Path]) -> Pack:
         non_breaking=frozenset(rules.get("non_breaking", [])),
         homophones=families,
         key_fold={letter: family[0] for family in families for letter in family[1:]},
-        gendered={gender: tuple(words) for gender, words in rules.get("gendered", {}).items()},
         dialects=rules.get("dialects"),
         rules=rules,
         digest=hashlib.sha256(b"".join(path.read_bytes() for path in [*tables, *named_files] if path)).hexdigest(),

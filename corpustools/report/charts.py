@@ -1,11 +1,13 @@
 """The numbers behind the report's charts."""
 
 from collections import Counter, defaultdict
-from itertools import accumulate
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from corpustools.core.summary import Summary
-from corpustools.report.digest import SCORE_BINS, Digest
+from corpustools.report.digest import SCORE_BINS, Digest, grouped, stretch_rows
 from corpustools.report.wording import language_name, reasons_of
 from corpustools.stages.stage import Group
 
@@ -26,13 +28,17 @@ def charts(summary: Summary, digest: Digest) -> dict[str, Chart]:
 
 def length_quantile(digest: Digest, side: str, fraction: float) -> int:
     """The length, in characters, that this fraction of a side's kept rows do not pass."""
-    counts = sorted(
-        (length, rows) for (its_side, length), rows in digest.tallies["lengths"].items() if its_side == side
-    )
-    totals = list(accumulate(rows for _, rows in counts))
-    return next(
-        (length for (length, _), total in zip(counts, totals, strict=True) if total >= fraction * totals[-1]), 0
-    )
+    rows = grouped(digest.tallies["lengths"])[side] or {(0,): 1}
+    return int(np.quantile([length for (length,) in rows], fraction, weights=[*rows.values()], method="inverted_cdf"))
+
+
+def funnel(summary: Summary) -> Iterator[tuple[Group, int, int]]:
+    """Each group of reasons in turn, with the rows that it removed and those left after it."""
+    reasons, left = reasons_of(summary), summary["read"]
+    for group in Group:
+        if removed := sum(count for name, count in summary["reasons"].items() if reasons[name].group == group):
+            left -= removed
+            yield group, removed, left
 
 
 def _scores(summary: Summary, digest: Digest) -> Chart | None:
@@ -43,9 +49,10 @@ def _scores(summary: Summary, digest: Digest) -> Chart | None:
 
 
 def _stretches(summary: Summary, digest: Digest) -> Chart | None:
-    reasons, total = reasons_of(summary), digest.tallies["stretches"].total()
+    """For each stretch of the input, the share of its rows that each group of reasons rejected."""
+    reasons = reasons_of(summary)
     # A last stretch of a few rows would look like a spike, so it joins the one before.
-    count = max(1, round(total / digest.stretch_rows))
+    count = max(1, round(summary["read"] / stretch_rows(summary["read"])))
     rows: Counter[int] = Counter()
     rejected: dict[str, Counter[int]] = defaultdict(Counter)
     for (number, reason), its_rows in digest.tallies["stretches"].items():
@@ -55,7 +62,7 @@ def _stretches(summary: Summary, digest: Digest) -> Chart | None:
     if not rejected:
         return None
     return {
-        "starts": [{"origin": digest.stretches[n][1], "line": digest.stretches[n][2]} for n in range(count)],
+        "starts": [{"origin": digest.stretches[n][0], "line": digest.stretches[n][1]} for n in range(count)],
         "stages": [
             {"name": group, "index": index, "percents": [100 * rejected[group][n] / rows[n] for n in range(count)]}
             for index, group in enumerate(Group)
@@ -65,6 +72,7 @@ def _stretches(summary: Summary, digest: Digest) -> Chart | None:
 
 
 def _lengths(summary: Summary, digest: Digest) -> Chart | None:
+    """A histogram of each side's lengths, in bins of a round width. The last bin takes the longest 1% of rows."""
     if not summary["kept"]:
         return None
     longest = max(length_quantile(digest, side, 0.99) for side in summary["tags"])

@@ -1,4 +1,7 @@
-"""What summary, card and report need to know of the ledger: taken from each shard, then added up."""
+"""The counts and example rows behind the summary, the card and the report.
+
+The ledger may not fit in memory, so each shard gives a small digest, and the digests are added up.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
@@ -22,59 +25,69 @@ Tally = Counter[tuple[Any, ...]]
 SCORE_BINS = 20
 LONGEST_LENGTH = 5000  # longer sides are counted as this long
 _MOST_STRETCHES = 128
-_MIXED = 0.25  # names alone give a smaller share of foreign words
+_MIXED = 0.25  # the share of foreign words from which a row counts as mixing languages; names alone stay below it
 
 
 @dataclass
 class Digest:
-    """`tallies[name]` counts rows, words or characters by a key, whose parts are named where the tally is taken."""
+    """Each of the `tallies` counts rows, words or characters by a tuple, such as (origin, reason, split)."""
 
     tallies: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Counter))
     unique_words: dict[tuple[str, str, str], UniqueWords] = field(default_factory=dict)  # by variant, side and split
     examples: Examples = field(default_factory=dict)
-    # The corpus in stretches of `stretch_rows`, each with the id, origin and line of its first row.
-    stretch_rows: int = 1
-    stretches: dict[int, tuple[int, str, int]] = field(default_factory=dict)
+    stretches: dict[int, tuple[str, int]] = field(default_factory=dict)  # the origin and line of each one's first row
 
 
-def digest(rows: pl.DataFrame, normalized: pl.DataFrame | None, pair: LanguagePair, skip: Collection[str]) -> Digest:
-    """The digest of some final ledger rows. `normalized` has the kept ones' normalized text."""
-    if rows.is_empty():
-        return Digest()
+def stretch_rows(corpus_rows: int) -> int:
+    """How many consecutive rows make one stretch, which is one bar of the chart "Along the file"."""
+    return 1 << ((corpus_rows - 1) // _MOST_STRETCHES).bit_length()
+
+
+def digest(
+    rows: pl.DataFrame, normalized: pl.DataFrame, pair: LanguagePair, skip: Collection[str], corpus_rows: int
+) -> Digest:
+    """The digest of one shard's final ledger rows. `normalized` has the kept ones' normalized text."""
     packs = pair.packs
-    rows = rows.with_columns(_contacts_in(rows, kind, list(packs), skip) for kind in CONTACTS)
-    result = Digest(examples=choose_examples(rows))
+    stretch = (pl.col("id") - 1) // stretch_rows(corpus_rows)
+    rows = rows.with_columns((_contacts_in(rows, kind, list(packs), skip) for kind in CONTACTS), _stretch=stretch)
+    starts = rows.select("_stretch", "origin", "line").filter(pl.col("_stretch").is_first_distinct())
+    result = Digest(examples=choose_examples(rows), stretches={start[0]: start[1:] for start in starts.iter_rows()})
     _count_rows(result, rows)
-    _count_stretches(result, rows)
     kept = rows.select("split", *packs, *(f"_{side}_length" for side in packs)).filter(rows["reason"].is_null())
     for side, pack in packs.items():
         _count_text(result, kept, side, pack)
-        if normalized is not None:
-            _count_normalized(result, kept, normalized[side], side)
-            if "abbreviations" not in skip:
-                _count_abbreviations(result, kept[side], normalized[side], side, pack)
+        for (split,), part in kept.select("split", text=normalized[side]).group_by("split"):
+            _count_words(result, Scan(part["text"]), ("normalized", side, split))
+        if "abbreviations" not in skip:  # spelling one out changes a row's length, so only such rows are searched
+            changed = kept[side].filter(kept[side].str.len_bytes() != normalized[side].str.len_bytes())
+            for (short, full), count in count_abbreviations(changed, pack).items():
+                result.tallies["abbreviations"][side, short, full] = count
     return result
 
 
 def merge(digests: Iterable[Digest]) -> Digest:
-    """One digest for the rows of them all, which are used up."""
+    """One digest for consecutive shards."""
     total = Digest()
     for part in digests:
-        stretch_rows = max(total.stretch_rows, part.stretch_rows)
-        _widen_stretches(total, stretch_rows)
-        _widen_stretches(part, stretch_rows)
-        for number, start in part.stretches.items():
-            total.stretches[number] = min(start, total.stretches.get(number, start))
+        total.stretches = part.stretches | total.stretches  # a stretch that spans two shards starts in the first
         for name, tally in part.tallies.items():
             total.tallies[name].update(tally)
-        for key, vocabulary in part.unique_words.items():
-            total.unique_words[key] = total.unique_words.get(key, UniqueWords()) | vocabulary
+        for key, words in part.unique_words.items():
+            total.unique_words[key] = total.unique_words.get(key, UniqueWords()) | words
         add_examples(total.examples, part.examples)
     return total
 
 
+def grouped(tally: Tally) -> defaultdict[Any, Tally]:
+    """For each value of the keys' first part, the tally by their other parts."""
+    groups: defaultdict[Any, Tally] = defaultdict(Counter)
+    for key, count in tally.items():
+        groups[key[0]][key[1:]] = count
+    return groups
+
+
 def _contacts_in(rows: pl.DataFrame, kind: str, sides: list[str], skip: Collection[str]) -> pl.Expr:
-    """How many each kept row holds. None does while the check is on."""
+    """How many contacts of a kind each kept row holds. While the check is on, it has rejected all rows with any."""
     if "contact_details" not in skip:
         return pl.lit(0).alias(f"_{kind}")
     kept = rows.select(pl.when(KEPT).then(side) for side in sides)
@@ -96,11 +109,12 @@ def _count_rows(result: Digest, rows: pl.DataFrame) -> None:
     score_bin = (pl.col("adequacy") * SCORE_BINS).cast(pl.Int32).clip(0, SCORE_BINS - 1)
     repaired = pl.col("repairs").list.len() > 0
     count("outcomes", True, "origin", "reason", "split")
+    count("stretches", True, "_stretch", "reason")
     count("given_splits", has("given_split"), "origin", "given_split")
     count("repaired", repaired, KEPT)
     count("overlap", pl.col("origin") != pl.col("_duplicate_origin"), "origin", "_duplicate_origin")
     count("scores", has("adequacy") & (KEPT | SCORED_TOO_LOW), score_bin, KEPT)
-    count("dialects", has("dialect"), "origin", "dialect", KEPT)
+    count("dialects", has("dialect"), KEPT, "origin", "dialect")
     count("source_languages", has("source_language"), "source_language")
     count("target_languages", has("target_language"), "target_language")
     count("mixed", KEPT & (pl.col("foreign_share") >= _MIXED), "split")
@@ -110,48 +124,18 @@ def _count_rows(result: Digest, rows: pl.DataFrame) -> None:
     result.tallies["repairs"] = _tally(rows.select("repairs").filter(repaired).explode("repairs"), True, "repairs")
 
 
-def _count_stretches(result: Digest, rows: pl.DataFrame) -> None:
-    # A power of two, so that a later shard's wider stretches are made of whole earlier ones.
-    result.stretch_rows = 1 << ((rows["id"][-1] - 1) // _MOST_STRETCHES).bit_length()
-    stretch = ((pl.col("id") - 1) // result.stretch_rows).alias("stretch")
-    starts = rows.select(stretch, "id", "origin", "line").filter(pl.col("stretch").is_first_distinct())
-    result.stretches = {start[0]: start[1:] for start in starts.iter_rows()}
-    result.tallies["stretches"] = _tally(rows, True, stretch, "reason")
-
-
-def _widen_stretches(part: Digest, stretch_rows: int) -> None:
-    factor = stretch_rows // part.stretch_rows
-    if factor == 1:
-        return
-    wider: Tally = Counter()
-    for (number, reason), count in part.tallies["stretches"].items():
-        wider[number // factor, reason] += count
-    part.stretches = {number // factor: start for number, start in sorted(part.stretches.items(), reverse=True)}
-    part.stretch_rows, part.tallies["stretches"] = stretch_rows, wider
-
-
 def _count_text(result: Digest, kept: pl.DataFrame, side: str, pack: Pack) -> None:
     tallies = result.tallies
     tallies["lengths"] += _tally(kept, True, pl.lit(side), pl.col(f"_{side}_length").clip(0, LONGEST_LENGTH))
-    gendered = [(side, gender, word) for gender, words in pack.gendered.items() for word in words]
-    hashes = Scan(pl.Series([word for *_, word in gendered])).keys()  # one word's key is its hash
+    gendered = [(side, gender, word) for gender, words in pack.rules.get("gendered", {}).items() for word in words]
+    # A text of one word has that word's hash as its key, so binary search in the sorted hashes counts the word.
+    hashes = Scan(pl.Series([word for *_, word in gendered])).keys()
     for (split,), part in kept.select("split", side).group_by("split"):
         scan = Scan(part[side])
         words = _count_words(result, scan, ("default", side, split))
         counts = np.searchsorted(words, hashes, "right") - np.searchsorted(words, hashes)
         tallies["gendered"].update(dict(zip(gendered, counts.tolist(), strict=True)))
         tallies["characters"].update({(side, character): count for character, count in scan.frequencies.items()})
-
-
-def _count_normalized(result: Digest, kept: pl.DataFrame, normalized: pl.Series, side: str) -> None:
-    for (split,), part in kept.select("split", text=normalized).group_by("split"):
-        _count_words(result, Scan(part["text"]), ("normalized", side, split))
-
-
-def _count_abbreviations(result: Digest, texts: pl.Series, normalized: pl.Series, side: str, pack: Pack) -> None:
-    changed = texts.filter(texts.str.len_bytes() != normalized.str.len_bytes())
-    counts = count_abbreviations(changed, pack)
-    result.tallies["abbreviations"].update({(side, *forms): count for forms, count in counts.items()})
 
 
 def _count_words(result: Digest, scan: Scan, key: tuple[str, str, str]) -> Hashes:

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from corpustools.core.ledger import KEPT, LEDGER, SIDES
+from corpustools.core.ledger import KEPT, LEDGER, ORIGINALS, SIDES
 from corpustools.text.contacts import CONTACTS
 
 Example = dict[str, Any]
@@ -13,9 +13,8 @@ Examples = dict[tuple[str, str], list[Example]]  # by topic: ("reason", "too_lon
 
 SCORED_TOO_LOW = pl.col("reason").is_in(["shifted", "not_translation", "partial_translation", "not_among_best"])
 PER_TOPIC = 5
-_EASY_TO_READ = 700  # bytes in both sides
-_LONGEST = 2000
-_ORIGINALS = [f"{side}_original" for side in SIDES]
+_EASY_TO_READ = 700  # bytes in both sides; longer rows are shown only where there are too few short ones
+_LONGEST = 2000  # characters that are kept of an example's text
 
 
 def choose_examples(rows: pl.DataFrame) -> Examples:
@@ -28,7 +27,7 @@ def choose_examples(rows: pl.DataFrame) -> Examples:
         .head(PER_TOPIC)
         .collect()
     )
-    shown = rows.select(LEDGER.names())[chosen["_row"]].with_columns(pl.col(*SIDES, *_ORIGINALS).str.head(_LONGEST))
+    shown = rows.select(LEDGER.names())[chosen["_row"]].with_columns(pl.col(*SIDES, *ORIGINALS).str.head(_LONGEST))
     examples: Examples = defaultdict(list)
     for (kind, name, rank), row in zip(chosen.select("kind", "name", "rank").rows(), shown.to_dicts(), strict=True):
         examples[kind, name].append(row | {"rank": rank})
@@ -44,8 +43,9 @@ def add_examples(examples: Examples, more: Examples) -> None:
 
 
 def _topics(rows: pl.LazyFrame) -> list[pl.LazyFrame]:
-    size = pl.sum_horizontal(pl.col(_ORIGINALS).str.len_bytes()).cast(pl.Int64)
-    # Copies of a row share a hash, and so are shown once.
+    """Each topic's candidate rows. A lower `rank` is better: it sorts by the topic's preference, and then by hash."""
+    size = pl.sum_horizontal(pl.col(ORIGINALS).str.len_bytes()).cast(pl.Int64)
+    # The hash is of the text alone, so copies of a row share a rank and are shown once.
     row_hash = ((pl.col("_pair_key").fill_null(0) % 2**32).cast(pl.Int64) + size * 0x9E3779B1) % 2**32
 
     def topic(kind: str, name: pl.Expr, where: pl.Expr, preference: pl.Expr) -> pl.LazyFrame:

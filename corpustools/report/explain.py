@@ -7,11 +7,9 @@ from typing import Any
 import polars as pl
 
 from corpustools.core.errors import InputError
-from corpustools.core.ledger import SIDES, scan_ledger
+from corpustools.core.ledger import ORIGINALS, SIDES, scan_ledger
 from corpustools.core.summary import read_summary
 from corpustools.report.wording import explain_repair, reasons_of
-
-_TEXTS = [*SIDES, *(f"{side}_original" for side in SIDES)]
 
 
 def explain(
@@ -33,7 +31,7 @@ def explain(
     conditions = [pl.col(name) == value for name, value in given.items() if value is not None]
     if grep:
         pattern = "(?i)" + "|".join(pl.escape_regex(text) for text in {grep, unicodedata.normalize("NFC", grep)})
-        conditions.append(pl.any_horizontal(pl.col(_TEXTS).str.contains(pattern)))
+        conditions.append(pl.any_horizontal(pl.col(*SIDES, *ORIGINALS).str.contains(pattern)))
     if not conditions:
         raise InputError("Say which rows to explain, with --line N, --id N, --grep TEXT or --reason NAME.")
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from corpustools.core.ledger import SPLITS
-from corpustools.core.summary import Shift, Summary, WordCount
+from corpustools.core.summary import InputSummary, Shift, Summary, WordCount
 from corpustools.report.wording import counted, language_name, share
 
 _MOST_INPUTS = 30
 _MOST_SHIFTS = 3
 _MOST_NAMED = 5
 _FAR_WORSE = 0.2  # by how much an input's share of rejected rows must pass that of the others to be named
-_ENOUGH_ROWS = 20
+_ENOUGH_ROWS = 20  # for an input or a shifted stretch to raise an alarm
 
 
 def title(summary: Summary) -> str:
@@ -78,11 +78,7 @@ def split_sources(summary: Summary) -> Iterator[str]:
     """Where the splits came from, if they were not all drawn by this run."""
     for split in SPLITS:
         given = [entry for entry in summary["inputs"] if split in entry["given_splits"]]
-        parts = [
-            f"{'' if (rows := entry['given_splits'][split]) == entry['read'] else counted(rows, 'row') + ' of '}"
-            + entry["origin"]
-            for entry in given[:_MOST_NAMED]
-        ]
+        parts = [_given_part(entry, split) for entry in given[:_MOST_NAMED]]
         others = f" and {counted(len(given) - _MOST_NAMED, 'more input')}" if given[_MOST_NAMED:] else ""
         if given and (split != "train" or sum(entry["given_splits"][split] for entry in given) < summary["read"]):
             yield f"Taken as {split}: {', '.join(parts)}{others}."
@@ -93,7 +89,7 @@ def split_sources(summary: Summary) -> Iterator[str]:
 
 
 def private_columns(summary: Summary) -> Iterator[str]:
-    """For the maintainer alone, since a column's name may itself be personal."""
+    """For the terminal and the report but not the card, since a column's name may itself be personal."""
     if names := summary["private_columns"]:
         yield f"These columns stay in the ledger, and are not published: {', '.join(names)}. --keep-columns adds one."
 
@@ -142,8 +138,13 @@ def longest_first(shifts: list[Shift]) -> list[Shift]:
     return sorted(shifts, key=_rows_in, reverse=True)
 
 
+def _given_part(entry: InputSummary, split: str) -> str:
+    rows = entry["given_splits"][split]
+    return entry["origin"] if rows == entry["read"] else f"{counted(rows, 'row')} of {entry['origin']}"
+
+
 def _rows_in(shift: Shift) -> int:
-    return int(shift["last_id"] - shift["first_id"] + 1)
+    return shift["last_id"] - shift["first_id"] + 1
 
 
 def _leaks(summary: Summary) -> Iterator[str]:
@@ -154,7 +155,7 @@ def _leaks(summary: Summary) -> Iterator[str]:
 
 
 def _shifts(summary: Summary) -> Iterator[str]:
-    """A slip of a few rows in a large corpus is no alarm."""
+    """The longest shifted stretches. One of a few rows in a large corpus is not worth an alarm."""
     shifts = longest_first(summary["adequacy"]["shifts"] if summary["adequacy"] else [])
     long = [shift for shift in shifts if _rows_in(shift) >= min(_ENOUGH_ROWS, summary["read"] / 100)]
     yield from (f"Shifted stretch in {describe_shift(shift)}" for shift in long[:_MOST_SHIFTS])

@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 _LONGEST = 400
 _CONTEXT = 70
 _CODE = Markup('<bdi class="unseen">U+{:04X}</bdi>')
-# Joiners are spelling, and show in the letters around them.
+# Characters that a browser would not show. The zero-width joiners stay as they are, since they shape letters.
 _UNSEEN = regex.compile(r"([[\p{Cc}\p{Cf}\p{Co}\p{Zl}\p{Zp}]--[\u200C\u200D]])", regex.VERSION1)
 _UNSEEN_IN_A_CHANGE = regex.compile(r"([[\p{C}\p{Z}\p{Variation_Selector}]--[ ]])", regex.VERSION1)
 # Whole words, so that a highlight never breaks a ligature or parts a letter from its accent.
@@ -34,7 +34,7 @@ def changes(before: str | None, after: str | None) -> tuple[Markup, Markup]:
 
 
 def _marked(tag: str, text: str, other: str) -> Markup:
-    """Where one letter took the place of another, the two often look alike, so their codes follow."""
+    """The changed text in a tag. A single replaced letter gets its code point too: ε and ɛ look alike."""
     if not text:
         return Markup()
     own = set(text) - set(other)

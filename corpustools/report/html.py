@@ -8,9 +8,8 @@ from typing import Any
 from markupsafe import Markup
 
 from corpustools.core.summary import Summary
-from corpustools.report.charts import charts, length_quantile
-from corpustools.report.digest import Digest
-from corpustools.report.funnel import funnel
+from corpustools.report.charts import charts, funnel, length_quantile
+from corpustools.report.digest import Digest, grouped, stretch_rows
 from corpustools.report.highlight import changes, shown
 from corpustools.report.odd_characters import odd_characters
 from corpustools.report.templating import TEMPLATES, environment
@@ -28,7 +27,7 @@ def render_report(summary: Summary, digest: Digest) -> str:
     return template.render(
         summary=summary,
         examples=digest.examples,
-        stretch_rows=digest.stretch_rows,
+        stretch_rows=stretch_rows(summary["read"]),
         funnel=funnel(summary),
         charts=charts(summary, digest),
         sides={side: _about_side(summary, digest, side) for side in summary["tags"]},
@@ -48,7 +47,7 @@ def _asset(name: str) -> Markup:
 
 def _about_side(summary: Summary, digest: Digest, side: str) -> dict[str, Any]:
     def most_common(tally: str) -> list[tuple[Any, ...]]:
-        entries = [(*key[1:], count) for key, count in digest.tallies[tally].items() if key[0] == side and count]
+        entries = [(*key, count) for key, count in grouped(digest.tallies[tally])[side].items() if count]
         return sorted(entries, key=lambda entry: (-entry[-1], entry))
 
     characters = dict(most_common("characters"))

@@ -1,4 +1,4 @@
-"""The characters of the kept text that deserve a look."""
+"""The characters of the kept text that may point to damage: invisible ones, symbols, and foreign or rare letters."""
 
 import unicodedata
 from collections import Counter
@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 _MOST_SHOWN = 16
 _STRAY_SCRIPT = 0.02  # a script with less than this share of the letters is not the language's own
-_RARE = 0.00002
-_SMALL_ALPHABETS = ("LATIN", "CYRILLIC", "GREEK")  # in the large ones, rare letters are normal
+_RARE = 0.00002  # of all letters
+_SMALL_ALPHABETS = ("LATIN", "CYRILLIC", "GREEK")  # in a script of hundreds of letters, rare letters are normal
 
 
-class Character(NamedTuple):
+class OddCharacter(NamedTuple):
     text: str
-    code: str
+    code: int
     name: str
     times: int
 
 
-def odd_characters(counts: Mapping[str, int]) -> dict[str, list[Character]]:
+def odd_characters(counts: Mapping[str, int]) -> dict[str, list[OddCharacter]]:
     """The most frequent characters of each odd kind."""
     scripts: Counter[str] = Counter()
     for character, count in counts.items():
@@ -41,10 +41,10 @@ def odd_characters(counts: Mapping[str, int]) -> dict[str, list[Character]]:
         in_either_case = counts.get(character.lower(), 0) + counts.get(character.upper(), 0)
         return "Rare letters" if _script(character) in _SMALL_ALPHABETS and in_either_case < _RARE * letters else None
 
-    groups: dict[str, list[Character]] = {}
+    groups: dict[str, list[OddCharacter]] = {}
     for character in sorted(counts, key=lambda character: (-counts[character], character)):
         if name := kind(character):
-            about = Character(character, f"U+{ord(character):04X}", unicodedata.name(character, ""), counts[character])
+            about = OddCharacter(character, ord(character), unicodedata.name(character, ""), counts[character])
             groups.setdefault(name, []).append(about)
     return {name: group[:_MOST_SHOWN] for name, group in sorted(groups.items())}
 

@@ -10,7 +10,10 @@ EXACT_UP_TO = 2_000_000
 
 @dataclass(frozen=True)
 class UniqueWords:
-    """The smallest hashes of a text's words, in order. Past `EXACT_UP_TO`, their density tells how many there are."""
+    """A k-minimum-values sketch: the `EXACT_UP_TO` smallest distinct hashes of a text's words, in order.
+
+    Hashes are spread evenly, so in a larger vocabulary the size of the last one tells how many there are in all.
+    """
 
     hashes: NDArray[np.uint64] = field(default_factory=lambda: np.empty(0, np.uint64))
 

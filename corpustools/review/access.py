@@ -18,7 +18,7 @@ def is_loopback(host: str) -> bool:
 
 
 def tokens_for(out: Path, names: Sequence[str]) -> dict[str, str]:
-    """Each reviewer's token. It stays the same from one start to the next, until the secret is deleted."""
+    """Each reviewer's token: an HMAC of the name under a secret in OUT, so that links outlast a restart."""
     if not names:
         return {}
     secret = _secret(out / "reviews")

@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from corpustools.core.errors import InputError
-from corpustools.review.dataset import Dataset
+from corpustools.review.dataset import ReviewedDataset
 from corpustools.review.opinions import PASS_MARK, Opinion
 from corpustools.review.queues import LONGEST_SIDE
 
@@ -32,7 +32,7 @@ def reviewer_name(typed: str) -> str:
     return name
 
 
-def opinion_of(answer: Answer, shown: dict[str, str], dataset: Dataset) -> Opinion:
+def opinion_of(answer: Answer, shown: dict[str, str], dataset: ReviewedDataset) -> Opinion:
     """The opinion that an answer amounts to, on a pair with the sides `shown`."""
     if answer.skip:
         return Opinion("skipped")

@@ -12,7 +12,7 @@ from corpustools.core.files import replacing
 from corpustools.io.readers.workbook import read_sheets
 from corpustools.io.writers import workbook
 from corpustools.review.answers import Answer, reviewer_name
-from corpustools.review.dataset import Dataset
+from corpustools.review.dataset import ReviewedDataset
 from corpustools.review.dispatcher import Dispatcher, ShownPair
 from corpustools.review.opinions import DEFAULT_OVERLAP, Queue
 from corpustools.review.queues import HEAD_ROWS
@@ -81,7 +81,7 @@ def import_batch(out: str | Path, file: str | Path, reviewer: str | None = None,
     return counts
 
 
-def _write_pairs(book: xlsxwriter.Workbook, pairs: list[ShownPair], dataset: Dataset) -> None:
+def _write_pairs(book: xlsxwriter.Workbook, pairs: list[ShownPair], dataset: ReviewedDataset) -> None:
     sheet = book.add_worksheet(_PAIRS)
     # In a cell formatted as text, what a reviewer types is never taken for a formula or a date.
     text = book.add_format({"text_wrap": True, "valign": "top", "num_format": "@"})
@@ -104,7 +104,7 @@ def _write_pairs(book: xlsxwriter.Workbook, pairs: list[ShownPair], dataset: Dat
                 sheet.write_string(row, column, cells[name])
 
 
-def _write_guide(book: xlsxwriter.Workbook, reviewer: str, dataset: Dataset) -> None:
+def _write_guide(book: xlsxwriter.Workbook, reviewer: str, dataset: ReviewedDataset) -> None:
     sheet = book.add_worksheet(_GUIDE)
     sheet.set_column(0, 0, 16, book.add_format({"bold": True, "valign": "top"}))
     sheet.set_column(1, 1, 100, book.add_format({"text_wrap": True, "valign": "top"}))
@@ -136,6 +136,7 @@ def _read(file: Path) -> tuple[str, dict[int, dict[str, str]]]:
 
 
 def _take_back(dispatcher: Dispatcher, reviewer: str, cells: dict[str, str]) -> str:
+    """Record one row of a batch, and give the kind of its answer."""
     if not re.fullmatch(r"#-?\d{1,19}", cells["Id"]) or abs(key := int(cells["Id"][1:])) >= 2**63:
         raise InputError("Its Id is missing or was changed.")
     shown = dispatcher.shown(key)

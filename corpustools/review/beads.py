@@ -1,4 +1,7 @@
-"""Aligning by hand: a document's beads, and the edits that people make to them."""
+"""Aligning by hand: a document's beads, and the edits that people make to them.
+
+A bead is a few source sentences with the target sentences that translate them. Either side may have none.
+"""
 
 import hashlib
 import json
@@ -13,15 +16,15 @@ from corpustools.core.errors import InputError
 from corpustools.core.ledger import SIDES
 from corpustools.review.store import IN_LANGUAGES, transaction
 
-DOUBTFUL = 0.9  # of the aligner's confidence
+DOUBTFUL = 0.9  # a bead in which the aligner has less confidence is marked for checking
 _CONTEXT = 12  # beads shown on either side of the chosen one
-_ELBOW_ROOM = 10  # sentences between two reviewers of one document
-_PRESENT_SECONDS = 10 * 60
+_REVIEWER_GAP = 10  # sentences between two reviewers of one document, so that their edits seldom clash
+_PRESENT_SECONDS = 10 * 60  # how long a reviewer counts as being at the place that they last viewed
 _CURRENT = "FROM beads WHERE document = :document AND replaced_by IS NULL"
 
 
 @dataclass(frozen=True)
-class Group:
+class BeadText:
     """The sentences of one bead."""
 
     source: list[str]
@@ -49,7 +52,7 @@ class Documents:
         self._out = out
         self._present: dict[str, tuple[int, int, float]] = {}  # each reviewer's document, position and time
 
-    def add(self, name: str, codes: dict[str, str], proposal: Sequence[Group]) -> None:
+    def add(self, name: str, codes: dict[str, str], proposal: Sequence[BeadText]) -> None:
         """A document whose sentences the store already holds keeps the work that was done on it."""
         sentences = [[text for group in proposal for text in getattr(group, side)] for side in SIDES]
         digest = hashlib.sha256(json.dumps([*codes.values(), sentences]).encode()).hexdigest()
@@ -82,10 +85,8 @@ class Documents:
             if position is None:
                 position = _most_doubtful(db, document, list(others.values()))
             place = {"document": document, "position": position, "count": _CONTEXT + 1}
-            before = db.execute(
-                f"SELECT * {_CURRENT} AND position <= :position ORDER BY position DESC LIMIT :count", place
-            )
-            beads = before.fetchall()[::-1]
+            query = f"SELECT * {_CURRENT} AND position <= :position ORDER BY position DESC LIMIT :count"
+            beads = db.execute(query, place).fetchall()[::-1]
             chosen = len(beads) - 1
             beads += db.execute(f"SELECT * {_CURRENT} AND position > :position ORDER BY position LIMIT :count", place)
         if chosen < 0:
@@ -94,7 +95,7 @@ class Documents:
         return {"beads": [_shown(bead, others) for bead in beads], "chosen": chosen}
 
     def edit(self, reviewer: str, document: int, edit: Edit) -> int:
-        """Make an edit, unless another has overtaken it. Gives its position."""
+        """Make an edit, unless someone has replaced its beads since they were shown. Gives its position."""
         with transaction(self._out, write=True) as db:
             query = f"SELECT * {_CURRENT} AND id = :id"
             beads = [db.execute(query, {"document": document, "id": bead}).fetchone() for bead in edit.beads]
@@ -121,45 +122,40 @@ class Documents:
             return int(position)
 
 
-def _edited(beads: list[Row], edit: Edit) -> list[Group]:
-    groups = [Group(*json.loads(bead["sentences"])) for bead in beads]
+def _edited(beads: list[Row], edit: Edit) -> list[BeadText]:
+    groups = [BeadText(*json.loads(bead["sentences"])) for bead in beads]
     match edit.action, groups:
         case "accept" | "skip", [only]:
             state = "accepted" if edit.action == "accept" else "skipped"
-            return [Group(only.source, only.target, beads[0]["score"], state)]
+            return [BeadText(only.source, only.target, beads[0]["score"], state)]
         case "merge", [first, second] if beads[0]["position"] + len(first) == beads[1]["position"]:
-            return [Group(first.source + second.source, first.target + second.target)]
+            return [BeadText(first.source + second.source, first.target + second.target)]
         case "split", [only]:
             i, j = edit.cut
-            halves = [Group(only.source[:i], only.target[:j]), Group(only.source[i:], only.target[j:])]
+            halves = [BeadText(only.source[:i], only.target[:j]), BeadText(only.source[i:], only.target[j:])]
             if not all(halves):
                 raise InputError("Cut where both parts keep at least one sentence.")
             return halves
     raise InputError("Accept, skip or split one group of sentences, or merge two neighbours.")
 
 
-def _insert(db: Connection, document: int, position: int, groups: Sequence[Group], edit: int | None) -> None:
+def _insert(db: Connection, document: int, position: int, groups: Sequence[BeadText], edit: int | None) -> None:
     for group in groups:
-        texts = (
-            json.dumps([group.source, group.target], ensure_ascii=False),
-            " ".join(group.source),
-            " ".join(group.target),
-        )
-        db.execute(
-            "INSERT INTO beads VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
-            (document, position, *texts, group.score, group.state, edit),
-        )
+        sentences = json.dumps([group.source, group.target], ensure_ascii=False)
+        joined = " ".join(group.source), " ".join(group.target)
+        row = document, position, sentences, *joined, group.score, group.state, edit
+        db.execute("INSERT INTO beads VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL)", row)
         position += len(group)
 
 
 def _most_doubtful(db: Connection, document: int, occupied: list[int]) -> int:
     query = f"SELECT position {_CURRENT} AND state = 'open' ORDER BY score NULLS FIRST, position"
     positions: list[int] = [position for (position,) in db.execute(query, {"document": document})] or [0]
-    return next((it for it in positions if all(abs(it - other) > _ELBOW_ROOM for other in occupied)), positions[0])
+    return next((it for it in positions if all(abs(it - other) > _REVIEWER_GAP for other in occupied)), positions[0])
 
 
 def _shown(bead: Row, others: dict[str, int]) -> dict[str, Any]:
-    group = Group(*json.loads(bead["sentences"]))
+    group = BeadText(*json.loads(bead["sentences"]))
     return {name: bead[name] for name in ("id", "position", "score", "state")} | {
         "source": group.source,
         "target": group.target,

@@ -19,14 +19,14 @@ from corpustools.text.repair import REPAIRS, repair
 
 
 @dataclass(frozen=True)
-class Dataset:
+class ReviewedDataset:
     out: Path
     summary: Summary
     settings: Settings
 
     @classmethod
-    def open(cls, out: Path, **options: Any) -> "Dataset":
-        """The languages are the run's own, and so are the repairs that are turned off."""
+    def open(cls, out: Path, **options: Any) -> "ReviewedDataset":
+        """The languages and the skipped repairs come from the run's summary, so typed text is repaired as it was."""
         summary = read_summary(out)
         if (rules := summary["settings"]["rules"]) and not options.get("rules") and not options.get("config"):
             raise InputError(f"{out} was cleaned with the language packs in '{rules}'. Give the same --rules here.")

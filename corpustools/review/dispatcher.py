@@ -1,4 +1,7 @@
-"""Hands pairs to reviewers, and takes their answers back. The page and the spreadsheets both work through it."""
+"""Hands pairs to reviewers, and takes their answers back. The page and the spreadsheets both work through it.
+
+A pair that is handed out gets a claim, a lease that keeps it from other reviewers until it is answered or expires.
+"""
 
 import json
 import random
@@ -16,10 +19,10 @@ from corpustools.core.errors import InputError
 from corpustools.core.layout import SUMMARY
 from corpustools.core.ledger import SIDES
 from corpustools.review.answers import Answer, opinion_of
-from corpustools.review.dataset import Dataset
+from corpustools.review.dataset import ReviewedDataset
 from corpustools.review.opinions import Opinion, Queue, settle
 from corpustools.review.queues import Queues
-from corpustools.review.store import IN_LANGUAGES, transaction
+from corpustools.review.store import IN_LANGUAGES, IS_JUDGED, transaction
 
 PAGE_SECONDS = 30 * 60  # how long a pair stays with a reviewer who left the page
 BATCH_SECONDS = 14 * 24 * 3600
@@ -28,15 +31,16 @@ ShownPair = dict[str, Any]  # a pair as a reviewer sees it
 
 _OPINIONS = "SELECT action, score, source, target, dialect FROM opinions WHERE key = :key"
 _UNSEEN = "key NOT IN (SELECT key FROM opinions) AND key NOT IN (SELECT key FROM claims)"
-_IS_JUDGED = "EXISTS (SELECT 1 FROM opinions WHERE key = pairs.key AND action != 'skipped')"
+# Stored pairs that need an opinion, that nobody holds, and on which this reviewer has given none.
 _WANTED = f"""
     SELECT key FROM pairs INDEXED BY wanted_pairs
     WHERE wanted AND {IN_LANGUAGES}
         AND NOT EXISTS (SELECT 1 FROM opinions WHERE key = pairs.key AND reviewer = :reviewer)
         AND key NOT IN (SELECT key FROM claims)
-        AND (queue = :queue OR (:queue = 'sample' AND sampled) OR (:queue = 'priority' AND {_IS_JUDGED}))
+        AND (queue = :queue OR (:queue = 'sample' AND sampled) OR (:queue = 'priority' AND {IS_JUDGED}))
     LIMIT :count
 """
+# A pair that came back unanswered is brought up to date. One that has an opinion stays as its reviewer saw it.
 _ADD_PAIR = """
     INSERT INTO pairs (key, source_code, target_code, source_original, target_original, source, target,
         about, queue, kept, rearranged, overlap)
@@ -47,6 +51,7 @@ _ADD_PAIR = """
     WHERE NOT wanted AND NOT EXISTS (SELECT 1 FROM opinions WHERE key = :key)
 """
 _END_CLAIM = "DELETE FROM claims WHERE key = :key AND reviewer = :reviewer"
+# Names are compared in any case, and the spelling that a reviewer first used is kept.
 _SAVE_OPINION = """
     REPLACE INTO opinions (key, reviewer, action, score, source, target, dialect)
     VALUES (:key, coalesce((SELECT reviewer FROM opinions WHERE reviewer = :reviewer), :reviewer),
@@ -106,17 +111,15 @@ class Dispatcher:
     def undo(self, reviewer: str, queue: Queue) -> ShownPair:
         """Withdraw the reviewer's last opinion, and hand its pair back with what they had written."""
         with self._handing_out(queue, 1) as db:
-            last = db.execute(
-                "SELECT * FROM opinions WHERE reviewer = ? ORDER BY id DESC LIMIT 1", (reviewer,)
-            ).fetchone()
+            query = "SELECT * FROM opinions WHERE reviewer = ? ORDER BY id DESC LIMIT 1"
+            last = db.execute(query, (reviewer,)).fetchone()
             if last is None:
                 raise InputError("You have nothing to undo.")
             db.execute("DELETE FROM opinions WHERE id = ?", (last["id"],))
             _settle(db, last["key"])
             _release(db, reviewer)
-            return _claim(db, last["key"], reviewer, queue) | {
-                "undone": {name: last[name] for name in (*SIDES, "dialect")}
-            }
+            written = {name: last[name] for name in (*SIDES, "dialect")}
+            return _claim(db, last["key"], reviewer, queue) | {"undone": written}
 
     def sizes(self) -> dict[Queue, int]:
         """How many pairs of each queue have not been handed out."""
@@ -130,7 +133,7 @@ class Dispatcher:
 
     def _load(self) -> None:
         stamp = self._stamp()
-        dataset = Dataset.open(self.out, **self._options)
+        dataset = ReviewedDataset.open(self.out, **self._options)
         with transaction(self.out, write=True) as db:
             # Pairs that came back unanswered return to the queues, if the ledger still has them.
             db.execute(f"UPDATE pairs SET wanted = 0 WHERE wanted AND {_UNSEEN}")
@@ -162,6 +165,7 @@ class Dispatcher:
         asked = self.dataset.codes | {"reviewer": reviewer, "queue": queue, "count": count}
         yield from [key for (key,) in db.execute(_WANTED, asked)]
         for pair in self._queues.take(queue):
+            # Seeded by the key, so that every process picks the same pairs for two opinions.
             in_overlap = queue != "translate" and random.Random(pair["key"]).random() < self._overlap
             is_new = db.execute(_ADD_PAIR, pair | {"overlap": in_overlap}).rowcount
             if queue == "sample":
@@ -171,26 +175,28 @@ class Dispatcher:
 
 
 def _release(db: Connection, reviewer: str) -> None:
+    """End the claim on the pair that the reviewer has open on the page. Those of a spreadsheet stay."""
     db.execute("DELETE FROM claims WHERE reviewer = ? AND queue IS NOT NULL", (reviewer,))
 
 
 def _claim(db: Connection, key: int, reviewer: str, queue: Queue | None) -> ShownPair:
     expires = time.time() + (PAGE_SECONDS if queue else BATCH_SECONDS)
     db.execute("INSERT OR IGNORE INTO claims VALUES (?, ?, ?, ?)", (key, reviewer, queue, expires))
-    pair = db.execute(f"SELECT *, {_IS_JUDGED} AS judged FROM pairs WHERE key = ?", (key,)).fetchone()
+    pair = db.execute(f"SELECT *, {IS_JUDGED} AS judged FROM pairs WHERE key = ?", (key,)).fetchone()
     # The key goes out as text, since JavaScript and spreadsheets round 64-bit numbers.
     shown = {"key": str(key), "source": pair["source"], "target": pair["target"], "second_look": bool(pair["judged"])}
     return shown | dict(json.loads(pair["about"]))
 
 
 def _settle(db: Connection, key: int) -> None:
+    """Store what the pair's opinions now add up to, which is what `clean` reads."""
     pair = db.execute("SELECT * FROM pairs WHERE key = ?", (key,)).fetchone()
     opinions = [Opinion(*row) for row in db.execute(f"{_OPINIONS} ORDER BY id", {"key": key})]
     outcome = settle(opinions, overlap=pair["overlap"])
     review = outcome.verdict.action if outcome.verdict else None
     text = (outcome.verdict.source, outcome.verdict.target) if outcome.verdict else (None, None)
     if review == "accepted" and pair["rearranged"]:
-        # What was accepted is not the row as it stands in the input, and a later run may not arrange it again.
+        # The reviewer saw the row swapped or realigned. A later run may not do that again, so the text is kept.
         text = pair["source"], pair["target"]
     db.execute(
         "UPDATE pairs SET wanted = ?, review = ?, new_source = ?, new_target = ?, dialect = ? WHERE key = ?",

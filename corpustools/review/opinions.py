@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-PASS_MARK = 8  # below it a pair is corrected or rejected; at it, a second reviewer looks
+PASS_MARK = 8  # of 10. A pair that scores less is corrected or rejected, and one that scores just this is checked again
 DEFAULT_OVERLAP = 0.1  # the share of pairs that two reviewers score, for their agreement
 
 Queue = Literal["priority", "sample", "rejected", "translate"]
@@ -13,7 +13,7 @@ Action = Literal["accepted", "corrected", "rejected", "skipped"]
 
 @dataclass(frozen=True)
 class Opinion:
-    """One reviewer's word on one pair. A correction holds both sides."""
+    """What one reviewer said of one pair. A correction holds the text of both sides."""
 
     action: Action
     score: int | None = None

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from corpustools.core.ledger import KEPT, REALIGN, SIDES, SWAP, scan_ledger
-from corpustools.review.dataset import Dataset
+from corpustools.core.ledger import KEPT, ORIGINALS, REALIGN, SIDES, SWAP, scan_ledger
+from corpustools.review.dataset import ReviewedDataset
 from corpustools.review.opinions import Queue
 from corpustools.stages.pipeline import all_reasons
 from corpustools.text.scan import Scan, pair_keys
@@ -19,9 +19,9 @@ Pair = dict[str, Any]
 HEAD_ROWS = 20_000  # of each queue; the ledger is read again when they are used up
 LONGEST_SIDE = 20_000  # characters; a spreadsheet's cell holds 32,767
 
-_ORIGINALS = ("source_original", "target_original")
+_WORTH_NAMING = 0.2  # a weaker doubt is not shown to the reviewer
 _FACTS = ("origin", "line", "reason", "split", "adequacy", "dialect", "drafted_by")
-# No verdict would bring these rows back.
+# A reviewer's approval does not outrank these reasons, so such rows are not offered for rescue.
 _BEYOND_RESCUE = [
     "contact_details",
     *("malformed", "empty", "markup_only", "unpaired", "reviewer_rejected"),
@@ -32,12 +32,13 @@ _BEYOND_RESCUE = [
 class Queues:
     """Each queue's next pairs in order."""
 
-    def __init__(self, dataset: Dataset, taken: Collection[int], unsampled: Collection[int]) -> None:
-        """`taken` are the keys already handed out, and `unsampled` those of them that the sample may yet reach."""
-        ledger = scan_ledger(dataset.out).with_columns(pl.col(*_ORIGINALS, *SIDES).fill_null(""))
+    def __init__(self, dataset: ReviewedDataset, taken: Collection[int], unsampled: Collection[int]) -> None:
+        """`taken` are the keys already handed out, and `unsampled` the kept ones of them that are not in the sample."""
+        ledger = scan_ledger(dataset.out).with_columns(pl.col(*ORIGINALS, *SIDES).fill_null(""))
         doubts = _doubts(ledger, dataset)
         is_fresh = ~_has_key(taken) & ~pl.col("reviewed")
-        # The sample passes over pairs judged in other queues too: to leave those out would bias it.
+        # Each queue's members, and their order. A key is a hash, so by key the sample is a random one. It also takes
+        # pairs that were judged in other queues: those are the doubtful ones, and to leave them out would bias it.
         wanted: dict[Queue, tuple[pl.Expr, pl.Expr]] = {
             "priority": (is_fresh & (pl.col("kept") | pl.col("borderline")), pl.col("worth")),
             "sample": ((is_fresh & pl.col("kept")) | _has_key(unsampled), pl.col("key")),
@@ -46,19 +47,17 @@ class Queues:
         }
         index = _index(ledger, dataset, doubts)
         members = {name: index.filter(is_member) for name, (is_member, _) in wanted.items()}
-        # Ties go by the key's low bits, which have no bearing on the sample's order.
+        tie_breaker = pl.col("key") % 2**20  # the key's low bits, so that ties do not follow the sample's order
         heads = {
-            name: members[name]
-            .sort(order, pl.col("key") % 2**20, "id", descending=True)
-            .head(HEAD_ROWS)
-            .select("id", "key")
+            name: members[name].sort(order, tie_breaker, "id", descending=True).head(HEAD_ROWS)
             for name, (_, order) in wanted.items()
         }
+        named_doubts = [pl.when(worth >= _WORTH_NAMING).then(pl.lit(name)) for name, worth in doubts.items()]
         self._rows = (
             ledger.filter(pl.col("id").is_in(pl.concat(heads.values())["id"].implode()))
             .select(
-                *("id", *_ORIGINALS, *SIDES),
-                about=pl.struct(*_FACTS, why=pl.concat_list(_when_doubtful(doubts)).list.drop_nulls()),
+                *("id", *ORIGINALS, *SIDES),
+                about=pl.struct(*_FACTS, why=pl.concat_list(named_doubts).list.drop_nulls()),
                 kept=KEPT,
                 rearranged=pl.col("repairs").list.eval(pl.element().is_in([SWAP, REALIGN])).list.any().fill_null(False),
             )
@@ -91,8 +90,11 @@ def _has_key(keys: Collection[int]) -> pl.Expr:
     return pl.col("key").is_in(pl.Series(list(keys), dtype=pl.Int64).implode())
 
 
-def _doubts(ledger: pl.LazyFrame, dataset: Dataset) -> dict[str, pl.Expr]:
-    """Each ground for a verdict, and what it makes one worth on a row, from 0 to 1."""
+def _doubts(ledger: pl.LazyFrame, dataset: ReviewedDataset) -> dict[str, pl.Expr]:
+    """Each reason to want a person's verdict on a row, with a weight from 0 to 1. Their sum orders the priority queue.
+
+    This is uncertainty sampling: adequacy weighs 1 at the cut-off, where a verdict is likeliest to change the outcome.
+    """
     scored = dataset.summary["adequacy"]
     cutoff = min(max((scored["cutoff"] if scored else None) or 0.5, 0.01), 0.99)
     adequacy, dialect = pl.col("adequacy"), pl.col("dialect")
@@ -108,19 +110,15 @@ def _doubts(ledger: pl.LazyFrame, dataset: Dataset) -> dict[str, pl.Expr]:
     return {name: worth.fill_null(0).cast(pl.Float32) for name, worth in doubts.items()}
 
 
-def _when_doubtful(doubts: dict[str, pl.Expr]) -> list[pl.Expr]:
-    return [pl.when(worth >= 0.2).then(pl.lit(name)) for name, worth in doubts.items()]
-
-
-def _index(ledger: pl.LazyFrame, dataset: Dataset, doubts: dict[str, pl.Expr]) -> pl.DataFrame:
-    """A few numbers for each distinct pair that can be reviewed."""
+def _index(ledger: pl.LazyFrame, dataset: ReviewedDataset, doubts: dict[str, pl.Expr]) -> pl.DataFrame:
+    """For each distinct pair that can be reviewed, its key and what decides its queues. The text is left on disk."""
     reason = pl.col("reason")
     is_blank = (pl.col("target") == "") & (dataset.settings.tgt is not None)
     is_doubtful = pl.max_horizontal(doubts["doubtful adequacy"], doubts["doubtful dialect"]) >= 0.5
     rows = ledger.filter(
         pl.col("source") != "", pl.max_horizontal(pl.col(SIDES).str.len_chars()) <= LONGEST_SIDE
     ).select(
-        *("id", "adequacy", *_ORIGINALS),
+        *("id", "adequacy", *ORIGINALS),
         worth=pl.sum_horizontal(doubts.values()),
         kept=KEPT,
         reviewed=pl.col("review").is_not_null(),
@@ -131,9 +129,9 @@ def _index(ledger: pl.LazyFrame, dataset: Dataset, doubts: dict[str, pl.Expr]) -
     languages = Scan(pl.Series([" ".join(dataset.codes.values())])).exact_keys()
 
     def with_key(batch: pl.DataFrame) -> pl.DataFrame:
-        text = pair_keys(*(Scan(batch[name]).exact_keys() for name in _ORIGINALS))
-        return batch.drop(_ORIGINALS).with_columns(key=pl.Series((text ^ languages).view(np.int64)))
+        text = pair_keys(*(Scan(batch[name]).exact_keys() for name in ORIGINALS))
+        return batch.drop(ORIGINALS).with_columns(key=pl.Series((text ^ languages).view(np.int64)))
 
-    empty = rows.head(0).collect().drop(_ORIGINALS).with_columns(key=pl.lit(None, pl.Int64))
+    empty = rows.head(0).collect().drop(ORIGINALS).with_columns(key=pl.lit(None, pl.Int64))
     index = pl.concat([empty, *map(with_key, rows.collect_batches(chunk_size=32_768))])
     return index.sort("kept", descending=True, maintain_order=True).unique("key", keep="first")

@@ -3,13 +3,14 @@
 import logging
 import socket
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import Any, Literal
 
 from corpustools.core.errors import InputError, require_extra
 from corpustools.core.progress import log
 from corpustools.review.access import is_loopback, tokens_for
+from corpustools.review.beads import BeadText, Documents
+from corpustools.review.dataset import ReviewedDataset
 from corpustools.review.dispatcher import Dispatcher
 from corpustools.review.opinions import DEFAULT_OVERLAP
 
@@ -32,19 +33,17 @@ def serve_review(
         require_extra("review", module, "The review app")
     import waitress
 
-    from corpustools.review.app import create_app
+    from corpustools.review.web import create_app
 
     if not invite and not is_loopback(host):
         raise InputError(
             f"--host {host} lets other machines in, so each reviewer needs a link. Add --invite NAME for each."
         )
-    with closing(_listen(host, port)) as listener:
+    with _listen(host, port) as listener:
         dispatcher = Dispatcher(Path(out), overlap, **options)
-        dispatcher.dataset.guide()
+        dispatcher.dataset.guide()  # puts the copy in OUT that the maintainer may edit
         if align:
-            from corpustools.review.proposals import propose
-
-            propose(dispatcher.dataset, *align, split)
+            _add_documents(dispatcher.dataset, *align, split)
         if "target" not in dispatcher.dataset.packs:
             log.info("This text is in one language. To translate it, run `corpustools draft` with --model or --blank.")
         tokens = tokens_for(dispatcher.out, invite)
@@ -59,6 +58,21 @@ def serve_review(
             "Ready. Each verdict is saved as it is given, and the next `corpustools clean` applies it. Ctrl-C stops."
         )
         server.run()
+
+
+def _add_documents(dataset: ReviewedDataset, source: Path, target: Path, split: Literal["sentences", "lines"]) -> None:
+    """Put two documents, or two folders of them, in the alignment view, as the aligner pairs their sentences."""
+    from corpustools.tools.align import align_files
+
+    if dataset.settings.tgt is None:
+        raise InputError(f"{dataset.out} is in one language. --align needs a dataset that was cleaned with --tgt.")
+    for name, (sources, targets), beads in align_files(source, target, split, dataset.settings):
+        texts = (BeadText(_filled(sources, it.source), _filled(targets, it.target), it.confidence) for it in beads)
+        Documents(dataset.out).add(name, dataset.codes, [text for text in texts if text])
+
+
+def _filled(sentences: Sequence[str], numbers: Sequence[int]) -> list[str]:
+    return [sentences[number] for number in numbers if sentences[number]]
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -7,12 +7,13 @@ from sqlite3 import Connection
 from typing import Any
 
 from corpustools.review.opinions import PASS_MARK
-from corpustools.review.store import has_store, transaction
+from corpustools.review.store import IS_JUDGED, store_path, transaction
 
 _Z = 1.959964  # for 95% confidence
 _FEWEST_PAIRS = 10  # for a kappa
 
-# Only the overlap counts: second looks at an 8 or at a dispute are no fair sample of anything.
+# Agreement is measured only on the pairs drawn at random for two opinions. Others get a second opinion because they
+# are borderline or disputed, and would make it look lower.
 _OVERLAP = f"""
     WITH passes AS (
         SELECT key, reviewer, coalesce(score, 0) >= {PASS_MARK} AS passed
@@ -22,24 +23,19 @@ _OVERLAP = f"""
     FROM passes a JOIN passes b ON a.key = b.key AND a.reviewer < b.reviewer
     GROUP BY a.reviewer, b.reviewer, a.passed, b.passed
 """
-# An 8 that waits for its second look counts as right until then.
-_SAMPLE = """
-    SELECT count(*), count(*) FILTER (WHERE review != 'accepted') FROM pairs
-    WHERE sampled AND key IN (SELECT key FROM opinions WHERE action != 'skipped')
-"""
+# The judged pairs of the random sample, and those with errors. One that awaits a second opinion counts as correct.
+_SAMPLE = f"SELECT count(*), count(*) FILTER (WHERE review != 'accepted') FROM pairs WHERE sampled AND {IS_JUDGED}"
 _REVIEWERS = """
     SELECT reviewer, count(*), avg(score) FROM opinions WHERE action != 'skipped' GROUP BY reviewer ORDER BY 2 DESC
 """
-_SECOND_LOOKS = (
-    "SELECT count(*) FROM pairs WHERE wanted AND key IN (SELECT key FROM opinions WHERE action != 'skipped')"
-)
+_SECOND_LOOKS = f"SELECT count(*) FROM pairs WHERE wanted AND {IS_JUDGED}"
 
 
-def read_statistics(out: str | Path) -> dict[str, Any] | None:
+def read_statistics(out: Path) -> dict[str, Any] | None:
     """The figures of the progress page, ready for JSON. None where no review was begun."""
-    if not has_store(Path(out)):
+    if not store_path(out).exists():
         return None
-    with transaction(Path(out)) as db:
+    with transaction(out) as db:
         reviewers = db.execute(_REVIEWERS).fetchall()
         settled = dict(db.execute("SELECT review, count(*) FROM pairs GROUP BY review").fetchall())
         return {
@@ -53,7 +49,7 @@ def read_statistics(out: str | Path) -> dict[str, Any] | None:
 
 
 def cohens_kappa(counts: Counter[tuple[bool, bool]]) -> float | None:
-    """From how often two reviewers gave each two answers. None on too few pairs, or on one answer only."""
+    """Agreement beyond chance, from the counts of (first passed it, second passed it). None where it says nothing."""
     total = counts.total()
     observed = (counts[True, True] + counts[False, False]) / total
     first, second = (sum(count for passed, count in counts.items() if passed[who]) / total for who in (0, 1))

@@ -10,14 +10,11 @@ from corpustools.languages.tags import parse_language
 
 SCHEMA_VERSION = 1
 IN_LANGUAGES = "source_code = :source_code AND target_code = :target_code"  # filled from `codes_of`
+IS_JUDGED = "EXISTS (SELECT 1 FROM opinions WHERE key = pairs.key AND action != 'skipped')"
 
 
 def store_path(out: Path) -> Path:
     return out / "reviews" / "reviews.sqlite"
-
-
-def has_store(out: Path) -> bool:
-    return store_path(out).exists()
 
 
 def codes_of(source: str, target: str | None = None) -> dict[str, str]:

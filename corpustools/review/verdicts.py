@@ -6,7 +6,7 @@ import polars as pl
 
 from corpustools.core.ledger import ORIGINALS, RECORD, SIDES, with_missing
 from corpustools.core.progress import log
-from corpustools.review.store import codes_of, has_store, transaction
+from corpustools.review.store import codes_of, store_path, transaction
 from corpustools.stages.verdicts import OUTCOME
 
 ALIGNED_ORIGIN = "aligned in review"
@@ -14,7 +14,8 @@ ALIGNED_ORIGIN = "aligned in review"
 VERDICT = pl.Schema(dict.fromkeys(("source_code", "target_code", *ORIGINALS, *SIDES, *OUTCOME), pl.String()))
 
 _ON_PAIRS = f"SELECT {', '.join(VERDICT)} FROM pairs WHERE review IS NOT NULL ORDER BY key"
-# Pairs that people accepted, and pairs that the aligner proposed and people skipped or took apart.
+# From the alignment view. A bead is accepted if a person accepted it, and rejected if the aligner proposed it and
+# people skipped, merged or split it.
 _ON_BEADS = """
     SELECT source_code, target_code, source, target, source, target,
         iif(max(replaced_by IS NULL AND state = 'accepted'), 'accepted', 'rejected') AS review, NULL, NULL, NULL
@@ -26,11 +27,9 @@ _ON_BEADS = """
 """
 
 
-def load_verdicts(out: Path, src: str | None = None, tgt: str | None = None) -> pl.DataFrame:
-    """The settled verdict on each reviewed pair. Given a run's languages, only those in them, turned its way."""
+def load_verdicts(out: Path, src: str, tgt: str | None) -> pl.DataFrame:
+    """The settled verdict on each reviewed pair in a run's languages, with its sides in that run's order."""
     verdicts = _read(out, _ON_PAIRS, _ON_BEADS)  # where two verdicts fit one row, the first counts
-    if src is None:
-        return verdicts
     usable = _in_languages(verdicts, src, tgt)
     if unused := verdicts.height - usable.height:
         log.warning(
@@ -47,7 +46,7 @@ def aligned_records(out: Path, src: str, tgt: str) -> pl.DataFrame:
 
 
 def _read(out: Path, *queries: str) -> pl.DataFrame:
-    if not has_store(out):
+    if not store_path(out).exists():
         return VERDICT.to_frame()
     with transaction(out) as db:
         return pl.DataFrame([tuple(row) for query in queries for row in db.execute(query)], VERDICT, orient="row")

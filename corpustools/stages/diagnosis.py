@@ -40,10 +40,8 @@ def _wrong_languages(corpus: Corpus) -> Iterator[str]:
         return
     found: Counter[tuple[str, str]] = Counter()
     for side in SIDES:
-        counts = (
-            corpus.scan().group_by(f"{side}_language").len().drop_nulls().sort(pl.all()).collect(engine="streaming")
-        )
-        found.update({(side, language): count for language, count in counts.iter_rows()})
+        counts = corpus.scan().group_by(f"{side}_language").len().drop_nulls().sort(pl.all())
+        found.update({(side, language): count for language, count in counts.collect(engine="streaming").rows()})
     hint = "".join(f" The {side} looks like '{language}'." for (side, language), _ in found.most_common(1))
     expected = ", ".join(
         f"{language.tag} in {script_name(scripts[0])}" if (scripts := scripts_of(language)) else language.tag

@@ -34,7 +34,7 @@ _TOKENIZERS = {"zh": "zh"} | dict.fromkeys(("ja", "th", "lo", "km", "my", "bo"),
 
 
 @dataclass(frozen=True)
-class Result:
+class SystemScore:
     system: str
     text: str  # "raw" or "normalized"
     metric: str
@@ -46,7 +46,7 @@ class Result:
 
 def evaluate(
     hypotheses: Paths, references: Paths, lang: str, tokenizer: str | None = None, **options: Any
-) -> list[Result]:
+) -> list[SystemScore]:
     """Score each system's file against the references, a segment a line. The first system is the baseline."""
     # Which letter a family of homophones folds to changes no score, so a dataset's own table is not needed.
     options |= {**ONE_SIDE, "src": lang, "homophones": "standard"}
@@ -75,7 +75,7 @@ def evaluate(
             for system, own in zip(systems, scores, strict=True):
                 p_value = None if own is scores[0] else _p_value(own, scores[0])
                 margin = float(estimate_ci(own[1:])[1])
-                results.append(Result(system, text, name, float(own[0]), margin, p_value, f"{signature}{suffix}"))
+                results.append(SystemScore(system, text, name, float(own[0]), margin, p_value, f"{signature}{suffix}"))
     return results
 
 
@@ -97,13 +97,8 @@ def _read(names: list[str], settings: Settings) -> dict[str, pl.Series]:
 
 
 def _normalized(lines: pl.Series, pack: Pack, settings: Settings) -> pl.Series:
-    return normalize(
-        repair(lines, pack, settings.skip)["text"],
-        pack,
-        table_for(pack, settings.homophones, settings.skip, {}),
-        settings.skip,
-        settings.tokenize,
-    )
+    table = table_for(pack, settings.homophones, settings.skip, {})
+    return normalize(repair(lines, pack, settings.skip)["text"], pack, table, settings.skip, settings.tokenize)
 
 
 def _steps(pack: Pack, settings: Settings) -> str:

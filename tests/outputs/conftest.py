@@ -76,7 +76,8 @@ def views(summary):
         counted = summarize(merge([]), {"languages": {}})
         facts = {key: value for key, value in summary.items() if key not in counted} | facts
         pair = LanguagePair.of(*facts["tags"].values())
-        total = merge(digest(it, it.filter(KEPT), pair, ["contact_details"]) for it in rows.iter_slices(shard_rows))
+        shards = rows.iter_slices(shard_rows)
+        total = merge(digest(it, it.filter(KEPT), pair, ["contact_details"], rows.height) for it in shards)
         return summarize(total, facts | {"languages": facts["tags"]}), total
 
     return make

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from corpustools import InputError, clean
-from corpustools.core.settings import Settings
 from corpustools.dataset.card import check_card_settings, render_card
 from corpustools.dataset.card_edits import parse_card, rewrite_card
 
@@ -71,7 +70,7 @@ def test_the_metadata_takes_the_hubs_forms(card, kept, size):
 def test_a_licence_is_an_id_of_the_hub_and_never_a_guess(card):
     assert metadata(card(license="CC BY-SA 4.0"))["license"] == "cc-by-sa-4.0"
     with pytest.raises(InputError, match=r"cc-by-4\.0.*--license other"):
-        check_card_settings(Settings(license="cc-by"))
+        check_card_settings("cc-by", None)
 
 
 def test_title_licence_and_citation_outlive_a_run_that_does_not_repeat_them(card):

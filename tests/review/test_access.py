@@ -1,10 +1,10 @@
 import socket
 
 import pytest
+from corpustools.review.web import create_app
 
 from corpustools.core.errors import InputError
 from corpustools.review.access import tokens_for
-from corpustools.review.app import create_app
 from corpustools.review.server import serve_review
 
 AMA = {"X-Reviewer": "Ama"}

@@ -1,14 +1,14 @@
 import pytest
 
 from corpustools.core.errors import InputError
-from corpustools.review.beads import Documents, Edit, Group
+from corpustools.review.beads import BeadText, Documents, Edit
 from corpustools.review.store import codes_of
 
 PROPOSAL = [
-    Group(["It rained all night."], ["Il a plu toute la nuit."], 0.99),
-    Group(["The river rose."], ["La rivière a monté, et le pont a fermé."], 0.6),
-    Group(["The bridge closed."], [], 0.4),
-    Group(["Read more stories."], ["Tous droits réservés."], 0.7),
+    BeadText(["It rained all night."], ["Il a plu toute la nuit."], 0.99),
+    BeadText(["The river rose."], ["La rivière a monté, et le pont a fermé."], 0.6),
+    BeadText(["The bridge closed."], [], 0.4),
+    BeadText(["Read more stories."], ["Tous droits réservés."], 0.7),
 ]
 PROPOSED_PAIRS = [(group.source[0], group.target[0]) for group in PROPOSAL if group.target]
 
@@ -33,7 +33,7 @@ def test_the_most_doubtful_bead_comes_first_unless_someone_is_at_it(out):
     out.mkdir()
     documents = Documents(out)
     scores = {7: 0.2, 8: 0.3, 30: 0.4}
-    documents.add("long", codes_of("en", "fr"), [Group([f"{n}"], ["x"], scores.get(n, 0.99)) for n in range(40)])
+    documents.add("long", codes_of("en", "fr"), [BeadText([f"{n}"], ["x"], scores.get(n, 0.99)) for n in range(40)])
     views = [documents.view(name, 1, None) for name in ("Ama", "Kofi")]
     assert [view["beads"][view["chosen"]]["source"] for view in views] == [["7"], ["30"]]
 

@@ -84,11 +84,11 @@ def test_reviewers_at_once_never_get_the_same_pair(dispatcher_for, out, good_pai
 def test_an_eight_waits_for_someone_else(dispatcher_for, out, good_pairs):
     dispatcher = dispatcher_for(good_pairs[:2])
     doubted = judge(dispatcher, "Ama", score=8)
-    assert load_verdicts(out).is_empty()
+    assert load_verdicts(out, "en", "fr").is_empty()
     assert dispatcher.next("AMA", "priority")["key"] != doubted["key"]
     again = judge(dispatcher, "Kofi", score=9)
     assert (again["key"], again["second_look"]) == (doubted["key"], True)
-    assert load_verdicts(out)["review"].to_list() == ["accepted"]
+    assert load_verdicts(out, "en", "fr")["review"].to_list() == ["accepted"]
 
 
 def test_a_pair_left_open_or_skipped_goes_to_the_next_reviewer(dispatcher_for, good_pairs, monkeypatch):
@@ -108,7 +108,7 @@ def test_undo_gives_back_the_pair_and_the_typing(dispatcher_for, out, good_pairs
     judge(dispatcher, "Kofi", score=10)
     back = dispatcher.undo("Ama", "priority")
     assert (back["key"], back["undone"]["target"]) == (card["key"], "Autre chose.")
-    assert load_verdicts(out)["review"].to_list() == ["accepted"]
+    assert load_verdicts(out, "en", "fr")["review"].to_list() == ["accepted"]
     with pytest.raises(InputError, match="nothing to undo"):
         dispatcher.undo("Ama", "priority")
 

@@ -24,7 +24,7 @@ def outcomes(ledger):
 
 
 def test_without_a_store_nothing_is_made(tmp_path):
-    assert load_verdicts(tmp_path).is_empty()
+    assert load_verdicts(tmp_path, "en", "fr").is_empty()
     assert read_statistics(tmp_path) is None
     assert not any(tmp_path.iterdir())
 

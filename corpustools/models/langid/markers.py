@@ -8,14 +8,12 @@ from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from corpustools.core.arrays import Floats
 from corpustools.models.langid.labels import UNDETERMINED
 from corpustools.models.langid.ngram_model import LONGEST_GRAM, NAT, NgramModel, quantize
 from corpustools.models.langid.tokenizer import WordTypes
 from corpustools.text.scan import Offsets
-
-Floats = NDArray[np.float64]
 
 # These settings of the regression are chosen by hand, and no script searches them.
 _DAMPING = 0.7  # the power of a word's count, so that a few common words do not decide everything
@@ -54,9 +52,8 @@ def _balanced_counts(words: Mapping[str, pl.DataFrame]) -> tuple[pl.Series, Floa
 def _regress(owners: Offsets, features: Offsets, counts: Floats, penalty: float) -> Floats:
     """Accelerated proximal gradient descent (FISTA). Word `owners[i]` has `features[i]`; the L2 penalty is 1."""
     totals = counts.sum(axis=1, keepdims=True)
-    curvature = (
-        _scatter_sum(totals * np.bincount(owners)[:, None], owners, features) / 2
-    )  # an upper bound on the Hessian
+    # The step of each weight is set by an upper bound on the Hessian.
+    curvature = _scatter_sum(totals * np.bincount(owners)[:, None], owners, features) / 2
     step = 1 / (curvature + 1)
     weights = ahead = np.zeros((len(step), counts.shape[1]))
     for done in range(_STEPS):

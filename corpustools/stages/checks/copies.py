@@ -20,10 +20,8 @@ class Untranslated(RowStage):
 
     def measure(self, batch: Batch) -> Scores:
         copies = (batch.rows["_source_key"] == batch.rows["_target_key"]).arg_true()
-        texts, words = (
-            batch.rows["source"].gather(copies),
-            pl.Series(np.diff(batch.scans["source"].words.offsets))[copies],
-        )
+        texts = batch.rows["source"].gather(copies)
+        words = pl.Series(np.diff(batch.scans["source"].words.offsets)).gather(copies)
         counts = pl.when(_is_name(texts)).then(texts.str.count_matches(r"\p{L}\S*")).when(words == 1).then(1)
         nothing = pl.repeat(0.0, batch.rows.height, eager=True)
         return {"_copied_words": nothing.scatter(copies, pl.select(counts.otherwise(np.inf)).to_series())}

@@ -19,11 +19,7 @@ class ExpressionCheck(CorpusStage):
 
     def measure(self, corpus: Corpus) -> Scores:
         try:
-            return (
-                corpus.scan()
-                .select((KEPT & self._expression).alias(f"_{self._name}"))
-                .collect(engine="streaming")
-                .to_dict()
-            )
+            rejected = corpus.scan().select((KEPT & self._expression).alias(f"_{self._name}"))
+            return rejected.collect(engine="streaming").to_dict()
         except pl.exceptions.PolarsError as error:
             raise InputError(f"The check '{self._name}' failed: {error}") from error

@@ -4,7 +4,7 @@ import langcodes
 import polars as pl
 
 from corpustools.languages.packs import Pack
-from corpustools.stages.stage import Batch, Decisions, Group, Limits, Reason, RowStage, Scores
+from corpustools.stages.stage import Batch, Group, Reason, RowStage, Scores
 from corpustools.text.edits import any_of
 
 _REPLACEMENT = "\ufffd|ï¿½"  # the replacement character, and its mojibake
@@ -12,7 +12,6 @@ _URL = r"\S*(?:://|www\.|[?&]\w+=)\S*"
 
 
 class LostLetters(RowStage):
-    writes = ("_lost_letters",)
     reasons = (
         Reason(
             "lost_letters",
@@ -23,9 +22,6 @@ class LostLetters(RowStage):
 
     def measure(self, batch: Batch) -> Scores:
         return {"_lost_letters": batch.on_any_side(lambda side: lost_letters(side, batch.pair.packs[side]))}
-
-    def decide(self, limits: Limits) -> Decisions:
-        return {"lost_letters": pl.col("_lost_letters")}
 
 
 def lost_letters(column: str, pack: Pack) -> pl.Expr:

@@ -13,9 +13,7 @@ from corpustools.text.scan import Scan
 
 # A character that only one of these character sets has belongs to that form of Chinese.
 _CHINESE_CHARSETS = {"Hans": "gb2312", "Hant": "big5"}
-
-
-LEAST_SHARE = 0.15
+LEAST_SHARE = 0.15  # of a side's letters that must be in its language's scripts
 
 
 class WrongScript(RowStage):

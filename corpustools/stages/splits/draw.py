@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from corpustools.core.arrays import Mask
 from corpustools.stages.splits.groups import Leaders
 from corpustools.text.scan import Hashes, pair_keys
-
-Mask = NDArray[np.bool_]
 
 _LENGTH_BANDS = 8
 

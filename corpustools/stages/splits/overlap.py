@@ -37,10 +37,8 @@ def _leaks(index: pl.DataFrame, keys: Sequence[str]) -> list[Leak] | None:
         return None
     has_text = pl.col("reason").is_in(["malformed", "empty", "markup_only"]).not_().fill_null(True)
     given = {split: has_text & (pl.col("given_split") == split) for split in present}
-    return [
-        {
-            "splits": [first, second],
-            "rows": index.select((given[second] & shares_sentence(keys, given[first])).sum()).item(),
-        }
-        for first, second in combinations(present, 2)
-    ]
+    leaks: list[Leak] = []
+    for first, second in combinations(present, 2):
+        leaking = given[second] & shares_sentence(keys, given[first])
+        leaks.append({"splits": [first, second], "rows": index.select(leaking.sum()).item()})
+    return leaks

@@ -46,9 +46,8 @@ class Splits(CorpusStage):
     def measure(self, corpus: Corpus) -> Scores:
         assignment = _Assignment(corpus, self)
         assignment.run()
-        return {"split": assignment.index["split"]} | {
-            f"_{it}": assignment.index["reason"] == it for it in (_OVERLAP, _DOUBTFUL)
-        }
+        index = assignment.index
+        return {"split": index["split"]} | {f"_{name}": index["reason"] == name for name in (_OVERLAP, _DOUBTFUL)}
 
 
 class _Assignment:

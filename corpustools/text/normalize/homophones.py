@@ -9,13 +9,13 @@ import polars as pl
 
 from corpustools.core.errors import InputError
 from corpustools.core.files import replacing
+from corpustools.core.layout import HOMOPHONES
 from corpustools.languages.packs import Pack
 from corpustools.text.normalize.abbreviations import expand_abbreviations
 from corpustools.text.scan import Scan
 
 FORMAT_VERSION = 1
-TABLE_FILE = Path("normalization", "homophones.json")
-Table = dict[str, str]
+HomophoneTable = dict[str, str]
 
 
 def count_letters(texts: pl.Series, pack: Pack, skip: Collection[str] = ()) -> Counter[str]:
@@ -26,7 +26,7 @@ def count_letters(texts: pl.Series, pack: Pack, skip: Collection[str] = ()) -> C
     return Counter({letter: frequencies[letter] for letter in "".join(pack.homophones) if letter in frequencies})
 
 
-def table_for(pack: Pack, choice: str, skip: Collection[str], counts: Mapping[str, int]) -> Table:
+def table_for(pack: Pack, choice: str, skip: Collection[str], counts: Mapping[str, int]) -> HomophoneTable:
     """The table that `--homophones` asks for. It is empty for a language without homophones."""
     if not pack.homophones or "homophones" in skip:
         return {}
@@ -45,17 +45,17 @@ def table_for(pack: Pack, choice: str, skip: Collection[str], counts: Mapping[st
     return tables[pack.language.code]
 
 
-def save_tables(out: Path, tables: Mapping[str, Table]) -> None:
+def save_tables(out: Path, tables: Mapping[str, HomophoneTable]) -> None:
     """Write each language's table, by its code, into a dataset's folder."""
     content = json.dumps({"version": FORMAT_VERSION, "tables": tables}, ensure_ascii=False, indent=2, sort_keys=True)
-    with replacing(out / TABLE_FILE) as scratch:
+    with replacing(out / HOMOPHONES) as scratch:
         scratch.write_text(content + "\n", "utf-8")
 
 
-def load_tables(place: str | Path) -> dict[str, Table]:
+def load_tables(place: str | Path) -> dict[str, HomophoneTable]:
     """The tables in a file that `save_tables` wrote, given that file or the dataset's folder."""
-    path = Path(place, TABLE_FILE) if Path(place).is_dir() else Path(place)
-    way_out = f"--homophones takes 'counted', 'standard', or a dataset's {TABLE_FILE.as_posix()}."
+    path = Path(place, HOMOPHONES) if Path(place).is_dir() else Path(place)
+    way_out = f"--homophones takes 'counted', 'standard', or a dataset's {HOMOPHONES}."
     try:
         content = json.loads(path.read_text("utf-8-sig"))
     except (OSError, ValueError) as error:

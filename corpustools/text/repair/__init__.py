@@ -7,9 +7,8 @@ from typing import NamedTuple
 import polars as pl
 
 from corpustools.languages.packs import Pack
-from corpustools.text import display_codes
 from corpustools.text.edits import TextEdit, any_of, change_where, substituting
-from corpustools.text.repair import characters, look_alikes, markup, mojibake, stand_ins
+from corpustools.text.repair import characters, display_codes, look_alikes, markup, mojibake, stand_ins
 
 REPAIRS = {
     "mojibake": "UTF-8 that had been read in another encoding was restored: Ã© to é, É› to ɛ.",

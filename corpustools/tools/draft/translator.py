@@ -5,17 +5,18 @@ import re
 from pathlib import Path
 from typing import Any
 
+import langcodes
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
-from corpustools.languages.tags import Language
-from corpustools.tools.draft.codes import code_for, require_language
+from corpustools.languages.tags import Language, closeness, model_code, parse_language
 
 _LANGUAGE_TOKEN = re.compile(r"[a-z]{2,3}_([A-Z][a-z]{3}|[A-Z]{2})")  # NLLB's twi_Latn, mBART's fr_XX
 _TARGET_MARK = re.compile(r">>([\w-]+)<<|<2([\w-]+)>")  # OPUS-MT's and MADLAD's
 _USUAL_POSITIONS = 512
+_WAY_OUT = "Choose another --model, or give its own codes with --model-codes SRC TGT."
 
 
 class Translator:
@@ -58,13 +59,24 @@ class Translator:
         return drafts
 
     def _code(self, side: int, known: dict[str, Any]) -> str:
+        """The model's own code for the source (0) or the target (1): twi_Latn for tw, or fr_XX for fr."""
         if self._codes is None:
-            return code_for(self._languages[side], known, self.name)
+            language = self._languages[side]
+            if code := model_code(known, language):
+                return code
+            raise InputError(f"{self.name} has no code for {language.name} ({language.tag}). {_WAY_OUT}")
         if self._codes[side] not in known:
             raise InputError(
                 f"--model-codes: {self.name} has no {self._codes[side]!r}. It has: {', '.join(sorted(known))}."
             )
         return self._codes[side]
+
+    def _require_language(self, declared: str | None, language: Language, direction: str) -> None:
+        """Refuse a model that was made for one other language. A family's code, such as roa, says nothing."""
+        if declared and langcodes.tag_is_valid(declared):
+            its = parse_language(declared)
+            if not closeness(its, language) and "language" not in its.name.lower():
+                raise InputError(f"{self.name} translates {direction} {its.name}, not {language.name}. {_WAY_OUT}")
 
     def _set_language_tokens(self) -> bool:
         """M2M100, NLLB and mBART-50 mark the source with one token, and start the target with another."""
@@ -85,8 +97,8 @@ class Translator:
         }
         declared = [getattr(self._tokenizer, name, None) for name in ("source_lang", "target_lang")]
         if self._codes is None:
-            require_language(declared[0], source, self.name, "from")
-            require_language(None if marks else declared[1], target, self.name, "into")
+            self._require_language(declared[0], source, "from")
+            self._require_language(None if marks else declared[1], target, "into")
         if marks:
             return f"{marks[self._code(1, marks)]} "
         tasks = getattr(self._model.config, "task_specific_params", None) or {}
