@@ -16,7 +16,6 @@ import polars as pl
 
 from corpustools import clean, scan_ledger
 from corpustools.config import configure, pair_of
-from corpustools.core.arrays import Floats
 from corpustools.core.settings import Settings
 from corpustools.models.aligner.aligner import align_all
 from corpustools.models.aligner.lattice import Lattice
@@ -82,13 +81,8 @@ def aligned(documents: Sequence[Document], settings: Settings, trusted: Sequence
     """corpustools on the documents together, as on two folders."""
     texts = [repaired((document.source, document.target), settings) for document in documents]
     known = repaired(([source for source, _ in trusted], [target for _, target in trusted]), settings)
-    found = align_all(
-        texts,
-        pair_of(settings),
-        pl.DataFrame(known, {"source": pl.String, "target": pl.String}, orient="col"),
-        settings.adequacy,
-        EncoderOptions(),
-    )
+    pairs = pl.DataFrame(known, {"source": pl.String, "target": pl.String}, orient="col")
+    found = align_all(texts, pair_of(settings), pairs, settings.adequacy, EncoderOptions())
     return [[(bead.source, bead.target) for bead in beads] for beads in found]
 
 
@@ -101,10 +95,9 @@ def every_bead(document: Document, most_sentences: int) -> Lattice:
     return lattice[lattice.a + lattice.b <= most_sentences]
 
 
-def best_links(lattice: Lattice, gains: Floats) -> list[Link]:
-    beads = lattice[lattice.best(gains)]
-    corners = zip(beads.i.tolist(), beads.a.tolist(), beads.j.tolist(), beads.b.tolist(), strict=True)
-    return [(tuple(range(i - a, i)), tuple(range(j - b, j))) for i, a, j, b in corners]
+def links_of(beads: Lattice, document: Document) -> list[Link]:
+    source, target = beads.spans
+    return list(zip(source.of(range(len(document.source))), target.of(range(len(document.target))), strict=True))
 
 
 def gale_church(document: Document) -> list[Link]:
@@ -117,7 +110,7 @@ def gale_church(document: Document) -> list[Link]:
     target = target * sizes[0].sum() / sizes[1].sum()
     deviations = np.abs(target - source) / np.sqrt(6.8 * (source + target + 1) / 2)
     tails = np.vectorize(math.erfc)(deviations / math.sqrt(2))
-    return best_links(lattice, np.log(tails + 1e-300) + np.log(priors[lattice.a, lattice.b]))
+    return links_of(lattice[lattice.best(np.log(tails + 1e-300) + np.log(priors[lattice.a, lattice.b]))], document)
 
 
 def labse_alone(document: Document, settings: Settings, skip_costs: Sequence[float]) -> list[list[Link]]:
@@ -126,11 +119,10 @@ def labse_alone(document: Document, settings: Settings, skip_costs: Sequence[flo
     vectors, rows = [], []
     for lines, spans in zip(repaired((document.source, document.target), settings), lattice.spans, strict=True):
         distinct, where = spans.distinct()
-        texts = [" ".join(lines[end - size : end]) for end, size in zip(*distinct, strict=True)]
-        vectors.append(EncoderOptions().load().embed(texts))
+        vectors.append(EncoderOptions().load().embed([" ".join(run) for run in distinct.of(lines)]))
         rows.append(where)
     costs = (1 - (vectors[0] @ vectors[1].T)[*rows]) * lattice.a * lattice.b
-    return [best_links(lattice, -np.where(lattice.paired, costs, skip)) for skip in skip_costs]
+    return [links_of(lattice[lattice.best(-np.where(lattice.paired, costs, skip))], document) for skip in skip_costs]
 
 
 def show(name: str, documents: Sequence[Document], found: Iterable[Sequence[Link]]) -> None:
@@ -183,7 +175,7 @@ def translated_articles(folder: Path, codes: Sequence[str]) -> list[tuple[list[s
 
 
 def unrelated(data: Path) -> None:
-    """Articles with their translations, and with those of the article before. LaBSE gets fewer, for the time."""
+    """Articles with their translations, and with those of the article before. LaBSE is slow, so it gets fewer."""
     for name, adequacy, most, singles in (
         *((name, "lexical", None, 25) for name in ("en-tw", "fr-bm", "en-am")),
         ("en-am", "auto", 10, 5),

@@ -15,11 +15,11 @@ from corpustools.cli.flags import InputPaths, Overwrite, with_settings
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
 from corpustools.io.destinations import STDOUT, check_destination, open_destination
+from corpustools.models.aligner import DOUBTFUL
 
 TextFile = Annotated[str, Argument(metavar="FILE", help="A text file, or - for stdin.")]
 
 _TABLE = "A dataset's folder or its homophones.json; 'standard'; or 'counted', to count this text's own letters."
-_DOUBTFUL = 0.9  # of the aligner's confidence
 
 
 def identify(
@@ -76,7 +76,7 @@ def align(
             documents.write_indices(beads, stream)
     has_source, has_target = beads["source"] != "", beads["target"] != ""
     paired = beads["confidence"].filter(has_source & has_target)
-    counts = len(paired), (paired < _DOUBTFUL).sum(), (has_source & ~has_target).sum(), (has_target & ~has_source).sum()
+    counts = len(paired), (paired < DOUBTFUL).sum(), (has_source & ~has_target).sum(), (has_target & ~has_source).sum()
     log.info("Pairs: %d, of which %d in doubt. Sentences without a partner: %d source, %d target.", *counts)
 
 

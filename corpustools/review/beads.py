@@ -14,9 +14,9 @@ from typing import Any, Literal
 
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import SIDES
+from corpustools.models.aligner import DOUBTFUL
 from corpustools.review.store import IN_LANGUAGES, transaction
 
-DOUBTFUL = 0.9  # a bead in which the aligner has less confidence is marked for checking
 _CONTEXT = 12  # beads shown on either side of the chosen one
 _REVIEWER_GAP = 10  # sentences between two reviewers of one document, so that their edits seldom clash
 _PRESENT_SECONDS = 10 * 60  # how long a reviewer counts as being at the place that they last viewed

@@ -118,22 +118,22 @@ def _pair_files(source: Path, target: Path, settings: Settings) -> list[tuple[Pa
     for folder in (source, target):
         if not folder.is_dir():
             raise InputError(f"{folder} is not a folder. Give two documents or two folders.")
-    left, options = [_files_in(source), _files_in(target)], read_options(settings)
+    sources, targets, options = _files_in(source), _files_in(target), read_options(settings)
     if source.samefile(target):
-        targets = {it for it in left[0] if side_in_path(it.as_posix(), options) == "target"}
-        left = [left[0] - targets, targets]
-    first_names, second_names = ([path.as_posix() for path in sorted(paths)] for paths in left)
-    pairs, problems = pair_names(first_names, second_names, options)
+        targets = [name for name in sources if side_in_path(name, options) == "target"]
+        sources = [name for name in sources if side_in_path(name, options) != "target"]
+    pairs, problems = pair_names(sources, targets, options)
     for name, problem in problems.items():
-        log.warning("Skipped: %s has %s.", (source if Path(name) in left[0] else target) / name, problem)
+        log.warning("Skipped: %s has %s.", (source if name in sources else target) / name, problem)
     return sorted((Path(first), Path(second)) for first, second in pairs.items())
 
 
-def _files_in(folder: Path) -> set[Path]:
+def _files_in(folder: Path) -> list[str]:
     """The folder's files, except hidden ones and the assets that browsers save beside a page."""
     paths = {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
     assets = {path.with_name(f"{path.stem}_files") for path in paths}
-    return {it for it in paths if assets.isdisjoint(it.parents) and not any(part[0] == "." for part in it.parts)}
+    visible = (path for path in sorted(paths) if not any(part[0] == "." for part in path.parts))
+    return [path.as_posix() for path in visible if assets.isdisjoint(path.parents)]
 
 
 def _name(path: Path) -> str:

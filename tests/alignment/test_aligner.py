@@ -1,21 +1,18 @@
 import random
 
 import numpy as np
-import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpustools import InputError, align
-from corpustools.config import configure, pair_of
-from corpustools.models.aligner.aligner import align_all
+from corpustools.config import configure
 from corpustools.models.aligner.lattice import Lattice
 from corpustools.models.aligner.relatedness import find_unrelated
 from corpustools.models.encoders import EncoderOptions
 from corpustools.tools.align import align_texts, repaired
 
 LEXICAL = configure(src="en", tgt="fr", adequacy="lexical")
-NO_PAIRS = pl.DataFrame(schema={"source": pl.String, "target": pl.String})
 
 # Model-written.
 STORY = [
@@ -110,7 +107,7 @@ def test_documents_learn_from_each_other_and_stay_apart():
     source, target = zip(*invented_pairs(10, words=8, seed=1), strict=True)
     long = tuple(zip(*invented_pairs(500), strict=True))
     documents = [(source, target[:-1]), ([], target[-1:]), ([], []), long]
-    found = align_all(documents, pair_of(LEXICAL), NO_PAIRS, LEXICAL.adequacy, EncoderOptions())
+    found = align_texts(documents, LEXICAL)
     assert links(found[0]) == [((i,), (i,)) for i in range(9)] + [((9,), ())]
     assert [links(found[1]), found[2]] == [[((), (0,))], []]
     assert links(found[3]) == [((i,), (i,)) for i in range(500)]

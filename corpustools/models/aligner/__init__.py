@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 DocumentPair = tuple[Sequence[str], Sequence[str]]  # the sentences of a source and of its translation
 
+DOUBTFUL = 0.9  # a bead with less confidence is worth a review
 MOST_SUPPORT = 5.0  # support is clipped to this size, so that one bead cannot decide whether documents are related
 
 

@@ -38,15 +38,17 @@ def _align(
     source, target = (DocumentSide([texts[side] for texts in documents]) for side in (0, 1))
     found: list[list[Bead]] = [[] for _ in documents]
     if source and target:
-        beads, *scores = search(source, target, trusted, encoder, embed_all)
+        beads, confidence, support = search(source, target, trusted, encoder, embed_all)
         owners = np.where(beads.a > 0, source.document[beads.i - 1], target.document[beads.j - 1])
-        table = np.column_stack([owners, beads.i, beads.a, beads.j, beads.b])
-        for (owner, i, a, j, b), own in zip(table.tolist(), np.column_stack(scores).tolist(), strict=True):
-            found[owner].append(Bead(source.numbers[i - a : i], target.numbers[j - b : j], *own))
-    return [list(_with_the_rest(beads, *map(len, texts))) for beads, texts in zip(found, documents, strict=True)]
+        numbers = beads.spans[0].of(source.numbers), beads.spans[1].of(target.numbers)
+        for owner, bead in zip(owners, map(Bead, *numbers, confidence.tolist(), support.tolist()), strict=True):
+            found[owner].append(bead)
+    return [
+        list(_with_left_out_sentences(beads, *map(len, texts))) for beads, texts in zip(found, documents, strict=True)
+    ]
 
 
-def _with_the_rest(beads: list[Bead], sources: int, targets: int) -> Iterator[Bead]:
+def _with_left_out_sentences(beads: list[Bead], sources: int, targets: int) -> Iterator[Bead]:
     """The beads, with a one-sided bead put in place for each sentence that they leave out, such as a blank line."""
     source = sorted(set(range(sources)) - {i for bead in beads for i in bead.source}, reverse=True)
     target = sorted(set(range(targets)) - {j for bead in beads for j in bead.target}, reverse=True)

@@ -1,8 +1,8 @@
 """A lattice of the candidate beads near a route, with the forward-backward and Viterbi algorithms over it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from corpustools.core.jit import kernel
 Features = Iterator[tuple[str, Floats]]  # a name and a value for each bead; values under the same name add up
 # The boundaries ("corners") between consecutive beads, each as the numbers of source and target sentences before it.
 Route = NDArray[np.int64]
+_Item = TypeVar("_Item")
 
 LONGEST = 5  # sentences on one side of a bead
 SHAPES = np.array(
@@ -33,6 +34,10 @@ class Spans(NamedTuple):
     @property
     def but_last(self) -> "Spans":
         return Spans(self.end - 1, self.size - 1)
+
+    def of(self, items: Sequence[_Item]) -> list[tuple[_Item, ...]]:
+        """The items of each run, given one for each sentence."""
+        return [tuple(items[end - size : end]) for end, size in zip(self.end.tolist(), self.size.tolist(), strict=True)]
 
     def distinct(self) -> tuple["Spans", Integers]:
         """The distinct runs, and the index of each given run among them."""
@@ -82,6 +87,10 @@ class Lattice:
         return (self.a > 0) & (self.b > 0)
 
     @property
+    def one_to_one(self) -> Mask:
+        return np.asarray((self.a == 1) & (self.b == 1))
+
+    @property
     def spans(self) -> tuple[Spans, Spans]:
         return Spans(self.i, self.a), Spans(self.j, self.b)
 
@@ -91,8 +100,8 @@ class Lattice:
         return np.concatenate([[(0, 0)], np.column_stack([self.i, self.j])]).astype(np.int64)
 
     def probabilities(self, scores: Floats) -> Floats:
-        """Each bead's posterior probability. A sentence's one-sided beads all get their sum, as they mean the same."""
-        either = np.where((self.a == 1) & (self.b == 1), np.logaddexp(scores, _REPLACED), scores)
+        """Each bead's posterior probability. Every one-sided bead gets the probability that its sentence is alone."""
+        either = np.where(self.one_to_one, np.logaddexp(scores, _REPLACED), scores)
         passed = _forward_backward(self.start, self.end, self.a, self.b, either)
         found = passed * np.exp(scores - either)
         replaced = passed - found

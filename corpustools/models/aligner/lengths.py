@@ -16,7 +16,7 @@ _PRIOR = 8  # the usual values count as this many beads
 _SIZES = np.arange(1, LONGEST + 1)
 _SAME_RATIO = 0.1  # log ratios nearer than this are not both worth trying
 _FEW = 30  # with fewer sentences the observed ratio is unreliable, so a ratio of 1 is tried too
-_CLASSES, _CLASS_WIDTH = 160, 0.05  # bins of log length, for the route search's table
+_BINS, _BIN_WIDTH = 160, 0.05  # of log length, for the route search's table
 
 
 @dataclass(frozen=True)
@@ -49,15 +49,15 @@ class LengthModel:
         x, y = self._logs(source, target)
         weight = weights.sum() + _PRIOR
         shift = (weights * (y - x).clip(-0.5, 0.5)).sum() / weight
-        misfit = (np.abs(y - x - shift) / _looseness(x, y)).clip(max=0.6)  # its mean is the scale of this t
+        misfit = (np.abs(y - x - shift) / _noise_factor(x, y)).clip(max=0.6)  # its mean estimates the t's scale
         noise = ((weights * misfit).sum() + _PRIOR * _USUAL_NOISE) / weight
         return replace(self, ratio=self.ratio * np.exp(shift), noise=max(noise, 0.05))
 
     def tabulate(self, shapes: Integers) -> tuple[Floats, tuple[Integers, Integers]]:
         """Scores by [shape, source length bin, target length bin], and each side's bins by [span size - 1, end]."""
-        grid = np.arange(_CLASSES) * _CLASS_WIDTH
+        grid = np.arange(_BINS) * _BIN_WIDTH
         table = np.array([self._score(grid[:, None], grid[None, :], a, b) for a, b in shapes])
-        source, target = (np.digitize(side, grid[1:] - _CLASS_WIDTH / 2) for side in self._span_logs)
+        source, target = (np.digitize(side, grid[1:] - _BIN_WIDTH / 2) for side in self._span_logs)
         return table, (source, target)
 
     @cached_property
@@ -78,7 +78,7 @@ class LengthModel:
             count = len(side[0]) - 1
             spread = np.sqrt((count * variance + _PRIOR * _USUAL_SPREAD**2 / _SIZES) / (count + _PRIOR))
             chance = chance + _log_student(value - mean[size - 1], 0.85 * spread[size - 1]) / 2
-        return _log_student(y - x, self.noise * _looseness(x, y)) - chance
+        return _log_student(y - x, self.noise * _noise_factor(x, y)) - chance
 
 
 def _every(sentences: DocumentSide, size: int) -> Spans:
@@ -87,8 +87,8 @@ def _every(sentences: DocumentSide, size: int) -> Spans:
     return Spans(ends, ends.clip(max=size))
 
 
-def _looseness(x: Floats, y: Floats) -> Floats:
-    """The factor on the noise, since short translations vary more in proportion. It is 1 at 100 characters."""
+def _noise_factor(x: Floats, y: Floats) -> Floats:
+    """Short translations vary more in proportion to their length. The factor is 1 at 100 characters."""
     variance: Floats = 0.5 + 50 * np.exp(-(x + y) / 2)
     return np.sqrt(variance)
 

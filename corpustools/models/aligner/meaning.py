@@ -48,7 +48,7 @@ class MeaningModel:
         return (skipped == 0) | self._is_settled(lattice) | ~lattice.paired
 
     def _is_settled(self, lattice: Lattice) -> Mask:
-        return np.asarray((lattice.a == 1) & (lattice.b == 1) & (self._partners[lattice.i] == lattice.j))
+        return np.asarray(lattice.one_to_one & (self._partners[lattice.i] == lattice.j))
 
     def score(self, lattice: Lattice, joined: Mask | bool) -> Floats:
         """The cosine of each two-sided bead, rescaled so that good translations score alike in all languages.
@@ -61,6 +61,7 @@ class MeaningModel:
         close = seen & joined
         cosines[close] = (cosines[close] + self._cosines(lattice[close], self._joined)) / 2
         cosines = (cosines - self._common) / (1 - self._common)
+        # The upper quartile on the most similar path shows what a good translation scores in these languages.
         alike = lattice.best((cosines - _CHANCE_COSINE) * seen)
         good = np.quantile(np.append(cosines[alike[seen[alike]]], [_GOOD_COSINE] * (_PRIOR // 2)), 0.75)
         return np.where(seen, cosines * _GOOD_COSINE / max(float(good), _WEAK_COSINE), _GOOD_COSINE)[lattice.paired]

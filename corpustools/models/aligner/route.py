@@ -19,7 +19,7 @@ ByteVectors = NDArray[np.int8]  # a quantized unit vector for each sentence
 
 _FIRST_WIDTH = 64
 _MOST_CELLS = 2**28  # a byte each; a band is widened no further
-_WINDOW, _SETTLED = 32, 20.0  # so many beads with this log-likelihood ratio do not match by chance
+_WINDOW, _ANCHOR_SCORE = 32, 20.0  # this many beads with this total log-likelihood ratio are no chance match
 _SAMPLE = 8000  # random pairs of sentences, which show how alike unrelated ones are
 _SKIP = np.log(0.03)  # the log-probability of one sentence without a partner
 _ROWS = LONGEST + 1
@@ -31,9 +31,9 @@ class Router:
     def __init__(self, surface: SurfaceModel, source: ByteVectors, target: ByteVectors) -> None:
         self._moves = surface.common_shapes
         shapes = self._moves[:3]
-        fits, classes = surface.lengths.tabulate(shapes)
-        fits += np.log(surface.shapes[*shapes.T])[:, None, None]
-        self._tables = self._moves, fits, *classes, source, target, _calibrate(source, target)
+        length_scores, bins = surface.lengths.tabulate(shapes)
+        length_scores += np.log(surface.shapes[*shapes.T])[:, None, None]
+        self._tables = self._moves, length_scores, *bins, source, target, _calibrate(source, target)
 
     def route(self, corners: Route) -> Route:
         """A path through the given corners."""
@@ -56,17 +56,17 @@ class Router:
             yield path[1:]
             return
         done = 0
-        for start, end in _settled(gains):
+        for start, end in _anchored(gains):
             yield from self._search(path[done], path[start], 4 * width)
             yield path[start + 1 : end + 1]
             done = end
         yield from self._search(path[done], last, 4 * width)
 
 
-def _settled(gains: Floats) -> Integers:
+def _anchored(gains: Floats) -> Integers:
     """The first and last corner of each stretch whose corners have good matches both before and after them."""
     totals = np.concatenate([[0], np.cumsum(gains)])
-    good = totals[_WINDOW:] - totals[:-_WINDOW] > _SETTLED
+    good = totals[_WINDOW:] - totals[:-_WINDOW] > _ANCHOR_SCORE
     changes = np.flatnonzero(np.diff(good[:-_WINDOW] & good[_WINDOW:], prepend=False, append=False))
     return np.column_stack([changes[::2] + _WINDOW, changes[1::2] + _WINDOW - 1])
 
@@ -80,14 +80,14 @@ def to_bytes(vectors: Floats) -> ByteVectors:
 def _calibrate(source: ByteVectors, target: ByteVectors) -> Floats:
     """A log-likelihood ratio for each bin of dot product: the more rarely random pairs reach it, the higher."""
     rows = np.random.default_rng(0).integers((len(source), len(target)), size=(_SAMPLE, 2))
-    counts = np.bincount([_product_class(source[i], target[j]) for i, j in rows], minlength=256)
+    counts = np.bincount([_product_bin(source[i], target[j]) for i, j in rows], minlength=256)
     tail = (np.cumsum(counts[::-1])[::-1] + 1) / _SAMPLE
     ratios: Floats = 1 + tail**-0.8 / 4
     return np.log(ratios / np.average(ratios, weights=counts))
 
 
 @kernel
-def _product_class(first: ByteVectors, second: ByteVectors) -> int:
+def _product_bin(first: ByteVectors, second: ByteVectors) -> int:
     product = np.int32(0)
     for at in range(len(first)):
         product = np.int32(product + np.int32(first[at]) * np.int32(second[at]))
@@ -100,14 +100,18 @@ def _viterbi(
     low: Integers,
     high: Integers,
     moves: Integers,
-    fits: Floats,
-    source_classes: Integers,
-    target_classes: Integers,
+    length_scores: Floats,
+    source_bins: Integers,
+    target_bins: Integers,
     source: ByteVectors,
     target: ByteVectors,
-    likeness: Floats,
+    product_scores: Floats,
 ) -> tuple[Integers, Floats]:
-    """The best moves through a band whose first row is `top`, and each one's gain."""
+    """The best moves through a band whose first row is `top`, and each one's gain.
+
+    Moves 0 to 2 pair sentences, and moves 3 and 4 skip one. As in Gotoh's algorithm, `down` and `across` hold the
+    best totals that end in a gap of the source or of the target.
+    """
     origin = np.cumsum(high - low + 1) - 1 - high
     # Back-pointers. Bits 0-2: the move, or 5 or 6 for a source or target gap. Bits 3 and 4: that gap began earlier.
     choices = np.empty(origin[-1] + high[-1] + 1, np.uint8)
@@ -121,14 +125,14 @@ def _viterbi(
             at = j - left
             best, choice = (0.0 if row == 0 and j == low[0] else -np.inf), 0
             now[at] = -np.inf
-            alike = likeness[_product_class(source[i - 1], target[j - 1])] if row and j else 0.0
+            alike = product_scores[_product_bin(source[i - 1], target[j - 1])] if row and j else 0.0
             for move in range(5):
                 a, b = moves[move, 0], moves[move, 1]
                 total = totals[(row - a) % _ROWS, at - b]
                 if move >= 3:
                     total += _SKIP
                 elif total > -np.inf:
-                    total += alike + fits[move, source_classes[a - 1, i], target_classes[b - 1, j]]
+                    total += alike + length_scores[move, source_bins[a - 1, i], target_bins[b - 1, j]]
                 if total > best:
                     best, choice = total, move
             opened_down, opened_across = totals[(row - 1) % _ROWS, at] + OPEN, now[at - 1] + OPEN
@@ -140,17 +144,17 @@ def _viterbi(
 
     size = len(low) + high[-1] - low[0]
     steps, gains = np.empty(size, np.int64), np.empty(size)
-    row, j, going_on = len(low) - 1, high[-1], 0
+    row, j, open_gap = len(low) - 1, high[-1], 0
     while row or j > low[0]:
         size -= 1
         cell = choices[origin[row] + j]
-        choice = going_on or cell & 7
+        choice = open_gap or cell & 7
         move = choice - 2 if choice > 4 else choice
-        going_on = choice if choice > 4 and cell & (8 if choice == 5 else 16) else 0
+        open_gap = choice if choice > 4 and cell & (8 if choice == 5 else 16) else 0
         a, b = moves[move, 0], moves[move, 1]
         steps[size], gains[size] = move, EXTEND if choice > 4 else _SKIP
         if move < 3:
-            gains[size] = likeness[_product_class(source[top + row - 1], target[j - 1])]
-            gains[size] += fits[move, source_classes[a - 1, top + row], target_classes[b - 1, j]]
+            gains[size] = product_scores[_product_bin(source[top + row - 1], target[j - 1])]
+            gains[size] += length_scores[move, source_bins[a - 1, top + row], target_bins[b - 1, j]]
         row, j = row - a, j - b
     return steps[size:], gains[size:]

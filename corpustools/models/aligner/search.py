@@ -16,8 +16,8 @@ from corpustools.models.aligner.surface import SurfaceModel
 from corpustools.models.aligner.word_model import WordModel
 from corpustools.models.encoders import Encoder
 
-# The weight of each feature in a bead's score: without an encoder, and with one. They make the right beads
-# likeliest in Text+Berg's development article, and in other text rebuilt as documents, some of it loosely translated.
+# The weight of each feature in a bead's score: without an encoder, and with one. Zero leaves a feature out.
+# training/aligner_weights.py fits the others again, but to other values: docs/alignment.md compares the two sets.
 WEIGHTS = {
     "paired": (-1.3, -0.9),
     "shape": (0.5, 0.5),
@@ -38,9 +38,9 @@ WEIGHTS = {
     "meaning": (0.0, 19.6),
     "low_cosine": (0.0, -10.0),
 }
-_FAINT = 5.0  # a word score smaller than this adds nothing to what an encoder sees
-# A cosine below this gets an extra penalty, which loose translations escape. The limit rises with each further
-# sentence in the bead, because longer texts are more alike by chance.
+_FAINT = 5.0  # beside an encoder, only the part of a word score beyond this size counts
+# A cosine below this is lower than that of a loose translation, and gets an extra penalty. The limit rises with each
+# further sentence in the bead, because longer texts are more alike by chance.
 _LOW_COSINE, _LOW_COSINE_RISE = 0.3, 0.05
 _NEUTRAL, _SUPPORT_SLOPE = 0.4, 15.0  # a cosine adds slope * (cosine - neutral) to a bead's support
 _NEGLIGIBLE, _SURE = 0.001, 0.99  # probabilities
@@ -49,7 +49,9 @@ _WORTHWHILE = 0.5  # choosing a bead less likely than this lowers the expected F
 
 
 @dataclass(frozen=True)
-class _Posterior:
+class Posterior:
+    """Candidate beads, each with its probability."""
+
     lattice: Lattice
     probabilities: Floats
 
@@ -61,30 +63,36 @@ class _Posterior:
     def settled(self) -> Lattice:
         """The sure 1:1 beads, less a sample. They need no encoder."""
         beads, confidence = self.best()
-        sure = beads[(beads.a == 1) & (beads.b == 1) & (confidence > _SURE)]
+        sure = beads[beads.one_to_one & (confidence > _SURE)]
         return sure[np.arange(len(sure)) % (len(sure) // _SAMPLE + 1) > 0]
 
-    def sureness(self) -> float:
+    def confident_sentences(self) -> float:
         """Roughly how many sentences are paired with confidence."""
         beads, confidence = self.best()
         return float((confidence**2 * (beads.a + beads.b))[beads.paired].sum())
 
 
 @dataclass(frozen=True)
-class _Models:
+class Models:
+    """The sources of a bead's features, fitted to the documents at hand."""
+
     surface: SurfaceModel
     words: WordModel
     meaning: MeaningModel | None = None
 
-    def route(self, corners: Route) -> Route:
+    def route(self, *fixed: Route) -> Route:
+        """A rough path through the boundaries between documents, and through any `fixed` corners."""
+        documents = np.arange(max(side.document[-1] for side in self.surface.sides) + 2)
+        boundaries = np.column_stack([np.searchsorted(side.document, documents) for side in self.surface.sides])
+        corners = np.unique(np.concatenate([boundaries, *fixed]), axis=0)
         return Router(self.surface, *(self.meaning or self.words).byte_vectors).route(corners)
 
-    def refit(self, posterior: _Posterior) -> "_Models":
+    def refit(self, posterior: Posterior) -> "Models":
         beads, confidence = posterior.best()
         surface = self.surface.refit(posterior.lattice, posterior.probabilities, beads)
         return replace(self, surface=surface, words=self.words.refit(beads, confidence))
 
-    def score_near(self, path: Route) -> _Posterior:
+    def score_near(self, path: Route) -> Posterior:
         """Score the beads near a route. For speed, rare shapes are tried only between nodes that common ones reach."""
         lattice = Lattice.around(path)
         if self.meaning:
@@ -95,12 +103,12 @@ class _Models:
         kept = (visited[lattice.start] & visited[lattice.end]) | ~lattice.paired
         probabilities = np.zeros(len(lattice))
         probabilities[kept] = self._score(lattice[kept]).probabilities
-        return _Posterior(lattice, probabilities)
+        return Posterior(lattice, probabilities)
 
-    def reconsider(self, corners: Route, settled: Lattice) -> _Posterior:
+    def reconsider(self, settled: Lattice) -> Posterior:
         """Search again between the settled beads. Then embed the joined text of beads that are still in doubt."""
         ends = settled.path[1:]
-        posterior = self.score_near(self.route(np.unique(np.concatenate([corners, ends - 1, ends]), axis=0)))
+        posterior = self.score_near(self.route(ends - 1, ends))
         surface = self.surface.refit(posterior.lattice, posterior.probabilities, posterior.best()[0])
         kept = (posterior.probabilities > 1 - _SURE) | ~posterior.lattice.paired
         return replace(self, surface=surface)._score(posterior.lattice[kept], posterior.probabilities[kept] < _SURE)
@@ -113,14 +121,18 @@ class _Models:
             support[beads.paired] += _SUPPORT_SLOPE * (self.meaning.score(beads, False) - _NEUTRAL)
         return support.clip(-MOST_SUPPORT, MOST_SUPPORT)
 
-    def _score(self, lattice: Lattice, joined: Mask | bool = False) -> _Posterior:
-        scores, paired = np.zeros(len(lattice)), lattice.paired
-        for chosen, features in (
-            (paired, self._paired_features(lattice, joined)),
-            (~paired, self.surface.unpaired_features(lattice[~paired])),
-        ):
+    def features(self, lattice: Lattice, joined: Mask | bool = False) -> list[tuple[Mask, Features]]:
+        """The two-sided beads with their features, and the one-sided beads with theirs."""
+        return [
+            (lattice.paired, self._paired_features(lattice, joined)),
+            (~lattice.paired, self.surface.unpaired_features(lattice[~lattice.paired])),
+        ]
+
+    def _score(self, lattice: Lattice, joined: Mask | bool = False) -> Posterior:
+        scores = np.zeros(len(lattice))
+        for chosen, features in self.features(lattice, joined):
             scores[chosen] = sum(WEIGHTS[name][bool(self.meaning)] * values for name, values in features)
-        return _Posterior(lattice, lattice.probabilities(scores))
+        return Posterior(lattice, lattice.probabilities(scores))
 
     def _paired_features(self, lattice: Lattice, joined: Mask | bool) -> Features:
         beads = lattice[lattice.paired]
@@ -135,31 +147,32 @@ class _Models:
             yield "low_cosine", sizes * (_LOW_COSINE + _LOW_COSINE_RISE * (beads.a + beads.b - 2) - cosines).clip(0)
 
 
+def fit_models(source: DocumentSide, target: DocumentSide, trusted: pl.DataFrame) -> tuple[Models, Posterior]:
+    """Three rounds of EM on lengths, punctuation and words. The first tries several starting points."""
+    with track("Aligning", 3) as advance:
+        words = WordModel.of(source, target, trusted)
+        guesses = (Models(surface, words) for surface in SurfaceModel.guesses(source, target, trusted))
+        trials = ((guess, guess.score_near(guess.route())) for guess in guesses)
+        models, posterior = max(trials, key=lambda trial: trial[1].confident_sentences())
+        for reroute in (True, False):
+            advance(1)
+            models = models.refit(posterior)
+            posterior = models.score_near(models.route() if reroute else posterior.best()[0].path)
+        advance(1)
+    return models, posterior
+
+
 def search(
     source: DocumentSide, target: DocumentSide, trusted: pl.DataFrame, encoder: Encoder | None, embed_all: bool
 ) -> tuple[Lattice, Floats, Floats]:
     """Beads that hold every sentence once, and the probability and the support of each.
 
-    Three rounds use lengths, punctuation and words. An encoder then joins in where doubt is left, or if `embed_all`
-    everywhere.
+    An encoder joins in where the other models leave doubt, or everywhere if `embed_all`.
     """
-    documents = np.arange(max(source.document[-1], target.document[-1]) + 2)
-    corners = np.column_stack([np.searchsorted(side.document, documents) for side in (source, target)])
-    with track("Aligning", 3) as advance:
-        words = WordModel.of(source, target, trusted)
-        guesses = (_Models(surface, words) for surface in SurfaceModel.guesses(source, target, trusted))
-        trials = ((guess, guess.score_near(guess.route(corners))) for guess in guesses)
-        models, posterior = max(trials, key=lambda trial: trial[1].sureness())
-        advance(1)
-        models = models.refit(posterior)
-        posterior = models.score_near(models.route(corners))
-        advance(1)
-        models = models.refit(posterior)
-        posterior = models.score_near(posterior.best()[0].path)
-        advance(1)
+    models, posterior = fit_models(source, target, trusted)
     if encoder:
         settled = posterior.lattice[:0] if embed_all else posterior.settled()
         models = replace(models, meaning=MeaningModel(source, target, encoder, settled))
-        posterior = models.reconsider(corners, settled)
+        posterior = models.reconsider(settled)
     beads, confidence = posterior.best()
     return beads, confidence, models.support(beads)

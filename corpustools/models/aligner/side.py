@@ -24,13 +24,13 @@ class DocumentSide:
         found = [(owner, *row) for owner, lines in enumerate(documents) for row in enumerate(lines) if row[1].strip()]
         rows = pl.DataFrame(found, {"document": pl.Int64, "number": pl.Int64, "text": pl.String}, orient="row")
         texts = rows["text"]
-        self.numbers: tuple[int, ...] = tuple(rows["number"])  # each sentence's place in its own document
+        self.numbers: list[int] = rows["number"].to_list()  # each sentence's place in its own document
         self.texts: list[str] = texts.to_list()
         self.document: Integers = rows["document"].to_numpy()
         self.lengths = lengths_of(texts)
-        self.endings = _kinds(texts, [f"{mark}{_CLOSERS}$" for mark in _ENDINGS])
+        self.endings = _first_match(texts, [f"{mark}{_CLOSERS}$" for mark in _ENDINGS])
         self.unmarked: Mask = self.endings == MARKS - 1
-        self.openings = _kinds(texts, [f"^{mark}" for mark in _OPENINGS])
+        self.openings = _first_match(texts, [f"^{mark}" for mark in _OPENINGS])
         self.unfinished: Mask = texts.str.contains(_UNFINISHED).to_numpy()
         self.inner_stops: Integers = texts.str.count_matches(_INNER_STOP).cast(pl.Int64).to_numpy()
 
@@ -38,8 +38,7 @@ class DocumentSide:
         return len(self.texts)
 
     def joined(self, spans: Spans) -> pl.Series:
-        runs = zip(spans.end.tolist(), spans.size.tolist(), strict=True)
-        return pl.Series([" ".join(self.texts[end - size : end]) for end, size in runs], dtype=pl.String)
+        return pl.Series([" ".join(run) for run in spans.of(self.texts)], dtype=pl.String)
 
 
 def lengths_of(texts: pl.Series) -> Integers:
@@ -47,7 +46,7 @@ def lengths_of(texts: pl.Series) -> Integers:
     return texts.str.replace_all(r"\s", "").str.len_chars().cast(pl.Int64).to_numpy()
 
 
-def _kinds(texts: pl.Series, patterns: Sequence[str]) -> Integers:
+def _first_match(texts: pl.Series, patterns: Sequence[str]) -> Integers:
     """The number of the first pattern that each text matches, or one past the last."""
     matches = [texts.str.contains(pattern).to_numpy() for pattern in patterns]
     return np.select(matches, list(range(len(patterns))), len(patterns))

@@ -12,8 +12,8 @@ from corpustools.models.aligner.lattice import LONGEST, SHAPES, Features, Lattic
 from corpustools.models.aligner.lengths import LengthModel
 from corpustools.models.aligner.side import MARKS, DocumentSide
 
-_KINDS = MARKS * MARKS
-_HOPELESS = -13.0  # a bead whose shape and lengths score lower is pruned, since its words could not make up for it
+_CLASSES = MARKS * MARKS
+_PRUNE_BELOW = -13.0  # the score of shape and lengths that no words could make up for
 _SHAPE_PRIOR, _PUNCTUATION_PRIOR = 30, 4  # pseudo-counts, which smooth the estimates from a short document
 _USUAL_UNPAIRED = 0.03  # the share of beads that have only one side
 _CHUNK = 2**18
@@ -28,8 +28,8 @@ class SurfaceModel:
     # How many beads were seen with each number of source and target sentences.
     counts: Floats = field(default_factory=lambda: np.zeros((LONGEST + 1, LONGEST + 1)))
     # Log-likelihood ratios for each class of `_punctuation_classes`, and for each side's `_sentence_classes`.
-    punctuation_ratios: Floats = field(default_factory=lambda: np.zeros((3, _KINDS)))
-    unpaired_ratios: Floats = field(default_factory=lambda: np.zeros((2, _KINDS)))
+    punctuation_ratios: Floats = field(default_factory=lambda: np.zeros((3, _CLASSES)))
+    unpaired_ratios: Floats = field(default_factory=lambda: np.zeros((2, _CLASSES)))
 
     @classmethod
     def guesses(cls, source: DocumentSide, target: DocumentSide, trusted: pl.DataFrame) -> Iterator["SurfaceModel"]:
@@ -52,6 +52,7 @@ class SurfaceModel:
 
     @cached_property
     def _usual_shapes(self) -> Floats:
+        """The prior over shapes, which falls off with the distance from the commonest."""
         a, b = np.indices(self.counts.shape)
         shares: Floats = np.where(a * b > 0, 0.11**self._oddness * np.where(np.minimum(a, b) > 1, 3.5, 1), 0)
         shares[0, 1] = shares[1, 0] = 0.022
@@ -84,7 +85,7 @@ class SurfaceModel:
             first, last = source[beads.i - beads.a], source[beads.i - 1]
             within = (first == target[beads.j - 1]) & (last == target[beads.j - beads.b])
             fit = self.lengths.score(*beads.spans) + np.log(self._usual_shapes[beads.a, beads.b])
-            possible[part] = within & (fit > _HOPELESS)
+            possible[part] = within & (fit > _PRUNE_BELOW)
         return possible
 
     def paired_features(self, beads: Lattice) -> Features:
@@ -95,8 +96,8 @@ class SurfaceModel:
         yield "odd_shape", self._oddness[beads.a, beads.b]
         yield "length", self.lengths.score(*beads.spans)
         yield "same_ending", 1.0 * (source.endings[beads.i - 1] == target.endings[beads.j - 1])
-        for table, kinds in zip(self.punctuation_ratios, _punctuation_classes(source, target, beads), strict=True):
-            yield "punctuation", table[kinds]
+        for table, classes in zip(self.punctuation_ratios, _punctuation_classes(source, target, beads), strict=True):
+            yield "punctuation", table[classes]
         for side, spans in zip(self.sides, beads.spans, strict=True):
             yield "joined_unfinished", spans.but_last.total(side.unfinished)
             yield "joined_fragments", spans.total(side.lengths < np.median(side.lengths) / 8) * (spans.size > 1)
@@ -121,7 +122,7 @@ class SurfaceModel:
         counts = seen.reshape(self.counts.shape).astype(np.float64)
         gaps = best[~best.paired & np.append(True, best.paired[:-1])]  # a run of unpaired sentences counts once
         np.add.at(counts, (gaps.a, gaps.b), 1)
-        marks = [_contrast(kinds, weights, by_chance) for kinds in _punctuation_classes(*self.sides, beads)]
+        marks = [_contrast(classes, weights, by_chance) for classes in _punctuation_classes(*self.sides, beads)]
         unpaired = [_unpaired_ratios(side, spans, weights) for side, spans in zip(self.sides, beads.spans, strict=True)]
         lengths = self.lengths.refit(*beads.spans, weights)
         return SurfaceModel(lengths, self.commonest, counts, np.array(marks), np.array(unpaired))
@@ -151,7 +152,7 @@ def _unpaired_ratios(side: DocumentSide, spans: Spans, weights: Floats) -> Float
     return _contrast(_sentence_classes(side), alone, usual) - _contrast(_sentence_classes(side), 1 - alone, 1 - usual)
 
 
-def _contrast(kinds: Integers, observed: Floats, expected: Floats) -> Floats:
+def _contrast(classes: Integers, observed: Floats, expected: Floats) -> Floats:
     """For each class, the log of its smoothed observed count over its expected count."""
-    more, fewer = (np.bincount(kinds, weights, _KINDS) + _PUNCTUATION_PRIOR for weights in (observed, expected))
+    more, fewer = (np.bincount(classes, weights, _CLASSES) + _PUNCTUATION_PRIOR for weights in (observed, expected))
     return np.log(more / fewer)
