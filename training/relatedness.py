@@ -1,6 +1,6 @@
 """Fit the weights in corpustools/models/aligner/relatedness.py, which tell unrelated documents from translations.
 
-python training/relatedness.py DATA
+python -m training.relatedness DATA
 
 The documents are runs of NTREX-128 (Microsoft) and Bayelemabaga (RobotsMali), both CC BY-SA 4.0.
 """
@@ -13,26 +13,23 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from benchmarks.alignment import Pair, bayelemabaga
 from corpustools.config import configure
 from corpustools.models.aligner.relatedness import document_features
 from corpustools.tools.align import align_texts
-
-Pairs = list[tuple[str, str]]
 
 # The sizes of the documents that are aligned together, and the share of them that are translations.
 TRIALS = [([size], share) for size in [3, 5, 8, 12, 20, 40] * 3 + [150] for share in (0, 1)]
 TRIALS += [([4, 8, 12, 20, 30] * count, share) for count, share in ((2, 0.5), (3, 0), (3, 1), (6, 0.5))]
 
 
-def corpora(data: Path) -> Iterator[Pairs]:
-    ntrex = pl.read_parquet(data / "langid/train.parquet").filter(collection="ntrex")
-    for label in ("tir", "zul"):
-        yield list(zip(*(ntrex.filter(label=own)["text"] for own in ("eng", label)), strict=True))
-    sides = ((data / f"real/bayelemabaga/train.{code}").read_text("utf-8").split("\n") for code in ("fr", "bam"))
-    yield [pair for pair in zip(*sides, strict=True) if all(side.strip() for side in pair)]
+def ntrex(data: Path, label: str) -> list[Pair]:
+    """English news with its translation into one language."""
+    lines = pl.read_parquet(data / "langid/train.parquet").filter(collection="ntrex")
+    return list(zip(*(lines.filter(label=own)["text"] for own in ("eng", label)), strict=True))
 
 
-def document(pairs: Pairs, side: int, start: int, size: int, chance: random.Random) -> list[str]:
+def document(pairs: list[Pair], side: int, start: int, size: int, chance: random.Random) -> list[str]:
     """One side of a run of pairs, with some sentences dropped and some joined to the one before."""
     roughness, lines = chance.choice([0, 0.07, 0.14, 0.14]), [pairs[start][side]]
     for pair in pairs[start + 1 : start + size]:
@@ -44,9 +41,9 @@ def document(pairs: Pairs, side: int, start: int, size: int, chance: random.Rand
 
 
 def examples(data: Path) -> Iterator[tuple[np.ndarray, bool]]:
-    """The measures of each pair of documents, and whether the two are unrelated."""
+    """The features of each pair of documents, and whether the two are unrelated."""
     chance, settings = random.Random(0), configure(src="qaa", tgt="qab", adequacy="lexical")
-    for pairs in corpora(data):
+    for pairs in (ntrex(data, "tir"), ntrex(data, "zul"), bayelemabaga(data)):
         for sizes, share in TRIALS:
             starts = chance.sample(range(0, len(pairs) - max(sizes), max(sizes)), 2 * len(sizes))
             unrelated = [chance.random() >= share for _ in sizes]
