@@ -14,9 +14,9 @@ from corpustools.core.ledger import SIDES
 from corpustools.core.progress import log
 from corpustools.core.settings import Settings
 from corpustools.io.readers import read_document
-from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.pairing import pair_names
 from corpustools.io.readers.path_languages import side_in_path
+from corpustools.io.readers.source import UnreadableError
 from corpustools.io.trusted import read_trusted
 from corpustools.io.writers import write_table
 from corpustools.languages.pair import LanguagePair

@@ -14,30 +14,28 @@ import polars as pl
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
 from corpustools.io.formulas import is_escaped, unescape_formulas
-from corpustools.io.readers import frames, side_tables, tatoeba
+from corpustools.io.readers import frames, plain, side_tables
 from corpustools.io.readers.decoding import BAD_BYTES, line_series, text_blocks
-from corpustools.io.readers.documents import document_text, unwrap
-from corpustools.io.readers.formats import UnreadableError
+from corpustools.io.readers.formats import reader_of
 from corpustools.io.readers.given_splits import Named, given_splits, with_splits_of_column
 from corpustools.io.readers.inputs import Finder, with_origins
-from corpustools.io.readers.modules import reader_of
-from corpustools.io.readers.pairing import ONE_SIDED, Group, group_files
+from corpustools.io.readers.pairing import ONE_SIDED, FileGroup, group_files
 from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import Part, batches
-from corpustools.io.readers.running_text import split_articles
+from corpustools.io.readers.running_text import document_text, split_articles, unwrap
 from corpustools.io.readers.shifted_columns import reject_shifted
-from corpustools.io.readers.source import Source, shared_folders
+from corpustools.io.readers.source import Source, UnreadableError, shared_folders
 from corpustools.languages.packs import Pack
 from corpustools.text.sentences import split_sentences
 
 
-class Dataset(Protocol):
+class HubDataset(Protocol):
     """What is used of a Hub `Dataset`."""
 
     def with_format(self, type: str) -> Any: ...
 
 
-Input = str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | Dataset | Mapping[str, Dataset]
+Input = str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | HubDataset | Mapping[str, HubDataset]
 _Reading = tuple[str, Named, Iterator[Part]]  # an origin, what may name its split, and its rows
 
 
@@ -116,16 +114,16 @@ def _readings(inputs: Sequence[Input], finder: Finder, options: ReadOptions) -> 
         else:
             for name, table in given.items() if isinstance(given, Mapping) else [(f"input {at + 1}", given)]:
                 named = Named(str(name), declared=str(name))
-                readings[at].append((str(name), named, frames.read(table, name, options)))
+                readings[at].append((str(name), named, frames.read_frame(table, name, options)))
     shared = shared_folders(sources)
     for group in group_files(with_origins(sources), options):
         first, origin = group[0], " + ".join(source.origin for source in group[:2])
-        named = Named(first.path[shared:], first, finder.declared_splits.get(first.path))
+        named = Named(first.path[shared:], first, first.split)
         readings[position[first.path]].append((origin, named, _parts_if_corpus(group, options)))
     return list(chain(*readings))
 
 
-def _parts_if_corpus(group: Group, options: ReadOptions) -> Iterator[Part]:
+def _parts_if_corpus(group: FileGroup, options: ReadOptions) -> Iterator[Part]:
     """A folder may also hold tables of other languages, or of contributors."""
     try:
         escaped = group[0].suffix == "csv" and is_escaped(group[0].read(1000))
@@ -136,12 +134,12 @@ def _parts_if_corpus(group: Group, options: ReadOptions) -> Iterator[Part]:
         log.warning("Skipped: %s", error)
 
 
-def _parts(group: Group, options: ReadOptions) -> Iterator[Part]:
-    reader = reader_of(group[0].format)
+def _parts(group: FileGroup, options: ReadOptions) -> Iterator[Part]:
+    reader = reader_of(group[0])
     if len(group) == 1:
         yield from reader.read(*group, options)
     elif len(group) == 3:
-        yield from tatoeba.read(group[0], group[1], group[2], options)
+        yield from plain.read_labelled(group[0], group[1], group[2], options)
     else:
         yield from (reader if group[0].format in ONE_SIDED else side_tables).read_pair(*group, options)
 

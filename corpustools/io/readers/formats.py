@@ -1,39 +1,51 @@
-"""Which format a file is in."""
+"""Which format a file is in, and which module reads it."""
 
 import re
+from importlib import import_module
+from types import ModuleType
+from typing import NamedTuple
 
 from corpustools.core.errors import InputError
 from corpustools.io.readers.decoding import BAD_BYTES, BINARY, decode, is_binary
 from corpustools.io.readers.names import language_in, side_of
 from corpustools.io.readers.path_languages import side_in_path
 from corpustools.io.readers.read_options import ReadOptions
-from corpustools.io.readers.source import Source
+from corpustools.io.readers.source import Source, UnreadableError
 
-_BY_SUFFIX = {
-    **{name: name for name in ("tsv", "csv", "json", "jsonl", "parquet", "xlsx", "tmx", "sgm", "html", "warc")},
-    **{"tab": "tsv", "ndjson": "jsonl", "sgml": "sgm", "htm": "html", "xhtml": "html", "wet": "warc"},
-    **dict.fromkeys(("xls", "xlsm", "xlsb", "ods"), "xlsx"),
+
+class _Format(NamedTuple):
+    module: str  # it has `read`, and `read_pair` if a file holds one side of the pairs
+    suffixes: str = ""
+    start: str = ""  # a pattern that tells the format where the suffix does not
+
+
+_FORMATS = {
+    "tsv": _Format("delimited", "tsv tab"),
+    "csv": _Format("delimited", "csv"),
+    "text": _Format("plain"),
+    "json": _Format("json_records", "json", r'(\[\s*)?\{\s*"[^"\n]*"\s*:'),
+    "jsonl": _Format("json_records", "jsonl ndjson"),
+    "parquet": _Format("frames", "parquet"),
+    "xlsx": _Format("spreadsheet", "xlsx xls xlsm xlsb ods"),
+    "tmx": _Format("tmx", "tmx", r"<tmx[\s>]"),
+    "sgm": _Format("wmt_sgm", "sgm sgml", r"<((src|ref|tst)set\s|mteval[\s>])"),
+    "wmt-xml": _Format("wmt_xml", start=r"<dataset[\s>]"),
+    "europarl": _Format("europarl", start=r"<(CHAPTER|SPEAKER)\sID="),
+    "html": _Format("pages", "html htm xhtml", r"(?i:<(!doctype html|html|head|body)[\s>])"),
+    "warc": _Format("warc", "warc wet", r"WARC/\d"),
 }
-FORMATS = sorted({*_BY_SUFFIX.values(), "text", "wmt-xml", "europarl"})
-_BY_START = {
-    "tmx": r"<tmx[\s>]",
-    "wmt-xml": r"<dataset[\s>]",
-    "sgm": r"<((src|ref|tst)set\s|mteval[\s>])",
-    "europarl": r"<(CHAPTER|SPEAKER)\sID=",
-    "html": r"(?i:<(!doctype html|html|head|body)[\s>])",
-    "warc": r"WARC/\d",
-    "json": r'(\[\s*)?\{\s*"[^"\n]*"\s*:',
-}
+_BY_SUFFIX = {suffix: name for name, format in _FORMATS.items() for suffix in format.suffixes.split()}
 _PROLOG = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE (?!html)[^>\[]*(?:\[.*?\])?\s*>)*+", re.DOTALL)
 _HEAD_BYTES = 8192
 
 
-class UnreadableError(InputError):
-    """A file that holds no corpus. It is passed over when it merely lies in a folder or an archive."""
+def reader_of(source: Source) -> ModuleType:
+    """The module is imported only now, since some need libraries that are slow to load."""
+    return import_module(f"corpustools.io.readers.{_FORMATS[source.format].module}")
 
 
 def format_of(source: Source, options: ReadOptions) -> str:
-    """One of FORMATS, or "zip" or "tar". The extension decides where it is a known one, and else the content."""
+    """A format's name, or "zip" or "tar". The extension decides where it is a known one, and else the content."""
     head = source.read(_HEAD_BYTES)
     if len(head) < _HEAD_BYTES and not head.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
         raise UnreadableError(f"{source} is empty. Check that it was saved or downloaded whole.")
@@ -49,19 +61,22 @@ def format_of(source: Source, options: ReadOptions) -> str:
         raise InputError(f"{source} is not a zip archive, or is damaged. Download it again.")
     if head.startswith(b"%PDF"):
         raise UnreadableError(f"{source} {BINARY}")
-    if options.input_format:
-        return _named(options.input_format)
-    if source.suffix in _BY_SUFFIX:
-        return _BY_SUFFIX[source.suffix]
-    if head.startswith(b"PAR1"):
-        return "parquet"
-    return _of_text(source, head, options)
+    if asked := (options.input_format or "").lower():
+        name = {**_BY_SUFFIX, "txt": "text", "xml": "wmt-xml"}.get(asked, asked)
+        if name not in _FORMATS:
+            raise InputError(f"Unknown format {name!r}. Give --input-format one of: {', '.join(sorted(_FORMATS))}.")
+        return name
+    return _BY_SUFFIX.get(source.suffix) or ("parquet" if head.startswith(b"PAR1") else _of_text(source, head, options))
 
 
 def _of_text(source: Source, head: bytes, options: ReadOptions) -> str:
-    text = _rough_text(source, head, options)
+    """Markup and tabs show even in a wrong encoding, which the reader then refuses."""
+    text = decode(head, source, options.encoding or "utf-8")
+    if is_binary(text):
+        raise UnreadableError(f"{source} {BINARY}")
+    text = text.replace(BAD_BYTES, "").replace("\0", "")
     start = text[prolog.end() :] if (prolog := _PROLOG.match(text)) else text
-    marked = next((name for name, pattern in _BY_START.items() if re.match(pattern, start)), None)
+    marked = next((name for name, format in _FORMATS.items() if format.start and re.match(format.start, start)), None)
     if side_in_path(f"name.{source.suffix}", options):  # a.en, whatever its first sentence looks like
         return marked if marked in ("sgm", "europarl") else "text"
     if marked:
@@ -74,18 +89,3 @@ def _of_text(source: Source, head: bytes, options: ReadOptions) -> str:
     labels = re.split("[,;|]", lines[0])[:50] if lines and not lines[0].count(", ") else []
     has_header = {"source", "target"} <= {side_of(language_in(label), options) for label in labels}
     return "tsv" if has_cells or has_header or asked else "text"
-
-
-def _rough_text(source: Source, head: bytes, options: ReadOptions) -> str:
-    """Enough of the text to see markup and tabs. The reader refuses a wrong encoding, on more than these few bytes."""
-    text = decode(head, source, options.encoding or "utf-8")
-    if is_binary(text):
-        raise UnreadableError(f"{source} {BINARY}")
-    return text.replace(BAD_BYTES, "").replace("\0", "")
-
-
-def _named(name: str) -> str:
-    name = {**_BY_SUFFIX, "txt": "text", "xml": "wmt-xml"}.get(name.lower(), name.lower())
-    if name not in FORMATS:
-        raise InputError(f"Unknown format {name!r}. Give --input-format one of: {', '.join(FORMATS)}.")
-    return name

@@ -65,7 +65,7 @@ def given_splits(
         splits.append(hint.split if is_borne_out else None)
         if strict and is_mixed and not is_borne_out and not hint.is_topic and hint.split != "train":
             _require_choice(named, hint, held_out)
-    is_out = all(named.source and named.source.format == "out" for named in inputs)  # a small one has only train
+    is_out = all(named.source and named.source.is_cleaned for named in inputs)  # a small one has only train
     return splits if is_out or (is_mixed and set(splits) - {"train", None}) else [None] * len(splits)
 
 

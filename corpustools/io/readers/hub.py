@@ -2,6 +2,7 @@
 
 import glob
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -12,14 +13,12 @@ from huggingface_hub.errors import CachedRepoTreeNotFoundError, HFValidationErro
 from corpustools.core.errors import InputError
 from corpustools.io.readers.path_languages import in_other_languages
 from corpustools.io.readers.read_options import ReadOptions
-from corpustools.io.readers.repository import Files, choose_files
+from corpustools.io.readers.repository import choose_files, dataset_files
+from corpustools.io.readers.source import Source
 
 
-def download(address: str, options: ReadOptions) -> tuple[Path, Files, str, bool]:
-    """Fetch the run's languages from `hf://datasets/OWNER/NAME[@REVISION][/PATH]` into the Hub's cache.
-
-    Returns their folder, the files, the dataset's name, and whether the files were found rather than named.
-    """
+def download(address: str, options: ReadOptions) -> Iterator[Source]:
+    """Fetch the run's languages from `hf://datasets/OWNER/NAME[@REVISION][/PATH]` into the Hub's cache."""
     parts = re.fullmatch(r"hf://?datasets/([^/]+/[^/@]+)(?:@(refs/\w+/\w+|[^/]+))?/?(.*?)/?", address)
     if parts is None or ".." in parts[3].split("/"):
         raise InputError(f"{address} is not a dataset's address. Write it as hf://datasets/OWNER/NAME/PATH.")
@@ -41,4 +40,4 @@ def download(address: str, options: ReadOptions) -> tuple[Path, Files, str, bool
             f"{address} cannot be fetched: {cause} Check the name and the connection; "
             "for a private dataset, run `hf auth login`."
         ) from error
-    return folder, files, repository.partition("/")[2], path not in files
+    return dataset_files(folder, files, repository.partition("/")[2], found=path not in files)

@@ -17,10 +17,10 @@ from typing import IO
 
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
-from corpustools.io.readers.formats import UnreadableError, format_of
+from corpustools.io.readers.formats import format_of
 from corpustools.io.readers.read_options import ReadOptions
-from corpustools.io.readers.repository import NOT_DATA, choose_files, is_out
-from corpustools.io.readers.source import Source
+from corpustools.io.readers.repository import NOT_DATA, choose_files, dataset_files, is_out
+from corpustools.io.readers.source import Source, UnreadableError, local_file
 
 MAX_ARCHIVE_DEPTH = 3
 _ARCHIVE = re.compile(r"\.(zip|tgz|tar(\.\w+)?)$")
@@ -33,7 +33,6 @@ class Finder:
         self._options = options
         self._scratch = scratch
         self._zip = lru_cache(maxsize=4)(zipfile.ZipFile)
-        self.declared_splits: dict[str, str] = {}  # by path: what a dataset's card calls the file's split
 
     def find(self, given: str | os.PathLike[str]) -> list[Source]:
         """The files that an input stands for, each with its format."""
@@ -45,24 +44,24 @@ class Finder:
     def files(self, given: str) -> Iterator[Source]:
         """The files that an input stands for, unopened."""
         if given == "-":
-            yield _local("stdin", self._copy(sys.stdin.buffer))
+            yield local_file("stdin", self._copy(sys.stdin.buffer))
         elif given.startswith("hf:/"):
             from corpustools.io.readers.hub import download
 
-            yield from self._dataset(*download(given, self._options))
+            yield from download(given, self._options)
         elif (path := Path(os.path.expanduser(given))).is_dir():  # noqa: PTH111, as Path raises on "~name"
             yield from self._folder(path)
         elif path.is_file():
-            yield _local(path.as_posix(), path)
+            yield local_file(path.as_posix(), path)
         elif path.exists():
-            with _local(given, path).open_raw() as pipe:
-                yield _local(path.name, self._copy(pipe))
+            with path.open("rb") as pipe:
+                yield local_file(path.name, self._copy(pipe))
         elif matches := sorted(glob.glob(str(path), recursive=True)):  # noqa: PTH207, as Path takes no absolute pattern
             for match in map(Path, matches):
                 if match.is_dir() and "**" not in given:
                     yield from self._folder(match)
                 elif match.is_file() and not NOT_DATA.search(match.name):
-                    yield _local(match.as_posix(), match, found=True)
+                    yield local_file(match.as_posix(), match, found=True)
         else:
             way_out = "Download it first." if "://" in given else "Check the path."
             raise InputError(f"{given} does not exist. {way_out}")
@@ -71,16 +70,7 @@ class Finder:
         names = list(_names_in(folder))
         if (folder / "audit" / "ledger").is_dir() and not is_out(names):
             raise InputError(f"{folder} holds an audit but no data. Give the files that were audited.")
-        return self._dataset(folder, choose_files(folder, names, self._options), folder.resolve().name)
-
-    def _dataset(self, folder: Path, splits: dict[str, str | None], title: str, found: bool = True) -> Iterator[Source]:
-        was_cleaned = is_out(list(splits))
-        for name, split in splits.items():
-            source = _local((folder / name).as_posix(), folder / name, found)
-            if split:
-                self.declared_splits[source.path] = split
-            origin = f"{title}/{PurePosixPath(name).name}"
-            yield replace(source, found=False, format="out", origin=origin) if was_cleaned else source
+        return dataset_files(folder, choose_files(folder, names, self._options), folder.resolve().name)
 
     def _unpack(self, source: Source, depth: int) -> Iterator[Source]:
         try:
@@ -99,15 +89,18 @@ class Finder:
                 if not NOT_DATA.search(member.path.removeprefix(source.path)):
                     yield from self._unpack(member, depth + 1)
 
-    def _members(self, source: Source, kind: str) -> list[Source]:
+    def _members(self, source: Source, kind: str) -> Iterator[Source]:
         with source.open() as stream:
             if kind == "tar":
                 with tarfile.open(fileobj=stream, mode="r|") as archive:
-                    files = ((member.name, archive.extractfile(member)) for member in archive if member.isfile())
-                    return [_local(_inside(source, name), self._copy(file), True) for name, file in files if file]
+                    for entry in archive:
+                        if entry.isfile() and (file := archive.extractfile(entry)):
+                            yield local_file(f"{source}/{PurePosixPath(entry.name)}", self._copy(file), True)
+                return
             path = Path(source.path) if Path(source.path).is_file() and source.suffix == "zip" else self._copy(stream)
-            members = [member for member in self._zip(path).infolist() if not member.filename.endswith("/")]
-        return [Source(_inside(source, it.filename), partial(self._open_member, path, it), True) for it in members]
+            for it in self._zip(path).infolist():
+                if not it.filename.endswith("/"):
+                    yield Source(f"{source}/{PurePosixPath(it.filename)}", partial(self._open_member, path, it), True)
 
     def _open_member(self, path: Path, member: zipfile.ZipInfo) -> IO[bytes]:
         try:
@@ -146,11 +139,3 @@ def _names_in(folder: Path) -> Iterator[str]:
         folders[:] = sorted(it for it in folders if it[0] != "." and not Path(parent, it, "audit", "ledger").is_dir())
         paths = (Path(parent, name) for name in sorted(names))
         yield from (path.relative_to(folder).as_posix() for path in paths if path.is_file())
-
-
-def _local(name: str, path: Path, found: bool = False) -> Source:
-    return Source(name, lambda: path.open("rb"), found)
-
-
-def _inside(archive: Source, member: str) -> str:
-    return f"{archive}/{PurePosixPath(member)}"

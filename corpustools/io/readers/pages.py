@@ -22,21 +22,25 @@ _DATES = {"original_date": True, "extensive_search": False}  # the extensive sea
 def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """The page as one article. In a folder of pages, one that cannot be decoded costs only itself."""
     require_one_language(source, options)
-    content = _content(source)
-    yield article(content, 1, options) if source.found else {"line": 1, **_article(content, source, options)}
+    yield {"line": 1, **article(content_of(source), None if source.found else source, options)}
 
 
-def main_text(source: Source, options: ReadOptions) -> str:
-    """The article's paragraphs, one on each line."""
-    return str(_article(_content(source), source, options)[ARTICLE_TEXT])
+def content_of(source: Source) -> bytes:
+    content = source.read(MAX_RECORD_BYTES + 1)
+    require_bounded(len(content), source)
+    return content
 
 
-def article(content: bytes, line: int, options: ReadOptions, content_type: str = "") -> Record:
-    """The article of one page among many, or a rejected row if the page cannot be decoded."""
+def article(content: bytes, named: Source | None, options: ReadOptions, content_type: str = "") -> Record:
+    """A page that cannot be decoded is refused if the user `named` it, and is otherwise a rejected row."""
     try:
-        return {"line": line, **_article(content, "The page", options, content_type)}
+        html = decode(content, named, options.encoding, _charsets(content, content_type))
     except InputError:
-        return {"line": line, "source_original": content[:1000].decode(errors="replace"), "reason": "bad_encoding"}
+        if named:
+            raise
+        return {"source_original": content[:1000].decode(errors="replace"), "reason": "bad_encoding"}
+    page = extract(html.replace(BAD_BYTES, "\ufffd"))  # trafilatura would drop the noncharacter without a trace
+    return page | {ARTICLE_TEXT: page[ARTICLE_TEXT].replace("\ufffd", BAD_BYTES)}
 
 
 def extract(html: str) -> Record:
@@ -56,18 +60,6 @@ def require_one_language(source: Source, options: ReadOptions) -> None:
             f"{source} is from the web, and holds one language. Leave out --tgt, "
             "or pair translated pages with `corpustools align`."
         )
-
-
-def _content(source: Source) -> bytes:
-    content = source.read(MAX_RECORD_BYTES + 1)
-    require_bounded(len(content), source)
-    return content
-
-
-def _article(content: bytes, name: object, options: ReadOptions, content_type: str = "") -> Record:
-    html = decode(content, name, options.encoding, _charsets(content, content_type))
-    page = extract(html.replace(BAD_BYTES, "\ufffd"))  # trafilatura would drop the noncharacter without a trace
-    return page | {ARTICLE_TEXT: page[ARTICLE_TEXT].replace("\ufffd", BAD_BYTES)}
 
 
 def _charsets(content: bytes, content_type: str) -> list[str]:

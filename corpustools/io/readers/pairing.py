@@ -14,7 +14,7 @@ from corpustools.io.readers.side_tables import holds_one_language
 from corpustools.io.readers.source import Source, shared_folders
 from corpustools.languages.tags import closeness
 
-Group = tuple[Source, ...]  # a file that is read alone; or a source file, its target file and perhaps their labels
+FileGroup = tuple[Source, ...]  # a file that is read alone; or a source file, its target file and perhaps their labels
 ONE_SIDED = ("text", "sgm", "europarl")
 
 _CLOSER, _TIED = "a name that fits the language less well than another", "no single partner"
@@ -51,7 +51,7 @@ def pair_names(
     return pairs, left["source"] | left["target"] | beaten
 
 
-def group_files(sources: Sequence[Source], options: ReadOptions) -> list[Group]:
+def group_files(sources: Sequence[Source], options: ReadOptions) -> list[FileGroup]:
     """The files as they are read, in input order."""
     labelled = _labelled_pairs(sources)
     labels = {group[2] for group in labelled}
@@ -112,7 +112,7 @@ def _by_name(sources: Sequence[Source], options: ReadOptions) -> dict[str, Sourc
     return {source.path[start:]: source for source in sources}
 
 
-def _labelled_pairs(sources: Sequence[Source]) -> list[Group]:
+def _labelled_pairs(sources: Sequence[Source]) -> list[FileGroup]:
     """The Tatoeba Challenge's train.src, train.trg and train.id. Beside train.en, the last would be Indonesian."""
     by_stem: dict[str, dict[str, Source]] = defaultdict(dict)
     for source in sources:
@@ -121,12 +121,12 @@ def _labelled_pairs(sources: Sequence[Source]) -> list[Group]:
     return [(it["src"], it["trg"], it["id"]) for it in by_stem.values() if {"src", "trg", "id"} <= set(it)]
 
 
-def _pair_by_side(files: dict[str, Source], options: ReadOptions) -> tuple[list[Group], dict[str, str]]:
+def _pair_by_side(files: dict[str, Source], options: ReadOptions) -> tuple[list[FileGroup], dict[str, str]]:
     """Pairs of one format, and why each other file that names a side is left."""
     sides: dict[str, dict[str | None, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name, source in files.items():
         sides[source.format][side_in_path(name, options)].append(name)
-    groups: list[Group] = []
+    groups: list[FileGroup] = []
     problems: dict[str, str] = {}
     for names in sides.values():
         pairs, left = pair_names(names["source"], names["target"], options)
@@ -135,7 +135,7 @@ def _pair_by_side(files: dict[str, Source], options: ReadOptions) -> tuple[list[
     return groups, problems
 
 
-def _pair_halves(halves: dict[str, Source], other: set[str], options: ReadOptions) -> list[Group]:
+def _pair_halves(halves: dict[str, Source], other: set[str], options: ReadOptions) -> list[FileGroup]:
     if len(halves) == 2:
         (first, second), sides = halves.values(), [side_in_path(name, options) for name in halves]
         is_clear = set(sides) == {"source", "target"} or not (first.found or second.found)
@@ -159,7 +159,7 @@ def _pair_halves(halves: dict[str, Source], other: set[str], options: ReadOption
     return groups
 
 
-def _pair_tables(tables: dict[str, Source], options: ReadOptions) -> list[Group]:
+def _pair_tables(tables: dict[str, Source], options: ReadOptions) -> list[FileGroup]:
     """A table is read alone, unless the languages have one each, as in FLORES+."""
     sides = {name: side for name in tables if len(tables) > 1 and (side := side_in_path(name, options))}
     halves = {}

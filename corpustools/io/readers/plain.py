@@ -1,4 +1,4 @@
-"""Plain text, a sentence on each line: one file, or a pair of them."""
+"""Plain text, a sentence on each line: one file, or several that are read line by line in step."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -7,52 +7,70 @@ import polars as pl
 
 from corpustools.core.errors import InputError
 from corpustools.io.readers.decoding import line_list, line_series, text_blocks
+from corpustools.io.readers.names import side_of
 from corpustools.io.readers.read_options import ReadOptions
-from corpustools.io.readers.records import SMALL_BYTES, Part
+from corpustools.io.readers.records import SMALL_BYTES, Part, batches
 from corpustools.io.readers.source import Source
-
-Lines = list[str] | pl.Series
+from corpustools.languages.tags import find_language
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Part]:
-    """One language."""
-    done = 0
-    for lines in _lines(source, options):
-        yield from _rows(done, source_original=lines)
-        done += len(lines)
+    return _in_step(options, source_original=source)
 
 
 def read_pair(source: Source, target: Source, options: ReadOptions) -> Iterator[Part]:
-    """Two files, line by line. Only blank lines at the end may make one longer than the other."""
-    streams = _lines(source, options), _lines(target, options)
-    held: list[Lines] = [[], []]
+    return _in_step(options, source_original=source, target_original=target)
+
+
+def read_labelled(source: Source, target: Source, labels: Source, options: ReadOptions) -> Iterator[pl.DataFrame]:
+    """The Tatoeba Challenge, whose .id file gives each line's corpus (in train only) and its two languages.
+
+    A package is for a macrolanguage, so a row in another member or script is rejected as `wrong_language`.
+    """
+    for rows in batches(_in_step(options, source_original=source, target_original=target, labels=labels), options):
+        fields = rows["labels"].str.strip_chars().str.split("\t")
+        places = (-2, -1) if source.suffix == "src" else (-1, -2)
+        tags = [fields.list.get(place, null_on_oob=True).fill_null("") for place in places]
+        found = {tag: find_language(tag) for tag in pl.concat(tags).unique()}
+        sides = {tag: side_of(language, options) or ("other" if language else "") for tag, language in found.items()}
+        first, second = (column.replace_strict(sides, return_dtype=pl.String) for column in tags)
+        is_reversed = (first != second) & ((first == "target") | (second == "source"))
+        is_other = ((first == "other") | (second == "other")) & ("wrong_language" not in options.skip)
+        yield rows.drop("labels").with_columns(
+            source_original=pl.when(is_reversed).then("target_original").otherwise("source_original"),
+            target_original=pl.when(is_reversed).then("source_original").otherwise("target_original"),
+            reason=pl.coalesce("reason", pl.when(is_other).then(pl.lit("wrong_language"))),
+            **({"corpus": fields.list.get(-3, null_on_oob=True)} if (fields.list.len() > 2).any() else {}),
+        )
+
+
+def _in_step(options: ReadOptions, **files: Source) -> Iterator[Part]:
+    """A column for each file. Only blank lines at the end may make one longer than another."""
+    streams = {name: _lines(file, options) for name, file in files.items()}
+    held = {name: next(stream, []) for name, stream in streams.items()}
     done = 0
-    while True:
-        held = [lines if len(lines) else next(stream, []) for lines, stream in zip(held, streams, strict=True)]
-        if not (count := min(map(len, held))):
-            break
-        yield from _rows(done, source_original=held[0][:count], target_original=held[1][:count])
-        held, done = [lines[count:] for lines in held], done + count
-    counts, has_text = [done, done], False
-    for side, stream in enumerate(streams):
-        for lines in chain([held[side]], stream):
-            counts[side] += len(lines)
+    while count := min(map(len, held.values())):
+        columns = {name: lines[:count] for name, lines in held.items()}
+        if isinstance(columns["source_original"], list):
+            for line, texts in enumerate(zip(*columns.values(), strict=True), done + 1):
+                yield dict(zip(columns, texts, strict=True), line=line)
+        else:
+            yield pl.DataFrame(columns).with_columns(line=pl.int_range(pl.len()) + (done + 1))
+        held = {name: lines[count:] if len(lines) > count else next(streams[name], []) for name, lines in held.items()}
+        done += count
+    counts, has_text = dict.fromkeys(files, done), False
+    for name, stream in streams.items():
+        for lines in chain([held[name]], stream):
+            counts[name] += len(lines)
             has_text = has_text or any(line.strip() for line in lines)
     if has_text:
+        sizes = " but ".join(f"{files[name]} has {count} lines" for name, count in counts.items())
         raise InputError(
-            f"{source} has {counts[0]} lines but {target} has {counts[1]}, so they cannot be paired line by line. "
+            f"{sizes}, so they cannot be paired line by line. "
             "Mend the files, or let `corpustools align --split lines` pair them."
         )
 
 
-def _lines(source: Source, options: ReadOptions) -> Iterator[Lines]:
+def _lines(source: Source, options: ReadOptions) -> Iterator[list[str] | pl.Series]:
     for block in text_blocks(source, options.encoding):
         yield line_list(block) if len(block) < SMALL_BYTES else line_series(block)
-
-
-def _rows(done: int, **sides: Lines) -> Iterator[Part]:
-    if isinstance(sides["source_original"], list):
-        for line, texts in enumerate(zip(*sides.values(), strict=True), done + 1):
-            yield dict(zip(sides, texts, strict=True), line=line)
-    else:
-        yield pl.DataFrame(sides).with_columns(line=pl.int_range(pl.len()) + (done + 1))

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from corpustools.core.ledger import SPLITS
 from corpustools.core.progress import log
 from corpustools.io.readers.path_languages import fit_of, in_other_languages, words_in
 from corpustools.io.readers.read_options import ReadOptions
+from corpustools.io.readers.source import Source, local_file
 
 Files = dict[str, str | None]  # each file's path in the folder, with the split that the card gives it
 
@@ -51,6 +53,15 @@ def choose_files(folder: Path, names: Sequence[str], options: ReadOptions, part:
     if len(files) < len(names):
         log.info("Reading %d of %d files: the config %s.", len(files), len(names), ", ".join(chosen or configs))
     return files
+
+
+def dataset_files(folder: Path, files: Files, title: str, found: bool = True) -> Iterator[Source]:
+    """The chosen files with their splits. Those of an earlier OUT are published under the dataset's `title`."""
+    is_cleaned = is_out(list(files))
+    for name, split in files.items():
+        source = local_file((folder / name).as_posix(), folder / name, found and not is_cleaned)
+        origin = f"{title}/{Path(name).name}" if is_cleaned else ""
+        yield replace(source, origin=origin, format="parquet" if is_cleaned else "", split=split, is_cleaned=is_cleaned)
 
 
 def _in_languages(configs: Sequence[str], options: ReadOptions) -> list[str]:

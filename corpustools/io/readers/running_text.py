@@ -1,10 +1,13 @@
-"""From whole articles to a row for each sentence."""
+"""Running text: articles, which give a row for each sentence, and the documents that the aligner takes."""
 
 import re
 from collections.abc import Iterable, Iterator
 
+from corpustools.core.errors import InputError
+from corpustools.io.readers.decoding import whole_text
 from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import ARTICLE_TEXT, Part, Record
+from corpustools.io.readers.source import Source
 from corpustools.languages.packs import Pack
 from corpustools.text.sentences import split_sentences
 
@@ -13,7 +16,7 @@ _BLOCK_TAG = re.compile(r"</?(?:p|div|br|li|ul|ol|h[1-6]|blockquote)\b[^<>]*>", 
 
 
 def split_articles(parts: Iterable[Part], options: ReadOptions) -> Iterator[Part]:
-    """Other rows pass as they are."""
+    """A row for each sentence of an article. Other rows pass as they are."""
     pack = None
     for part in parts:
         if ARTICLE_TEXT not in part:
@@ -22,6 +25,32 @@ def split_articles(parts: Iterable[Part], options: ReadOptions) -> Iterator[Part
         pack = pack or options.packs["source"]
         for record in [part] if isinstance(part, dict) else part.iter_rows(named=True):
             yield from _sentences(record, pack)
+
+
+def document_text(source: Source, options: ReadOptions) -> str:
+    """A page's main text, Europarl without its tags, or a text file as it is."""
+    if source.format == "html":
+        from corpustools.io.readers.pages import article, content_of
+
+        return str(article(content_of(source), source, options)[ARTICLE_TEXT])
+    if source.format == "europarl":
+        from corpustools.io.readers.europarl import paragraphs
+
+        return "\n".join(paragraph["source_original"] for paragraph in paragraphs(source, options))
+    if source.format not in ("text", "tsv"):
+        raise InputError(f"{source} is {source.format}, not a document. Give a text file or a web page.")
+    return whole_text(source, options.encoding)
+
+
+def unwrap(text: str) -> str:
+    """Join the lines of text that was wrapped at a fixed width. In other text a line's end ends a sentence."""
+    lines = [line.strip() for line in text.split("\n")]
+    width = max(map(len, lines))
+    full = [0.7 * width < len(line) for line in lines]
+    broken = sum(is_full and bool(re.search(r"[\w,]$", line)) for is_full, line in zip(full, lines, strict=True))
+    if not 40 <= width <= 132 or 2 * broken <= sum(full) or 3 * broken < sum(map(bool, lines)):
+        return text
+    return "".join(line + (" " if is_full else "\n") for is_full, line in zip(full, lines, strict=True))
 
 
 def _sentences(record: Record, pack: Pack) -> Iterator[Record]:

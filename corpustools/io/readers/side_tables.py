@@ -7,7 +7,7 @@ import polars as pl
 
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import RECORD
-from corpustools.io.readers.modules import reader_of
+from corpustools.io.readers.formats import reader_of
 from corpustools.io.readers.names import ROLES, language_in, side_of, words_of
 from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import UNNAMED, batches
@@ -54,7 +54,7 @@ def read_pair(source: Source, target: Source, options: ReadOptions) -> Iterator[
 
 def _batches(table: Source, side: str, options: ReadOptions) -> Iterator[pl.DataFrame]:
     alone = replace(options, src=options.languages[side].tag, tgt=None, columns=None, text_column=None)
-    return batches(reader_of(table.format).read(table, alone), alone)
+    return batches(reader_of(table).read(table, alone), alone)
 
 
 def _metadata(rows: pl.DataFrame) -> list[str]:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from isal import igzip, isal_zlib
@@ -21,6 +21,10 @@ from corpustools.core.errors import InputError
 
 _COMPRESSED_NAME = re.compile(r"\.(gz|bz2|xz|zst|zstd)$", re.IGNORECASE)
 _DAMAGE: Any = (EOFError, lzma.LZMAError, zlib.error, isal_zlib.error, zipfile.BadZipFile, tarfile.TarError)
+
+
+class UnreadableError(InputError):
+    """A file that holds no corpus. It is passed over when it merely lies in a folder or an archive."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class Source:
     found: bool = False  # in a folder or an archive, so the user may not have meant it
     origin: str = ""  # the name that is published
     format: str = ""
+    split: str | None = None  # as a dataset's card names it
+    is_cleaned: bool = False  # a data file of an earlier OUT
 
     def __str__(self) -> str:
         return self.path
@@ -70,6 +76,10 @@ class Source:
         """The first bytes."""
         with self.open() as stream:
             return stream.read(limit)
+
+
+def local_file(name: str, path: Path, found: bool = False) -> Source:
+    return Source(name, lambda: path.open("rb"), found)
 
 
 def shared_folders(sources: Sequence[Source]) -> int:

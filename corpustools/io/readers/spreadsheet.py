@@ -7,12 +7,11 @@ from statistics import median
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
 from corpustools.io.readers import grid, workbook
-from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.header import SAMPLE_ROWS, Row, find_header
 from corpustools.io.readers.names import SPLIT_NAMES
 from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import Record
-from corpustools.io.readers.source import Source
+from corpustools.io.readers.source import Source, UnreadableError
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Record]:

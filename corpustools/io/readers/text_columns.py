@@ -8,7 +8,6 @@ from statistics import median
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import PRIVATE, metadata_name
 from corpustools.core.progress import log
-from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.header import (
     METADATA_WORDS,
     TEXT_LABELS,
@@ -28,6 +27,7 @@ from corpustools.io.readers.names import (
 )
 from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import ARTICLE_TEXT, UNNAMED, require_few_columns
+from corpustools.io.readers.source import UnreadableError
 from corpustools.languages.tags import Language, closeness
 
 _ARTICLE_CHARACTERS = 1000

@@ -55,7 +55,7 @@ def _page(record: ArcWarcRecord, number: int, options: ReadOptions) -> Record | 
         return {**malformed(number, url or ""), "url": url}
     if not is_page:
         return {"line": number, ARTICLE_TEXT: decode(content, url, "utf-8"), "url": url}
-    return article(content, number, options, kind) | ({"url": url} if url else {})
+    return {"line": number} | article(content, None, options, kind) | ({"url": url} if url else {})
 
 
 def _payload(record: ArcWarcRecord) -> bytes:

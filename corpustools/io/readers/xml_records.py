@@ -11,10 +11,9 @@ from lxml import etree
 
 from corpustools.core.errors import InputError
 from corpustools.io.readers.decoding import require_bounded, utf8_chunks
-from corpustools.io.readers.formats import UnreadableError
 from corpustools.io.readers.names import pick_languages
 from corpustools.io.readers.read_options import ReadOptions
-from corpustools.io.readers.source import Source
+from corpustools.io.readers.source import Source, UnreadableError
 
 Element = Any  # lxml ships no types
 
