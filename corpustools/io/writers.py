@@ -3,7 +3,6 @@
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
@@ -32,7 +31,21 @@ def format_for(path: Path, plain_suffixes: Sequence[str] = ()) -> str:
 
 def write_table(batches: Batches, stream: IO[bytes], format: str) -> None:
     """Write rows under their columns' names, as "plain", "tsv", "csv", "jsonl", "parquet" or "xlsx"."""
-    _WRITERS[format](batches, stream)
+    if format == "plain":
+        write_plain(batches, stream, header=True)
+    elif format == "xlsx":
+        _write_xlsx(batches, stream)
+    elif format == "parquet":
+        pl.concat(batches).write_parquet(file := io.BytesIO())
+        stream.write(file.getbuffer())
+    else:
+        for number, rows in enumerate(batches):
+            if format == "jsonl":
+                rows.write_ndjson(stream)
+            elif format == "csv":  # Excel needs the byte order mark to read UTF-8, and no cell may run as a formula
+                escape_formulas(rows).write_csv(stream, include_header=not number, include_bom=not number)
+            else:  # quoted as spreadsheets and pandas expect, since text may start with a quote
+                rows.write_csv(stream, separator="\t", include_header=not number)
 
 
 def write_plain(batches: Batches, stream: IO[bytes], header: bool = False, decimals: int | None = None) -> None:
@@ -81,28 +94,6 @@ def _element(column: str, start: str, end: str) -> pl.Expr:
     return pl.concat_str(pl.lit(start), text, pl.lit(end))
 
 
-def _write_tsv(batches: Batches, stream: IO[bytes]) -> None:
-    """Quoted as spreadsheets and pandas expect, since text may start with a quote."""
-    for number, rows in enumerate(batches):
-        rows.write_csv(stream, separator="\t", include_header=not number)
-
-
-def _write_csv(batches: Batches, stream: IO[bytes]) -> None:
-    """For spreadsheets: Excel needs the byte order mark to read UTF-8, and no cell may run as a formula."""
-    for number, rows in enumerate(batches):
-        escape_formulas(rows).write_csv(stream, include_header=not number, include_bom=not number)
-
-
-def _write_jsonl(batches: Batches, stream: IO[bytes]) -> None:
-    for rows in batches:
-        rows.write_ndjson(stream)
-
-
-def _write_parquet(batches: Batches, stream: IO[bytes]) -> None:
-    pl.concat(batches).write_parquet(file := io.BytesIO())
-    stream.write(file.getbuffer())
-
-
 def _write_xlsx(batches: Batches, stream: IO[bytes]) -> None:
     with workbook(stream.write, constant_memory=True, nan_inf_to_errors=True, use_zip64=True) as book:
         sheet, line = book.add_worksheet(), 0
@@ -118,13 +109,3 @@ def _write_xlsx(batches: Batches, stream: IO[bytes]) -> None:
                     if value is not None:  # as a string, "=1+1" is no formula
                         (sheet.write_string if isinstance(value, str) else sheet.write_number)(line, column, value)
                 line += 1
-
-
-_WRITERS: dict[str, Callable[[Batches, IO[bytes]], None]] = {
-    "plain": partial(write_plain, header=True),
-    "tsv": _write_tsv,
-    "csv": _write_csv,
-    "jsonl": _write_jsonl,
-    "parquet": _write_parquet,
-    "xlsx": _write_xlsx,
-}

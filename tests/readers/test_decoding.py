@@ -108,11 +108,9 @@ def test_a_wrong_encoding_name_is_refused(pairs, encoding, message):
         pairs({"a.tsv": tsv(FRENCH, "utf-16-be")}, encoding=encoding)
 
 
-def test_a_file_that_is_half_in_a_code_page(pairs):
-    files = {"a.tsv": tsv(FRENCH * 40) + tsv(FRENCH * 20, "cp1252")}
-    with pytest.raises(InputError, match="--encoding cp1252"):
-        pairs(files)
-    assert pairs(files, encoding="cp1252") == FRENCH * 60
+def test_rows_in_a_code_page_below_utf8_are_rejected_not_garbled(read):
+    rows = read({"a.tsv": tsv(FRENCH * 40) + tsv(FRENCH * 20, "cp1252")})
+    assert rows["reason"].to_list() == [None] * 80 + ["bad_encoding"] * 40
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])

@@ -116,7 +116,7 @@ class CsvSyntax:
             cells = _cut(line, other)
             ahead = list(islice(filter(None, lines[start : start + 20]), _LINES_FOR_A_CHANGE + 2))
             fit, old_fit = ([len(_cut(it, each)) == self.width for it in ahead] for each in (other, self.delimiter))
-            is_header = len(cells) > 1 and not old_fit[0] and names_the_sides(cells, [], self.options)
+            is_header = len(cells) > 1 and not old_fit[0] and names_the_sides(cells, self.options)
             if is_header or (all(fit) and len(fit) >= _LINES_FOR_A_CHANGE and (other == "\t" or not all(old_fit))):
                 self.delimiter, self.width = other, len(cells)
                 self.quoted = _starts_quoted(other, self.options)

@@ -102,12 +102,11 @@ def _as_utf8(
     chunks = iter(chunks)
     head = next(chunks, b"")
     chunks = chain([head], chunks)
-    named = _codec(encoding, name) if encoding else _declared_codec([*declared, *_xml_declaration(head)])
-    # Declarations go stale, and one --encoding meets every file of a run.
-    is_wide = named is not None and named.name.startswith(("utf-16", "utf-32"))
-    codec = named if named and not _holds_utf8(head) and (b"\0" in head or not is_wide) else codecs.lookup("utf-8")
-    if encoding and named and codec != named and not is_wide and not head.startswith(_BYTE_ORDER_MARKS[1:]):
-        chunks = (_recode_lines(chunk, named.name) for chunk in chunks)
+    codec = named = _codec(encoding, name) if encoding else _declared_codec(head, declared)
+    # Declarations go stale, and one --encoding meets every file of a run, so plain signs of UTF-8 overrule both.
+    lacks_zeros = codec and codec.name.startswith(("utf-16", "utf-32")) and b"\0" not in head
+    if not codec or lacks_zeros or _utf8_balance(start := head.decode(errors=_MARK), start.encode()) > 0:
+        codec = codecs.lookup("utf-8")
     try:
         if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):  # the web's standard has no UTF-32
             texts = codecs.iterdecode(chunks, "utf-32", _MARK)
@@ -119,31 +118,17 @@ def _as_utf8(
         raise InputError(f"{name} is not {codec.name} text ({error}). Give another --encoding.") from error
 
 
-def _recode_lines(content: bytes, encoding: str) -> bytes:
-    """A file may be joined from UTF-8 and from a code page, so each line is read in the one that it fits."""
-    if BAD_BYTES not in content.decode(errors=_MARK):
-        return content
-    return b"".join(it if _holds_utf8(it) else it.decode(encoding, _MARK).encode() for it in content.splitlines(True))
-
-
 def _if_utf8(texts: Iterable[str], name: object) -> Iterator[bytes]:
-    """Refuse a file whose bad bytes are on more than a few lines, and outweigh the UTF-8 that it holds.
-
-    Where they outweigh it only line by line, the file is partly in a code page, and a tenth of its lines are too many.
-    """
-    line_ends = bad_lines = foreign_lines = balance = 0
+    """Refuse a file whose bad bytes are on more than a few lines, and outweigh the UTF-8 that it holds."""
+    line_ends = bad_lines = balance = 0
     for text in texts:
         content = text.encode()
         balance += _utf8_balance(text, content)
         line_ends += content.count(b"\n") or content.count(b"\r")
         if BAD_BYTES in text:
-            bad = [line for line in text.splitlines() if BAD_BYTES in line]
-            bad_lines += len(bad)
-            foreign_lines += sum(line.replace(BAD_BYTES, "").isascii() for line in bad)
+            bad_lines += sum(BAD_BYTES in line for line in text.splitlines())
             lines = line_ends + (not text.endswith(("\n", "\r")))
-            if foreign_lines > 2 + lines / 10 or (
-                balance < 0 and bad_lines > min(lines / 3, 2 + lines / 50, _FEW_LINES)
-            ):
+            if balance < 0 and bad_lines > min(lines / 3, 2 + lines / 50, _FEW_LINES):
                 raise _not_utf8(name, text)
         yield content
 
@@ -158,11 +143,6 @@ def _not_utf8(name: object, text: str) -> InputError:
         "or name the encoding: --encoding cp1252 is the usual one for Western European text from Windows. "
         "UTF-16 without a byte order mark needs --encoding utf-16-le or utf-16-be."
     )
-
-
-def _holds_utf8(content: bytes) -> bool:
-    text = content.decode(errors=_MARK)
-    return _utf8_balance(text, text.encode()) > 0
 
 
 def _utf8_balance(text: str, content: bytes) -> int:
@@ -180,12 +160,9 @@ def _codec(encoding: str, name: object) -> codecs.CodecInfo:
     return codecs.lookup(encoding)
 
 
-def _declared_codec(labels: Sequence[str]) -> codecs.CodecInfo | None:
-    """The code page that labels name, as browsers read them. Windows-1252 yields to others, as it is a default."""
+def _declared_codec(head: bytes, declared: Sequence[str]) -> codecs.CodecInfo | None:
+    """The code page of a declaration, as browsers read it. Windows-1252 yields to others, as it is a default."""
+    in_xml = re.match(rb"""\s*<\?xml[^>]{0,99}encoding\s*=\s*["']([\w-]+)""", head)
+    labels = [*declared, in_xml[1].decode()] if in_xml else declared
     pages = [it for it in map(webencodings.lookup, labels) if it and not it.name.startswith(("utf", "replacement"))]
     return min(pages, key=lambda page: page.name == "windows-1252").codec_info if pages else None
-
-
-def _xml_declaration(head: bytes) -> list[str]:
-    found = re.match(rb"""\s*<\?xml[^>]{0,99}encoding\s*=\s*["']([\w-]+)""", head)
-    return [found[1].decode()] if found else []

@@ -10,7 +10,7 @@ import polars as pl
 
 from corpustools.io.readers.csv_syntax import DELIMITERS, MAX_RECORD_LINES, find_syntax
 from corpustools.io.readers.decoding import line_list, line_series, require_bounded, text_blocks
-from corpustools.io.readers.grid import Table
+from corpustools.io.readers.grid import TableLayout
 from corpustools.io.readers.header import SAMPLE_ROWS
 from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import BATCH_ROWS, MAX_EMPTY_ROWS, SMALL_BYTES, Part, Record, frame_of
@@ -53,7 +53,7 @@ class _Reader:
     def __init__(self, head: list[str], offset: int, source: Source, options: ReadOptions) -> None:
         self._syntax = find_syntax(head, source, options)
         rows = [(offset + start + 1, cells) for start, cells in islice(self._syntax.rows(head), SAMPLE_ROWS)]
-        self.table = Table(rows, self._syntax.width, source, options)
+        self.table = TableLayout(rows, self._syntax.width, source, options)
         if not self.table.start:  # without a header, each line has its row
             self.table.opening = [{"line": line + 1} for line in range(min(offset, MAX_EMPTY_ROWS))]
         self.position = 0
@@ -98,12 +98,10 @@ class _Reader:
 
     def _regular_rows(self, lines: pl.Series) -> pl.DataFrame:
         """The lines that are whole rows with no sign of a change, and as `line` their positions."""
-        syntax, names, texts = self._syntax, self.table.names, [self.table.names[i] for i in self.table.texts]
+        syntax, names = self._syntax, self.table.names
         delimiter, line, width = syntax.delimiter, pl.col("text"), len(names)
         frame = lines.to_frame("text").with_columns(line=pl.int_range(pl.len()))
-        if not texts:
-            frame = frame.filter(line == "")
-        if delimiter != "\t" and width > 1:
+        if delimiter != "\t" and width > 1:  # another delimiter outside the quotes may start a part of a joined file
             other = "[{}][^ ]".format("".join(it for it in DELIMITERS if len(it) == 1 and it != delimiter))
             suspects = frame.filter(line.str.contains(other))
             frame = _without(frame, suspects.filter(line.str.replace_all('"[^"]*"', '"').str.contains(other))["line"])
@@ -120,12 +118,7 @@ class _Reader:
             cells = pl.Series(list(chain.from_iterable(parsed)), dtype=pl.String)
             columns = {name: cells.gather_every(width, index) for index, name in enumerate(names)}
             rows = pl.concat([rows, pl.DataFrame(columns | {"line": quoted["line"]})]).sort("line")
-        if not texts:
-            return rows
-        length = pl.sum_horizontal(pl.col(name).str.len_chars() for name in texts)
-        short = rows.filter(length.is_between(1, self.table.header_length - 1))
-        is_marked = pl.concat_str(texts, separator="\t").str.to_lowercase().str.contains(self.table.header_pattern)
-        return _without(rows, short.filter(is_marked)["line"])
+        return _without(rows, self.table.lines_with_header_word(rows))
 
 
 def _without(rows: pl.DataFrame, lines: Sequence[int] | pl.Series) -> pl.DataFrame:

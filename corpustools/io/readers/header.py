@@ -2,20 +2,12 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from math import inf
 from statistics import median
 
 import polars as pl
 
 from corpustools.core.errors import InputError
-from corpustools.io.readers.names import (
-    FILLERS,
-    ROLES,
-    language_in,
-    languages_mentioned,
-    side_of,
-    words_of,
-)
+from corpustools.io.readers.names import FILLERS, ROLES, language_in, languages_mentioned, side_of, words_of
 from corpustools.io.readers.read_options import ReadOptions
 from corpustools.languages.tags import Language, closeness
 
@@ -26,7 +18,6 @@ METADATA_WORDS = frozenset(
     domain topic genre label score note notes comment comments author translator annotator speaker name email address
     split doc document file status lang dialect license idx count rows total phone""".split()  # noqa: SIM905
 )
-TEXT_LABELS = frozenset(("text", "texte", "sentence", "sentences", "phrase"))
 # These head columns too, but tell nothing about them.
 _OTHER_WORDS = frozenset("question answer instruction response from to front back unnamed".split())  # noqa: SIM905
 _MAX_TITLE_ROWS = 20
@@ -48,38 +39,36 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
     for index in full:
         below = rows[index + 1 : index + 11]
         # Below other rows, "French | English" may as well be a web page's language menu.
-        if names_the_sides(rows[index], below, options) and (index == full[0] or _is_borne_out(rows[index], below)):
+        if names_the_sides(rows[index], options, below) and (index == full[0] or _is_borne_out(rows[index], below)):
             return index
     first = min(full, default=0)
     is_header = options.header == "yes" or _looks_like_header(rows[first], rows[first + 1 : first + 11], options)
     return first if is_header else None
 
 
-def may_be_labels(row: Row, columns: Mapping[int, Language], least_fit: float) -> bool:
+def may_be_labels(row: Row, columns: Mapping[int, Language], least_fit: int | None) -> bool:
     """Whether a row may be a note or a header in unknown words, which is short and seldom in both languages.
 
-    `least_fit` is the `language_fit` that clears a short row of that doubt.
+    `least_fit` is the `language_fit` that clears a short row of that doubt. With None, being short raises none.
     """
     cells = [row[index].strip() for index in columns if index < len(row)]
-    if not cells or len(cells) < len(columns) or not all(cell and _is_phrase(cell, 5) for cell in cells):
+    if not cells or len(cells) < len(columns) or not all(cell and is_phrase(cell) for cell in cells):
         return False
     # In a pair, both sides would end in a colon, or speak of a translation.
     if any(sum(bool(sign.search(cell)) for cell in cells) == 1 < len(cells) for sign in (_COLON, TRANSLATION)):
         return True
-    return least_fit > -len(columns) and language_fit([row], columns) < least_fit
+    return least_fit is not None and language_fit([row], columns) < least_fit
 
 
 def names_a_translation(row: Row, columns: Mapping[int, Language]) -> bool:
     """Whether a row is like "Phrase originale | Phrase traduite": short, not in both languages, and no pair."""
     speaks_of_it = sum(bool(TRANSLATION.search(row[index])) for index in columns if index < len(row))
-    return speaks_of_it == 1 and may_be_labels(row, columns, -inf) and language_fit([row], columns) < 1
+    return speaks_of_it == 1 and may_be_labels(row, columns, None) and language_fit([row], columns) < 1
 
 
 def is_glossary(rows: Sequence[Row], columns: Collection[int]) -> bool:
     """Whether many rows are as short as a header."""
-    short = [
-        all(_is_phrase(row[index], 5) for index in columns) for row in rows if max(columns) < len(row) and any(row)
-    ]
+    short = [all(is_phrase(row[index]) for index in columns) for row in rows if max(columns) < len(row) and any(row)]
     return 3 * sum(short) >= len(short)
 
 
@@ -126,20 +115,13 @@ def is_text(cells: Row) -> bool:
     return 2 * sum(not (cell.isascii() and _NOT_TEXT.fullmatch(cell[:300])) for cell in cells) > len(cells)
 
 
-def is_category(cells: Row) -> bool:
-    """Whether a column repeats a few labels, such as domains or speakers."""
-    return 3 * len(set(cells)) <= len(cells) and all(map(_is_phrase, cells))
-
-
 def known_language(label: str) -> Language | None:
     """Like `language_in`, but not for "url" or "yes": most words of three letters are some rare language's code."""
     found = None if _is_usual_label(label) else language_in(label)
-    if found and (len(found.code) == 2 or len(label) > 3 or label.lower() == found.name.lower()):
-        return found
-    return None
+    return found if found and (len(found.code) == 2 or len(label) > 3 or label.lower() == found.name.lower()) else None
 
 
-def names_the_sides(row: Row, below: Sequence[Row], options: ReadOptions) -> bool:
+def names_the_sides(row: Row, options: ReadOptions, below: Sequence[Row] = ()) -> bool:
     """Whether a row names both languages, both roles, or the columns that the user asked for."""
     asked = {name.casefold() for name in asked_for(options) if not name.isdecimal()}
     if asked and asked <= {" ".join(cell.split()).casefold() for cell in row}:
@@ -157,10 +139,10 @@ def is_label(cell: str) -> bool:
 
 
 def _is_borne_out(header: Row, below: Sequence[Row]) -> bool:
+    """Whether the rows below fit the two languages of a header at least as well as they fit the reverse order."""
     named = languages_named(header)
-    if len(named) != 2:
-        return True
-    return language_fit(below, named) >= language_fit(below, dict(zip(reversed(named), named.values(), strict=True)))
+    reverse = dict(zip(reversed(named), named.values(), strict=True))
+    return len(named) != 2 or language_fit(below, named) >= language_fit(below, reverse)
 
 
 def _looks_like_header(row: Row, below: Sequence[Row], options: ReadOptions) -> bool:
@@ -184,7 +166,8 @@ def _looks_like_header(row: Row, below: Sequence[Row], options: ReadOptions) -> 
     )
 
 
-def _is_phrase(cell: str, words: int = 3) -> bool:
+def is_phrase(cell: str, words: int = 5) -> bool:
+    """Whether a cell is short and has no full stop."""
     return len(cell) <= 12 * words and len(cell.split()) <= words and not cell.rstrip('"”» ').endswith(_STOPS)
 
 

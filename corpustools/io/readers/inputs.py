@@ -19,7 +19,7 @@ from corpustools.core.errors import InputError
 from corpustools.core.progress import log
 from corpustools.io.readers.formats import format_of
 from corpustools.io.readers.read_options import ReadOptions
-from corpustools.io.readers.repository import NOT_DATA, choose_files, dataset_files, is_out
+from corpustools.io.readers.repository import NOT_DATA, download, folder_files
 from corpustools.io.readers.source import Source, UnreadableError, local_file
 
 MAX_ARCHIVE_DEPTH = 3
@@ -46,11 +46,9 @@ class Finder:
         if given == "-":
             yield local_file("stdin", self._copy(sys.stdin.buffer))
         elif given.startswith("hf:/"):
-            from corpustools.io.readers.hub import download
-
             yield from download(given, self._options)
         elif (path := Path(os.path.expanduser(given))).is_dir():  # noqa: PTH111, as Path raises on "~name"
-            yield from self._folder(path)
+            yield from folder_files(path, self._options)
         elif path.is_file():
             yield local_file(path.as_posix(), path)
         elif path.exists():
@@ -59,18 +57,12 @@ class Finder:
         elif matches := sorted(glob.glob(str(path), recursive=True)):  # noqa: PTH207, as Path takes no absolute pattern
             for match in map(Path, matches):
                 if match.is_dir() and "**" not in given:
-                    yield from self._folder(match)
+                    yield from folder_files(match, self._options)
                 elif match.is_file() and not NOT_DATA.search(match.name):
                     yield local_file(match.as_posix(), match, found=True)
         else:
             way_out = "Download it first." if "://" in given else "Check the path."
             raise InputError(f"{given} does not exist. {way_out}")
-
-    def _folder(self, folder: Path) -> Iterator[Source]:
-        names = list(_names_in(folder))
-        if (folder / "audit" / "ledger").is_dir() and not is_out(names):
-            raise InputError(f"{folder} holds an audit but no data. Give the files that were audited.")
-        return dataset_files(folder, choose_files(folder, names, self._options), folder.resolve().name)
 
     def _unpack(self, source: Source, depth: int) -> Iterator[Source]:
         try:
@@ -131,11 +123,3 @@ def with_origins(sources: Sequence[Source]) -> list[Source]:
         return name.encode(errors="replace").decode()
 
     return [replace(source, origin=source.origin or origin(parts[source.path])) for source in sources]
-
-
-def _names_in(folder: Path) -> Iterator[str]:
-    for parent, folders, names in os.walk(folder):
-        # A run's results often lie beside its inputs, and must not become inputs of the next run.
-        folders[:] = sorted(it for it in folders if it[0] != "." and not Path(parent, it, "audit", "ledger").is_dir())
-        paths = (Path(parent, name) for name in sorted(names))
-        yield from (path.relative_to(folder).as_posix() for path in paths if path.is_file())

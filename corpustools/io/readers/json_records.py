@@ -52,7 +52,7 @@ def _of_objects(
 
     keys = list({key: None for fields in sample for key in fields})
     try:
-        usual = names_for(list(sample[0]) if names_the_sides(list(sample[0]), [], options) else keys, sample)
+        usual = names_for(list(sample[0]) if names_the_sides(list(sample[0]), options) else keys, sample)
     except InputError:
         if not source.found or len(sample) > 1 or source.format == "jsonl":
             raise
@@ -63,7 +63,7 @@ def _of_objects(
         fields = _flatten(value) if isinstance(value, dict) else {}
         if (own := tuple(fields)) not in layouts:
             known = usual
-            if set(own) - set(usual) and names_the_sides(own, [], options):
+            if set(own) - set(usual) and names_the_sides(own, options):
                 with suppress(InputError):
                     known = names_for(own, [fields])
             names = [known.get(key) or column_name(key, [cell_text(fields[key]) or ""]) for key in own]

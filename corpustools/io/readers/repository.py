@@ -1,11 +1,14 @@
-"""Which files of a folder hold the data: all of them, those of an earlier OUT, or those that a Hub card lists."""
+"""The data files of a folder or a Hub dataset: all of them, those of an earlier OUT, or those that its card lists."""
 
+import glob
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import SPLITS
@@ -22,20 +25,56 @@ NOT_DATA = re.compile(
     r"|\.(ids|scores|md|toml|ya?ml|py|sh|css|js|svg)$|_files/[^/]*$",
     re.IGNORECASE,
 )
-_SHARD = re.compile(rf"data/default/({'|'.join(SPLITS)})-\d+\.parquet")
+_SHARD = re.compile(rf"data/default/({'|'.join(SPLITS)})-\d+\.parquet")  # as `clean` writes them
 _CONVERTED = re.compile(r"([^/]+)/(?:partial-)?([^/]+)/\d{4}\.parquet")  # the Hub's refs/convert/parquet
 
 
-def is_out(names: Sequence[str]) -> bool:
-    """Whether the files are those of a dataset that `clean` wrote. The user's own files may lie among them."""
-    return any(map(_SHARD.fullmatch, names))
+def download(address: str, options: ReadOptions) -> Iterator[Source]:
+    """Fetch the run's languages from `hf://datasets/OWNER/NAME[@REVISION][/PATH]` into the Hub's cache."""
+    import httpx2
+    from huggingface_hub import errors, get_cached_repo_tree, snapshot_download
+
+    parts = re.fullmatch(r"hf://?datasets/([^/]+/[^/@]+)(?:@(refs/\w+/\w+|[^/]+))?/?(.*?)/?", address)
+    if parts is None or ".." in parts[3].split("/"):
+        raise InputError(f"{address} is not a dataset's address. Write it as hf://datasets/OWNER/NAME/PATH.")
+    repository, revision, path = parts[1], parts[2] and unquote(parts[2]), parts[3]
+    try:
+        card = ["README.md", ".gitattributes"]  # every repository has the second, so its snapshot is never empty
+        folder = Path(snapshot_download(repository, repo_type="dataset", revision=revision, allow_patterns=card))
+        commit = folder.name
+        names = sorted(file.path for file in get_cached_repo_tree(repository, repo_type="dataset", revision=commit))
+        files = _choose_files(folder, names, options, path)
+        if not files:
+            raise InputError(f"{address}: the dataset has no such file or config. Check the path.")
+        other = in_other_languages(list(files), options)
+        files = {name: split for name, split in files.items() if name not in other}
+        snapshot_download(repository, repo_type="dataset", revision=commit, allow_patterns=[*map(glob.escape, files)])
+    except (OSError, errors.CachedRepoTreeNotFoundError, errors.HFValidationError, httpx2.HTTPError) as error:
+        cause = getattr(error, "server_message", None) or str(error).partition("\n")[0]
+        raise InputError(
+            f"{address} cannot be fetched: {cause} Check the name and the connection; "
+            "for a private dataset, run `hf auth login`."
+        ) from error
+    return _sources(folder, files, repository.partition("/")[2], found=path not in files)
 
 
-def choose_files(folder: Path, names: Sequence[str], options: ReadOptions, part: str = "") -> Files:
+def folder_files(folder: Path, options: ReadOptions) -> Iterator[Source]:
+    """The data files of a local folder."""
+    names = []
+    for parent, folders, files in os.walk(folder):
+        # A run's results often lie beside its inputs, and must not become inputs of the next run.
+        folders[:] = sorted(it for it in folders if it[0] != "." and not Path(parent, it, "audit", "ledger").is_dir())
+        paths = (Path(parent, name) for name in sorted(files))
+        names += [path.relative_to(folder).as_posix() for path in paths if path.is_file()]
+    if (folder / "audit" / "ledger").is_dir() and not any(map(_SHARD.fullmatch, names)):
+        raise InputError(f"{folder} holds an audit but no data. Give the files that were audited.")
+    return _sources(folder, _choose_files(folder, names, options), folder.resolve().name)
+
+
+def _choose_files(folder: Path, names: Sequence[str], options: ReadOptions, part: str = "") -> Files:
     """Of all the files of a folder, those to read. `part` narrows them to a path, a pattern or a config's name."""
     names = [name for name in names if not NOT_DATA.search(name) or name == part]
-    if is_out(names) and not part:
-        shards = filter(None, map(_SHARD.fullmatch, names))
+    if (shards := list(filter(None, map(_SHARD.fullmatch, names)))) and not part:
         return {shard[0]: shard[1] for shard in sorted(shards, key=lambda shard: SPLITS.index(shard[1]))}
     configs, default = _configs(folder / "README.md", names)
     if part:
@@ -55,9 +94,9 @@ def choose_files(folder: Path, names: Sequence[str], options: ReadOptions, part:
     return files
 
 
-def dataset_files(folder: Path, files: Files, title: str, found: bool = True) -> Iterator[Source]:
+def _sources(folder: Path, files: Files, title: str, found: bool = True) -> Iterator[Source]:
     """The chosen files with their splits. Those of an earlier OUT are published under the dataset's `title`."""
-    is_cleaned = is_out(list(files))
+    is_cleaned = any(map(_SHARD.fullmatch, files))
     for name, split in files.items():
         source = local_file((folder / name).as_posix(), folder / name, found and not is_cleaned)
         origin = f"{title}/{Path(name).name}" if is_cleaned else ""

@@ -8,29 +8,15 @@ from statistics import median
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import PRIVATE, metadata_name
 from corpustools.core.progress import log
-from corpustools.io.readers.header import (
-    METADATA_WORDS,
-    TEXT_LABELS,
-    Row,
-    asked_for,
-    is_category,
-    is_text,
-    known_language,
-)
-from corpustools.io.readers.names import (
-    FILLERS,
-    ROLES,
-    SPLIT_NAMES,
-    language_in,
-    languages_mentioned,
-    words_of,
-)
+from corpustools.io.readers.header import METADATA_WORDS, Row, asked_for, is_phrase, is_text, known_language
+from corpustools.io.readers.names import FILLERS, ROLES, SPLIT_NAMES, language_in, languages_mentioned, words_of
 from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import ARTICLE_TEXT, UNNAMED, require_few_columns
 from corpustools.io.readers.source import UnreadableError
 from corpustools.languages.tags import Language, closeness
 
 _ARTICLE_CHARACTERS = 1000
+_TEXT_LABELS = {"text", "texte", "sentence", "sentences", "phrase", "content", "article"}
 _EUROPARL = ["file_id", "chapter_id", "speaker_id", "speaker_name", "language", "affiliation"]
 _PRIVATE_LABEL = re.compile(r"e-?mail|(tele)?phone($|[ _]?n)|whatsapp|\b(your|full|first|last)[ _]name", re.IGNORECASE)
 _PRIVATE_VALUE = re.compile(r"[^\s@/]+@[^\s@/]+\.\w+$|file://|[A-Za-z]:\\|\\\\\w|~/|/(home|Users|root|mnt|media|tmp)/")
@@ -97,23 +83,25 @@ def _choose(
     candidates = [i for i, label in enumerate(header) if i not in hidden and not _is_provenance(label, header, options)]
     texts = [i for i in candidates if is_text(cells[i]) and not set(words_of(header[i])) & METADATA_WORDS]
     chosen: dict[str, int] = {}
-    for score in (_names_language, _mentions_language, _names_role):
-        for side, language in sides.items():
-            scores = {i: score(header[i], side, language) for i in candidates if i not in chosen.values()}
-            best = [i for i, value in scores.items() if value and value == max(scores.values())]
-            best = [i for i in best if is_text(cells[i])] or best
-            if side not in chosen and len(best) == 1:
-                chosen[side] = best[0]
-            elif side not in chosen and best and min(len(header), len(texts)) > len(sides):
-                cause = f"more than one column could hold the {language.name} text"
-                raise InputError(_way_out(where, cause, header, options))
+    fits = {side: {i: _fit(header[i], side, language) for i in candidates} for side, language in sides.items()}
+    for way, side in product(range(3), sides):
+        scores = {i: fit[way] for i, fit in fits[side].items() if i not in chosen.values() and side not in chosen}
+        best = [i for i, value in scores.items() if value and value == max(scores.values())]
+        best = [i for i in best if is_text(cells[i])] or best
+        if len(best) == 1:
+            chosen[side] = best[0]
+        elif best and min(len(header), len(texts)) > len(sides):
+            cause = f"more than one column could hold the {sides[side].name} text"
+            raise InputError(_way_out(where, cause, header, options))
     missing = [side for side in sides if side not in chosen]
     for side, (i, label) in product(missing, enumerate(header)):
-        if i in hidden and (_names_language(label, side, sides[side]) or _names_role(label, side, sides[side])):
+        if i in hidden and _names_side(label, side, options):
             raise InputError(_way_out(where, f"the column {label!r} is hidden", header, options))
     free = [i for i in candidates if i not in chosen.values()]
     texts = [i for i in texts if i in free]
-    if len(prose := [i for i in texts if not is_category(cells[i])]) >= len(missing):
+    # A column that repeats a few short labels holds domains or speakers.
+    prose = [i for i in texts if 3 * len(set(cells[i])) > len(cells[i]) or not all(is_phrase(it, 3) for it in cells[i])]
+    if len(prose) >= len(missing):
         texts = prose
     if len(free) > len(missing) or (options.tgt and {label.lower() for label in header} <= METADATA_WORDS):
         free = texts if len(texts) >= len(missing) or any(header) else free
@@ -134,35 +122,30 @@ def _choose(
 def _is_provenance(label: str, header: Row, options: ReadOptions) -> bool:
     """Where other columns are named for all the text, and none is "target", "source" tells where it came from."""
     labels = {name.lower() for name in header}
-    if label.lower() != "source" or labels & {"target", "tgt"} or not labels & {*TEXT_LABELS, "content", "article"}:
+    if label.lower() != "source" or labels & {"target", "tgt"} or not labels & _TEXT_LABELS:
         return False
-    target = options.languages.get("target")
-    return not target or any(
-        _names_language(it, "target", target) or _names_role(it, "target", target) for it in header
-    )
+    return not options.tgt or any(_names_side(name, "target", options) for name in header)
 
 
-def _names_language(name: str, _side: str, language: Language) -> int:
-    return closeness(language_in(name), language)
+def _fit(label: str, side: str, language: Language) -> tuple[int, int, int]:
+    """How well a label names a side: as its language, by mentioning its language, and by its role."""
+    named, words = language_in(label), words_of(label)
+    mentioned = max((closeness(found, language) for found in languages_mentioned(label) if not named), default=0)
+    role = 0
+    if words and all(word in ROLES or word in FILLERS for word in words) and "language" not in words:
+        roles = [ROLES[word] for word in words if word in ROLES] or ["target"] * ("translated" in words)
+        role = 2 * (roles[0] == side) if roles else int(side == "source")  # a bare "text" is the source
+    return closeness(named, language), mentioned, role
 
 
-def _mentions_language(name: str, _side: str, language: Language) -> int:
-    mentioned = [] if language_in(name) else languages_mentioned(name)
-    return max((closeness(found, language) for found in mentioned), default=0)
+def _names_side(label: str, side: str, options: ReadOptions) -> bool:
+    by_language, _, by_role = _fit(label, side, options.languages[side])
+    return bool(by_language or by_role)
 
 
 def _names_other_language(name: str, options: ReadOptions) -> bool:
     found = known_language(name)
     return bool(found) and not any(closeness(found, language) for language in options.languages.values())
-
-
-def _names_role(name: str, side: str, _language: Language) -> int:
-    """2 for "source" or "Target text"; 1 for a bare "text", which is the source."""
-    words = words_of(name)
-    if not words or not all(word in ROLES or word in FILLERS for word in words) or "language" in words:
-        return 0
-    roles = [ROLES[word] for word in words if word in ROLES] or ["target"] * ("translated" in words)
-    return 2 * (roles[0] == side) if roles else int(side == "source")
 
 
 def _holds_articles(cells: Row, where: object) -> bool:
