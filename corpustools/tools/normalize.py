@@ -3,8 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import polars as pl
@@ -29,8 +27,8 @@ def normalize_file(
     options |= {**ONE_SIDE, "src": lang, "homophones": os.fspath(homophones)}
     settings = configure(**options)
     pack = pair_of(settings).source
-    with TemporaryDirectory() as scratch:
-        sources = list(Finder(read_options(settings), Path(scratch)).files(os.fspath(file)))
+    with Finder(read_options(settings)) as finder:
+        sources = list(finder.files(os.fspath(file)))
 
         def repaired() -> Iterator[pl.Series]:
             for source in sources:

@@ -132,6 +132,12 @@ def test_a_quotation_across_a_short_row_is_not_one_cell(pairs):
     assert pairs({"a.tsv": raw(rows)}) == rows[::2]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_tab_in_a_cell_does_not_hide_the_quoting(pairs, order):
+    rows = [("One\ttwo.", "Un deux."), PAIRS[1]][::order]
+    assert pairs({"a.tsv": table([ROWS[0], *rows, PAIRS[0]], delimiter="\t")}) == [*rows, PAIRS[0]]
+
+
 def test_quoting_that_first_shows_far_down_is_seen(pairs):
     rows = [(f"Row {number}.", f"Ligne {number}.") for number in range(9000)] + [("Two\nlines.", "Deux lignes.")]
     assert pairs({"a.tsv": table(rows, delimiter="\t")}) == rows

@@ -2,11 +2,9 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Literal, Protocol
 
 import polars as pl
@@ -17,7 +15,7 @@ from corpustools.io.formulas import is_escaped, unescape_formulas
 from corpustools.io.readers import frames, plain, side_tables
 from corpustools.io.readers.decoding import BAD_BYTES, line_series, text_blocks
 from corpustools.io.readers.formats import reader_of
-from corpustools.io.readers.given_splits import Named, given_splits, with_splits_of_column
+from corpustools.io.readers.given_splits import InputName, given_splits, with_splits_of_column
 from corpustools.io.readers.inputs import Finder, with_origins
 from corpustools.io.readers.pairing import ONE_SIDED, FileGroup, group_files
 from corpustools.io.readers.read_options import ReadOptions
@@ -30,13 +28,10 @@ from corpustools.text.sentences import split_sentences
 
 
 class HubDataset(Protocol):
-    """What is used of a Hub `Dataset`."""
-
     def with_format(self, type: str) -> Any: ...
 
 
 Input = str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | HubDataset | Mapping[str, HubDataset]
-_Reading = tuple[str, Named, Iterator[Part]]  # an origin, what may name its split, and its rows
 
 
 def read(
@@ -47,40 +42,35 @@ def read(
     With `strict_splits`, a name that could mean a held-out split or a topic is refused, unless its file is among
     those known to be `held_out`. Otherwise it gives no split.
     """
-    with _finder(options) as finder:
+    with Finder(options) as finder:
         readings = _readings(inputs, finder, options)
-        splits = given_splits([named for _, named, _ in readings], options, strict_splits, held_out)
+        splits = given_splits([name for name, _ in readings], options, strict_splits, held_out)
         parts = chain.from_iterable(
-            _labelled(rows, origin, split) for (origin, _, rows), split in zip(readings, splits, strict=True)
+            _labelled(rows, name.origin, split) for (name, rows), split in zip(readings, splits, strict=True)
         )
-        is_empty = True
-        for batch in reject_shifted(
-            with_splits_of_column(batches(split_articles(parts, options), options), strict_splits)
-        ):
-            is_empty = False
-            yield batch
-    if is_empty:
-        names = ", ".join(origin for origin, _, _ in readings[:5])
-        raise InputError(
-            f"{names or 'The input'} holds no records, or none in these languages. "
-            "Check --src and --tgt; if its only row is data, add --header no."
-        )
+        rows = reject_shifted(with_splits_of_column(batches(split_articles(parts, options), options), strict_splits))
+        if (first := next(rows, None)) is None:
+            origins = ", ".join(name.origin for name, _ in readings[:5])
+            raise InputError(
+                f"{origins or 'The input'} holds no records, or none in these languages. "
+                "Check --src and --tgt; if its only row is data, add --header no."
+            )
+        yield from chain([first], rows)
 
 
 def read_sentences(inputs: Sequence[str | os.PathLike[str]], options: ReadOptions) -> Iterator[pl.Series]:
     """Every sentence of some benchmarks, be they pairs or one language only."""
     options = options.for_side_files()
-    with _finder(options) as finder:
-        for given in inputs:
-            for source in finder.find(given):
-                yield from _sentences(source, options)
+    with Finder(options) as finder:
+        for source in chain.from_iterable(map(finder.find, inputs)):
+            yield from _sentences(source, options)
 
 
 def read_document(
     path: str | os.PathLike[str], pack: Pack, options: ReadOptions, split: Literal["sentences", "lines"]
 ) -> list[str]:
     """The sentences of a text or a web page; or its lines, blank ones too."""
-    with _finder(options) as finder:
+    with Finder(options) as finder:
         source, *others = finder.find(path)
         if others:
             raise InputError(f"{path} holds several files. Give one of them.")
@@ -90,21 +80,15 @@ def read_document(
 
 def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> Iterator[pl.Series]:
     """The lines of a text file, or of stdin for "-". An empty file has none."""
-    with _finder(ReadOptions(encoding=encoding)) as finder:
+    with Finder(ReadOptions(encoding=encoding)) as finder:
         for file in finder.files(os.fspath(path)):
             for block in text_blocks(file, encoding):
                 yield line_series(block).str.replace_all(BAD_BYTES, "\ufffd", literal=True)
 
 
-@contextmanager
-def _finder(options: ReadOptions) -> Iterator[Finder]:
-    with TemporaryDirectory(prefix="corpustools-") as scratch:
-        yield Finder(options, Path(scratch))
-
-
-def _readings(inputs: Sequence[Input], finder: Finder, options: ReadOptions) -> list[_Reading]:
+def _readings(inputs: Sequence[Input], finder: Finder, options: ReadOptions) -> list[tuple[InputName, Iterator[Part]]]:
     """What there is to read, in input order. Nothing is parsed yet."""
-    readings: list[list[_Reading]] = [[] for _ in inputs]
+    readings: list[tuple[int, InputName, Iterator[Part]]] = []
     sources: list[Source] = []
     position: dict[str, int] = {}
     for at, given in enumerate(inputs):
@@ -112,36 +96,31 @@ def _readings(inputs: Sequence[Input], finder: Finder, options: ReadOptions) -> 
             sources += (found := finder.find(given))
             position |= {source.path: at for source in found}
         else:
-            for name, table in given.items() if isinstance(given, Mapping) else [(f"input {at + 1}", given)]:
-                named = Named(str(name), declared=str(name))
-                readings[at].append((str(name), named, frames.read_frame(table, name, options)))
+            for key, table in given.items() if isinstance(given, Mapping) else [(f"input {at + 1}", given)]:
+                readings.append((at, InputName(str(key), declared=str(key)), frames.read_frame(table, key, options)))
     shared = shared_folders(sources)
     for group in group_files(with_origins(sources), options):
         first, origin = group[0], " + ".join(source.origin for source in group[:2])
-        named = Named(first.path[shared:], first, first.split)
-        readings[position[first.path]].append((origin, named, _parts_if_corpus(group, options)))
-    return list(chain(*readings))
+        name = InputName(origin, first.path[shared:], first, first.split)
+        readings.append((position[first.path], name, _parts(group, options, may_skip=first.found)))
+    return [(name, parts) for _, name, parts in sorted(readings, key=lambda reading: reading[0])]
 
 
-def _parts_if_corpus(group: FileGroup, options: ReadOptions) -> Iterator[Part]:
-    """A folder may also hold tables of other languages, or of contributors."""
+def _parts(group: FileGroup, options: ReadOptions, may_skip: bool = False) -> Iterator[Part]:
+    """A folder may also hold tables of other languages, or of contributors, which are skipped."""
+    first = group[0]
+    if len(group) == 1:
+        parts = reader_of(first).read(first, options)
+    elif len(group) == 3:
+        parts = plain.read_labelled(first, group[1], group[2], options)
+    else:
+        parts = (reader_of(first) if first.format in ONE_SIDED else side_tables).read_pair(*group, options)
     try:
-        escaped = group[0].suffix == "csv" and is_escaped(group[0].read(1000))
-        yield from map(unescape_formulas, _parts(group, options)) if escaped else _parts(group, options)
+        yield from map(unescape_formulas, parts) if first.suffix == "csv" and is_escaped(first.read(1000)) else parts
     except UnreadableError as error:
-        if not group[0].found:
+        if not may_skip:
             raise
         log.warning("Skipped: %s", error)
-
-
-def _parts(group: FileGroup, options: ReadOptions) -> Iterator[Part]:
-    reader = reader_of(group[0])
-    if len(group) == 1:
-        yield from reader.read(*group, options)
-    elif len(group) == 3:
-        yield from plain.read_labelled(group[0], group[1], group[2], options)
-    else:
-        yield from (reader if group[0].format in ONE_SIDED else side_tables).read_pair(*group, options)
 
 
 def _labelled(parts: Iterator[Part], origin: str, split: str | None) -> Iterator[Part]:

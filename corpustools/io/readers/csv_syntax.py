@@ -85,14 +85,14 @@ class CsvSyntax:
     def _is_written(self, lines: Sequence[str], start: int) -> bool:
         """Whether the lines from here on are quoted in one of the ways of CSV writers, too often for chance."""
         gap = re.escape(self.delimiter)
-        enclosed, bare = ' *"(?:[^"\t]|"")*+"', f'[^"\n{gap}]*'
+        enclosed = ' *"(?:[^"\t]|"")*+"'  # without tabs, or the quotation marks round a row would pass for a cell's
         styles = [
             f"{enclosed}|[-+.\\d]*",  # all text
             f'(?="[^"]*(?:[,\n]|"")){enclosed}|[^",\n{gap}]*',  # also what has a comma, as Excel does
-            f'(?="[^"]*(?:[\n{gap}]|"")){enclosed}|{bare}',  # only where it is needed
+            f'(?="[^"]*(?:[\n{gap}]|"")){enclosed}|[^"\n{gap}]*',  # only where it is needed
         ]
-        before = "\n".join([*lines[max(1, start - SAMPLE_ROWS) : start], ""])
-        after = "\n".join([*lines[start : start + 2 * SAMPLE_ROWS], ""])
+        before = "".join(map(self._without_inner_tabs, lines[max(1, start - SAMPLE_ROWS) : start]))
+        after = "".join(map(self._without_inner_tabs, lines[start : start + 2 * SAMPLE_ROWS]))
         if not self.quoted and re.search(f'(?m)(?:^|{gap})"[^"\n]*""', before):
             return False  # such quotes were text a moment ago, in a file that mixes both kinds of row
         for cell in styles:
@@ -103,6 +103,11 @@ class CsvSyntax:
             if is_whole or (count >= _CELLS_FOR_A_WRITER and run[0]):
                 return True
         return False
+
+    def _without_inner_tabs(self, line: str) -> str:
+        """In a line with a tab too many, an enclosed tab is text. It needs its quotes, as a line break does."""
+        has_more = 0 < self.width <= line.count("\t")
+        return (re.sub(_ENCLOSED, lambda cell: cell[0].replace("\t", "\n"), line) if has_more else line) + "\n"
 
     def _follow_delimiter(self, lines: Sequence[str], start: int) -> bool:
         """Take up a delimiter that fits a header or the next lines better. False if one fits just this line better."""
@@ -119,7 +124,7 @@ class CsvSyntax:
             is_header = len(cells) > 1 and not old_fit[0] and names_the_sides(cells, self.options)
             if is_header or (all(fit) and len(fit) >= _LINES_FOR_A_CHANGE and (other == "\t" or not all(old_fit))):
                 self.delimiter, self.width = other, len(cells)
-                self.quoted = _starts_quoted(other, self.options)
+                self.quoted = other != "\t" or self.options.quoting == "csv"
                 return True
             is_readable &= old_fit[0] or not fit[0]
         return is_readable
@@ -131,7 +136,7 @@ def find_syntax(lines: Sequence[str], source: Source, options: ReadOptions) -> C
     head = "\n".join(lines[:SAMPLE_ROWS])
     ranked = []
     for delimiter in [given] if given else [it for it in DELIMITERS if it in head]:
-        syntax = CsvSyntax(options, delimiter, _starts_quoted(delimiter, options))
+        syntax = CsvSyntax(options, delimiter, quoted=delimiter != "\t" or options.quoting == "csv")
         rows = [cells for _, cells in islice(syntax.rows(lines), SAMPLE_ROWS) if len(cells) > 1 or cells[0].strip()]
         widths = Counter(map(len, rows))
         syntax.width = max(widths, key=lambda width: (width > 1, widths[width], -width), default=1)
@@ -156,10 +161,6 @@ def find_syntax(lines: Sequence[str], source: Source, options: ReadOptions) -> C
         )
     lone = CsvSyntax(options, _NO_DELIMITER, source.format == "csv", 1)
     return max(ranked, key=lambda it: it[0])[1] if ranked else lone
-
-
-def _starts_quoted(delimiter: str, options: ReadOptions) -> bool:
-    return delimiter != "\t" or options.quoting == "csv"
 
 
 def _cut(line: str, delimiter: str) -> Row:

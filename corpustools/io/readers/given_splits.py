@@ -1,14 +1,14 @@
 """Which inputs are a training, validation or test set, by their names or by a column.
 
 A name is plain where the word can mean nothing else: `test.tsv`, `corpus.dev.en`, `newstest2014`, `test/`. Among other
-words, as in `x-test.tsv`, it could also be a topic, and the other inputs have to bear it out.
+words, as in `x-test.tsv`, it could also be a topic, and the other inputs have to confirm it.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -31,40 +31,45 @@ _TOPIC = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Named:
-    """What may name an input's split."""
+class InputName(NamedTuple):
+    """What an input is called, and what may name its split."""
 
-    path: str  # without the folders that all inputs share
+    origin: str
+    path: str = ""  # without the folders that all inputs share
     source: Source | None = None
     declared: str | None = None  # the split's name in a dataset's card, or in a `DatasetDict`
 
 
-@dataclass(frozen=True)
-class _Hint:
+class _Hint(NamedTuple):
     split: str | None
     is_plain: bool = True
-    rest: tuple[str, ...] = ()  # the other words of the file's name
-    is_topic: bool = False  # unless a twin shows otherwise
+    rest: tuple[str, ...] = ()  # the other words of the file's name, which x-train and x-test share
+    is_topic: bool = False  # unless the same name occurs with another split
 
 
 def given_splits(
-    inputs: Sequence[Named], options: ReadOptions, strict: bool, held_out: Sequence[Path]
+    inputs: Sequence[InputName], options: ReadOptions, strict: bool, held_out: Sequence[Path]
 ) -> list[str | None]:
     """Each input's split, or None for a corpus that has yet to be split."""
     hints = [_hint(named, options) for named in inputs]
-    twins = defaultdict(set)
+    splits_by_rest = defaultdict(set)
     for hint in hints:
-        twins[hint.rest].add(hint.split)
-    has_train = any(it.split == "train" and (it.is_plain or twins[it.rest] - {"train", None}) for it in hints)
+        splits_by_rest[hint.rest].add(hint.split)
+    has_train = any(it.split == "train" and (it.is_plain or splits_by_rest[it.rest] - {"train", None}) for it in hints)
     is_mixed = len({hint.split for hint in hints}) > 1  # a lone test.tsv is just a corpus
     splits: list[str | None] = []
     for named, hint in zip(inputs, hints, strict=True):
-        others = twins[hint.rest] - {hint.split} - ({None} if hint.is_topic else set())
-        is_borne_out = hint.is_plain or others or (has_train and not hint.is_topic)
-        splits.append(hint.split if is_borne_out else None)
-        if strict and is_mixed and not is_borne_out and not hint.is_topic and hint.split != "train":
-            _require_choice(named, hint, held_out)
+        others = splits_by_rest[hint.rest] - {hint.split} - ({None} if hint.is_topic else set())
+        is_split = hint.is_plain or others or (has_train and not hint.is_topic)
+        splits.append(hint.split if is_split else None)
+        is_in_doubt = strict and is_mixed and not (is_split or hint.is_topic or hint.split == "train")
+        path = Path(str(named.source or named.origin))
+        if is_in_doubt and not any(path.resolve().is_relative_to(Path(given).resolve()) for given in held_out):
+            raise InputError(
+                f"{path} could be a {hint.split} set, or a part of the corpus. Give it with --test FILE "
+                "to hold it out as the test split, or add --resplit to split all inputs anew. "
+                f"A name such as news.{hint.split}.tsv leaves no doubt."
+            )
     is_out = all(named.source and named.source.is_cleaned for named in inputs)  # a small one has only train
     return splits if is_out or (is_mixed and set(splits) - {"train", None}) else [None] * len(splits)
 
@@ -86,7 +91,7 @@ def with_splits_of_column(batches: Iterable[pl.DataFrame], strict: bool) -> Iter
         yield rows
 
 
-def _hint(named: Named, options: ReadOptions) -> _Hint:
+def _hint(named: InputName, options: ReadOptions) -> _Hint:
     """From the card; else from the file's name, if it is plain; else from a folder near it; else from the name."""
     path = re.sub(_HELD_OUT, r"\1out", named.declared or named.path)
     if named.declared:
@@ -119,13 +124,3 @@ def _hint_in(words: list[PathWord]) -> _Hint:
         is_topic = word.text in _MOSTLY_TOPICS or _TOPIC.search(" ".join(it.text for it in words))
         hints.append(_Hint(SPLIT_NAMES[match[1]], is_plain, rest, bool(is_topic)))
     return max(reversed(hints), key=lambda hint: hint.is_plain, default=_Hint(None, rest=rest))
-
-
-def _require_choice(named: Named, hint: _Hint, held_out: Sequence[Path]) -> None:
-    path = Path(named.source.path if named.source else named.path)
-    if not any(path.resolve().is_relative_to(Path(given).resolve()) for given in held_out):
-        raise InputError(
-            f"{path} could be a {hint.split} set, or a part of the corpus. Give it with --test FILE to hold it out "
-            "as the test split, or add --resplit to split all inputs anew. "
-            f"A name such as news.{hint.split}.tsv leaves no doubt."
-        )

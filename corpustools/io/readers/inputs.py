@@ -6,13 +6,14 @@ import re
 import shutil
 import sys
 import tarfile
-import uuid
 import zipfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import IO
 
 from corpustools.core.errors import InputError
@@ -26,13 +27,16 @@ MAX_ARCHIVE_DEPTH = 3
 _ARCHIVE = re.compile(r"\.(zip|tgz|tar(\.\w+)?)$")
 
 
-class Finder:
-    """Lists inputs' files. What can be read only once, or only in order, is copied to `scratch`."""
+class Finder(AbstractContextManager["Finder"]):
+    """Lists inputs' files. What can be read only once, or only in order, is copied to a temporary folder."""
 
-    def __init__(self, options: ReadOptions, scratch: Path) -> None:
+    def __init__(self, options: ReadOptions) -> None:
         self._options = options
-        self._scratch = scratch
+        self._scratch = TemporaryDirectory(prefix="corpustools-")
         self._zip = lru_cache(maxsize=4)(zipfile.ZipFile)
+
+    def __exit__(self, *_: object) -> None:
+        self._scratch.cleanup()
 
     def find(self, given: str | os.PathLike[str]) -> list[Source]:
         """The files that an input stands for, each with its format."""
@@ -101,10 +105,9 @@ class Finder:
             raise InputError(f"{path.name} has a password or a rare compression method. Unpack it first.") from error
 
     def _copy(self, stream: IO[bytes]) -> Path:
-        path = self._scratch / uuid.uuid4().hex
-        with path.open("wb") as copy:
+        with NamedTemporaryFile(dir=self._scratch.name, delete=False) as copy:
             shutil.copyfileobj(stream, copy, 1 << 20)
-        return path
+        return Path(copy.name)
 
 
 def with_origins(sources: Sequence[Source]) -> list[Source]:

@@ -58,8 +58,11 @@ def group_files(sources: Sequence[Source], options: ReadOptions) -> list[FileGro
     files = _by_name([source for source in sources if source not in labels], options)
     other = in_other_languages(list(files), options) if len(files) > 1 else set()
     halves = {name: source for name, source in files.items() if source.format in ONE_SIDED}
-    if not options.tgt:
-        other = {name for name in other | _other_sides(halves, options) if files[name].found}
+    if not options.tgt:  # in a folder with a.en and a.fr, a run on English reads only the first
+        own = {name for name, source in halves.items() if side_in_path(f"name.{source.suffix}", options) == "source"}
+        stems = {name.rpartition(".")[0] for name in own}
+        other |= {name for name in halves if name not in own and name.rpartition(".")[0] in stems}
+        other = {name for name in other if files[name].found}
         _skip([files[name] for name in sorted(other)], "named for another language")
         return [(source,) for name, source in files.items() if name not in other]
     if len(halves) == 1 and (lone := next(iter(halves.values()))).format == "text" and not lone.found:
@@ -132,6 +135,11 @@ def _pair_by_side(files: dict[str, Source], options: ReadOptions) -> tuple[list[
         pairs, left = pair_names(names["source"], names["target"], options)
         groups += [(files[source], files[target]) for source, target in pairs.items()]
         problems |= left
+    if tied := [files[name].path for name, problem in problems.items() if problem == _TIED]:
+        raise InputError(
+            f"These files can be paired in more than one way for {options.src} and {options.tgt}: "
+            f"{', '.join(tied[:8])}. Give just two files, or name the script, region or dialect in --src and --tgt."
+        )
     return groups, problems
 
 
@@ -143,7 +151,6 @@ def _pair_halves(halves: dict[str, Source], other: set[str], options: ReadOption
             is_reversed = sides[0] != sides[1] and (sides[0] == "target" or sides[1] == "source")
             return [(second, first) if is_reversed else (first, second)]
     groups, problems = _pair_by_side(halves, options)
-    _refuse_ties(halves, problems, options)
     paired = {source for group in groups for source in group}
     left = {name: source for name, source in halves.items() if source not in paired}
     elsewhere = {_without_languages(name, options) for name in left if name not in problems}
@@ -166,7 +173,6 @@ def _pair_tables(tables: dict[str, Source], options: ReadOptions) -> list[FileGr
     if len(set(sides.values())) == 2:
         halves = {name: tables[name] for name, side in sides.items() if holds_one_language(tables[name], side, options)}
     groups, problems = _pair_by_side(halves, options)
-    _refuse_ties(halves, problems, options)
     if not groups:
         return [(source,) for source in tables.values()]
     _skip([halves[name] for name in problems], "not part of a pair in these languages")
@@ -177,21 +183,6 @@ def _without_languages(name: str, options: ReadOptions) -> tuple[str, ...]:
     """What a file shares with its partner in any language. That of a rare one is known only by its place, the end."""
     words = words_in(name, options)
     return tuple(word.text for word in words[:-1] if not word.language and word.text not in ROLES)
-
-
-def _other_sides(halves: dict[str, Source], options: ReadOptions) -> set[str]:
-    """In a folder with a.en and a.fr, a run on English reads only the first."""
-    own = {name for name, source in halves.items() if side_in_path(f"name.{source.suffix}", options) == "source"}
-    stems = {name.rpartition(".")[0] for name in own}
-    return {name for name in halves if name not in own and name.rpartition(".")[0] in stems}
-
-
-def _refuse_ties(files: dict[str, Source], problems: dict[str, str], options: ReadOptions) -> None:
-    if tied := [files[name].path for name, problem in problems.items() if problem == _TIED]:
-        raise InputError(
-            f"These files can be paired in more than one way for {options.src} and {options.tgt}: "
-            f"{', '.join(tied[:8])}. Give just two files, or name the script, region or dialect in --src and --tgt."
-        )
 
 
 def _skip(sources: Sequence[Source], cause: str) -> None:

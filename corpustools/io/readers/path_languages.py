@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import groupby, takewhile
 
 import langcodes
@@ -101,7 +101,8 @@ def _role(path: str, words: list[PathWord]) -> str | None:
 def _words(part: str, number: int, options: ReadOptions) -> list[PathWord]:
     is_pair_of_codes = bool(re.fullmatch("[a-z]{2,3}-[a-z]{2,3}", part))
     found = [(text.lower(), _language(text, options, is_pair_of_codes)) for text in _tags(part, options)]
-    found = [word for at, word in enumerate(found) if not _joins(found, at)]
+    between_two = {at for at in range(1, len(found) - 1) if found[at - 1][1] and found[at + 1][1]}
+    found = [word for at, word in enumerate(found) if word[0] not in ("2", "to") or at not in between_two]  # en2fr
     words = []
     for _, group in groupby(found, lambda word: word[1] is not None):
         run = [(text, language, side_of(language, options)) for text, language in group]
@@ -112,11 +113,6 @@ def _words(part: str, number: int, options: ReadOptions) -> list[PathWord]:
             for at, (text, it, side) in enumerate(run)
         ]
     return words
-
-
-def _joins(found: list[tuple[str, Language | None]], at: int) -> bool:
-    """As in "en2fr" and "english_to_twi"."""
-    return found[at][0] in ("2", "to") and 0 < at < len(found) - 1 and bool(found[at - 1][1] and found[at + 1][1])
 
 
 def _tags(part: str, options: ReadOptions) -> Iterator[str]:
@@ -146,9 +142,6 @@ def _language(text: str, options: ReadOptions, is_code: bool) -> Language | None
     if own := next((it for it in map(language_in, (text.lower(), text.title())) if side_of(it, options)), None):
         return own
     language = None if text.lower() in _WORDS else find_language(text.lower())
-    return language if language and (is_code or _is_widely_known(language.code)) else None
-
-
-@cache
-def _is_widely_known(code: str) -> bool:
-    return len(code) == 2 or langcodes.Language.make(code).speaking_population() >= 100_000
+    if language is None or is_code or len(language.code) == 2:
+        return language
+    return language if langcodes.Language.make(language.code).speaking_population() >= 100_000 else None

@@ -17,7 +17,7 @@ from corpustools.io.readers.source import Source
 def holds_one_language(table: Source, side: str, options: ReadOptions) -> bool:
     """Whether a table has that side's text, with an id or with nothing else, and no column for the other side."""
     try:
-        names = _metadata(next(_batches(table, side, options), pl.DataFrame()))
+        names = [name for name in next(_batches(table, side, options), pl.DataFrame()).columns if name not in RECORD]
     except InputError:
         return False
     labels = [_label(name) for name in names]
@@ -31,8 +31,7 @@ def read_pair(source: Source, target: Source, options: ReadOptions) -> Iterator[
         pl.concat([pl.DataFrame(schema=RECORD), *_batches(table, side, options)], how="diagonal")
         for table, side in ((source, "source"), (target, "target"))
     )
-    shared = [name for name in _metadata(first) if name in second]
-    keys = [name for name in shared if _label(name) in ("id", "split")]
+    keys = [name for name in first.columns if name in second and name not in RECORD and _label(name) in ("id", "split")]
     if "id" not in map(_label, keys):
         if first.height != second.height:
             raise InputError(
@@ -55,10 +54,6 @@ def read_pair(source: Source, target: Source, options: ReadOptions) -> Iterator[
 def _batches(table: Source, side: str, options: ReadOptions) -> Iterator[pl.DataFrame]:
     alone = replace(options, src=options.languages[side].tag, tgt=None, columns=None, text_column=None)
     return batches(reader_of(table).read(table, alone), alone)
-
-
-def _metadata(rows: pl.DataFrame) -> list[str]:
-    return [name for name in rows.columns if name not in RECORD]
 
 
 def _label(name: str) -> str:

@@ -7,7 +7,7 @@ from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import Record, malformed
 from corpustools.io.readers.source import Source
 from corpustools.io.readers.text_columns import column_name
-from corpustools.io.readers.xml_records import Element, elements, require_languages
+from corpustools.io.readers.xml_records import Element, elements
 from corpustools.languages.packs import Pack
 from corpustools.text.repair import inline_codes
 
@@ -16,10 +16,9 @@ _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """A row for each unit, with its id, properties and note. A language that a unit lacks is an empty side."""
-    require_languages(source, "tu", "tmx", lambda unit: [*map(_language, unit.iterchildren("tuv"))], options)
     seen: dict[tuple[str, ...], dict[str, str]] = {}
     pack = options.packs["source"]
-    for line, unit in elements(source, "tu", "tmx", options):
+    for line, unit in elements(source, "tu", "tmx", "tuv/@xml:lang|tuv/@lang", options):
         if isinstance(unit, str):
             yield malformed(line, unit)
             continue
@@ -31,7 +30,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Record]:
             if child.tag == "tuv":
                 for segment in child.iterchildren("seg"):
                     text = inline_codes.close_gaps(_text(segment, pack)) if len(segment) else segment.text or ""
-                    texts.setdefault(_language(child), text)
+                    texts.setdefault(child.get(_LANG) or child.get("lang", ""), text)
             elif child.tag in ("prop", "note"):
                 value = child.text or ""
                 name = column_name(child.get("type") or child.tag, [value])
@@ -41,10 +40,6 @@ def read(source: Source, options: ReadOptions) -> Iterator[Record]:
         for column, tag in seen[tags].items():
             record[column] = texts[tag]
         yield record
-
-
-def _language(variant: Element) -> str:
-    return str(variant.get(_LANG) or variant.get("lang", ""))
 
 
 def _text(element: Element, pack: Pack) -> str:

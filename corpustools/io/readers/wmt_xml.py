@@ -7,13 +7,12 @@ from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import Record, malformed
 from corpustools.io.readers.source import Source
 from corpustools.io.readers.text_columns import column_name
-from corpustools.io.readers.xml_records import Element, elements, require_languages
+from corpustools.io.readers.xml_records import Element, elements
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """A row for each segment and each reference of it. `hyp` is machine output, and is left out."""
-    require_languages(source, "doc", "dataset", lambda document: document.xpath("(src|ref)/@lang"), options)
-    for line, document in elements(source, "doc", "dataset", options):
+    for line, document in elements(source, "doc", "dataset", "(src|ref)/@lang", options):
         if isinstance(document, str):
             yield malformed(line, document)
             continue

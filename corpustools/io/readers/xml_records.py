@@ -4,7 +4,7 @@ No DTD is read, so no entity is expanded and nothing outside the file is opened.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from lxml import etree
@@ -18,31 +18,34 @@ from corpustools.io.readers.source import Source, UnreadableError
 Element = Any  # lxml ships no types
 
 
-def elements(source: Source, tag: str, root: str, options: ReadOptions) -> Iterator[tuple[int, str | Element]]:
-    """Each `tag` element with its line; or its text, if it is not well formed or is nested over 256 deep."""
+def elements(
+    source: Source, tag: str, root: str, languages: str, options: ReadOptions
+) -> Iterator[tuple[int, Element]]:
+    """Each `tag` element with its line; or its text, if it is not well formed or is nested over 256 deep.
+
+    `languages` is the XPath of a record's language tags. A file in which no record has the run's gives no rows at all.
+    """
+    held: set[str] = set()
+    for _, record in _parsed(source, tag, root, options):
+        tags = [] if isinstance(record, str) else record.xpath(languages, smart_strings=False)
+        if len(pick_languages(tags, options)) == len(options.languages):
+            break
+        held.update(tags)
+    else:
+        if names := ", ".join(sorted(held)):
+            raise UnreadableError(
+                f"{source} has nothing in the languages asked for. It holds: {names}. Check --src and --tgt."
+            )
+    return _parsed(source, tag, root, options)
+
+
+def _parsed(source: Source, tag: str, root: str, options: ReadOptions) -> Iterator[tuple[int, str | Element]]:
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
     for line, markup in _cut(source, tag, root, options):
         try:
             yield line, etree.fromstring(markup, parser)
         except etree.XMLSyntaxError:
             yield line, markup.decode()
-
-
-def require_languages(
-    source: Source, tag: str, root: str, tags_in: Callable[[Element], list[str]], options: ReadOptions
-) -> None:
-    """Refuse a file in which no record has the languages. It comes first, so that such a file gives no rows at all."""
-    held: set[str] = set()
-    for _, record in elements(source, tag, root, options):
-        tags = [] if isinstance(record, str) else tags_in(record)
-        if len(pick_languages(tags, options)) == len(options.languages):
-            return
-        held.update(tags)
-    if held:
-        names = ", ".join(sorted(held))
-        raise UnreadableError(
-            f"{source} has nothing in the languages asked for. It holds: {names}. Check --src and --tgt."
-        )
 
 
 def _cut(source: Source, tag: str, root: str, options: ReadOptions) -> Iterator[tuple[int, bytes]]:
