@@ -79,7 +79,7 @@ def _survey(content: bytes, where: object) -> Iterator[tuple[str, Sheet]]:
     if max(len(content), sum(it.file_size for it in archive.infolist()) if archive else 0) > MAX_WORKBOOK_BYTES:
         raise InputError(f"{where} is over the limit of {MAX_WORKBOOK_BYTES >> 20} MB unpacked. Save it as CSV.")
     if not archive:
-        return _survey_xls(content)
+        return _survey_xls(content, where)
     if "xl/workbook.bin" in archive.namelist():
         raise InputError(f"{where} is a binary workbook, whose hidden columns cannot be told. Save it as xlsx.")
     return (_survey_ods if "content.xml" in archive.namelist() else _survey_xlsx)(archive, where)
@@ -141,12 +141,12 @@ def _survey_ods(archive: ZipFile, where: object) -> Iterator[tuple[str, Sheet]]:
         element.clear()
 
 
-def _survey_xls(content: bytes) -> Iterator[tuple[str, Sheet]]:
-    """The format itself bounds a sheet, at 65,536 rows and 256 columns."""
+def _survey_xls(content: bytes, where: object) -> Iterator[tuple[str, Sheet]]:
     import xlrd
 
     book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=StringIO())
     for it in book.sheets():
+        _require_compact(it.nrows, it.ncols, sum(map(it.row_len, range(it.nrows))), it.name, where)
         columns = {index for index, info in it.colinfo_map.items() if info.hidden or not info.width}
         rows = {index + 1 for index, info in it.rowinfo_map.items() if info.hidden}
         yield it.name, Sheet(hidden_columns=columns, hidden_rows=rows)
