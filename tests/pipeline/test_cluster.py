@@ -6,6 +6,8 @@ import signal
 import polars as pl
 import pytest
 
+from corpustools import Reason, RowStage
+
 
 @pytest.fixture(scope="module")
 def cluster():
@@ -28,14 +30,16 @@ def test_the_cluster_gives_the_local_result_even_when_a_worker_is_killed(cluster
     pairs = good_pairs[:600] + good_pairs[:20] + [(good_pairs[n][0], good_pairs[n + 1][1]) for n in range(600, 660)]
     killed, driver = tmp_path / "killed", os.getpid()
 
-    def kill_one_worker(texts):
-        if os.getpid() != driver and not killed.exists():
-            killed.touch()
-            os.kill(os.getpid(), signal.SIGKILL)
-        return texts.str.contains("boat")
+    class KillsOneWorker(RowStage):
+        reasons = (Reason("boats", "The source mentions a boat."),)
 
-    checks = {"boats": pl.col("source").map_batches(kill_one_worker, return_dtype=pl.Boolean)}
-    options = {"adequacy": "lexical", "shard_rows": 200, "checks": checks}
+        def measure(self, batch):
+            if os.getpid() != driver and not killed.exists():
+                killed.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+            return {"_boats": pl.col("source").str.contains("boat")}
+
+    options = {"adequacy": "lexical", "shard_rows": 200, "stages": [KillsOneWorker()]}
     on_cluster = ledger_of(pairs, executor="ray", **options)
     assert killed.exists()
     assert on_cluster.equals(ledger_of(pairs, **options))

@@ -44,8 +44,10 @@ def out_with(tmp_path):
         shutil.rmtree(out, ignore_errors=True)
         for folder in ("audit", "data/default"):
             (out / folder).mkdir(parents=True)
-        codes = {"source": "en", "target": target and target.partition("-")[0]}
-        summary = {"languages": codes, "tags": codes | {"target": target}, "signature": repr((rows, splits))}
+        tags = {"source": "en", "target": target} if target else {"source": "en"}
+        codes = {side: tag.partition("-")[0] for side, tag in tags.items()}
+        summary = {"format_version": 1, "inputs": [], "signature": repr((rows, splits))}
+        summary |= {"languages": codes, "tags": tags}
         (out / "audit/summary.json").write_text(json.dumps(summary))
         texts = [{"translation": {"en": a, codes["target"]: b}} if target else {"text": a} for a, b in rows]
         frame = pl.DataFrame(texts).with_columns(id=1, adequacy=0.5, topic=pl.lit("law"))
