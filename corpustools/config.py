@@ -4,7 +4,6 @@ import dataclasses
 import tomllib
 import typing
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
     from corpustools.stages.stage import Reason, Stage
 
 _FIELDS = {field.name: field for field in dataclasses.fields(Settings)}
+_VALIDATOR = TypeAdapter(Settings)
 
 
 def configure(config: str | Path | None = None, stages: Sequence["Stage"] = (), **options: Any) -> Settings:
@@ -31,10 +31,10 @@ def configure(config: str | Path | None = None, stages: Sequence["Stage"] = (), 
     for name in given:
         _require_known(name, _FIELDS, "setting")
     try:
-        (settings,) = _validator().validate_python([{name: _coerced(name, value) for name, value in given.items()}])
+        settings = _VALIDATOR.validate_python({name: _coerced(name, value) for name, value in given.items()})
     except ValidationError as error:
         problem = error.errors()[0]
-        raise InputError(f"{flag_of(str(problem['loc'][1]))} {problem['input']!r}: {problem['msg']}.") from None
+        raise InputError(f"{flag_of(str(problem['loc'][0]))} {problem['input']!r}: {problem['msg']}.") from None
     _check(settings)
     if settings.skip or settings.limit or stages:  # otherwise a small command need not import the stages
         _check_names(settings, stages)
@@ -66,12 +66,6 @@ def limits_of(settings: Settings, reasons: Mapping[str, "Reason"]) -> dict[str, 
             example = f"--limit {name}={reasons[name].limit:g}"
             raise InputError(f"--limit {entry}: give a number of 0 or more, as in {example}.") from None
     return limits
-
-
-@cache
-def _validator() -> TypeAdapter[list[Settings]]:
-    # pydantic takes a config for a container of dataclasses, but not for one alone.
-    return TypeAdapter(list[Settings], config=ConfigDict(coerce_numbers_to_str=True))
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

@@ -13,8 +13,7 @@ import typer
 
 from corpustools import __version__
 from corpustools.cli.console import MessageHandler, progress_bar, say
-from corpustools.cli.dataset_commands import export, publish, review
-from corpustools.cli.explain import explain
+from corpustools.cli.dataset_commands import explain, export, publish, review
 from corpustools.cli.parsing import Command
 from corpustools.cli.pipeline_commands import audit, clean, score
 from corpustools.cli.text_commands import align, draft, evaluate, identify, normalize

@@ -1,5 +1,6 @@
-"""The commands that take a finished dataset: `export`, `publish` and `review`."""
+"""The commands that take a run's folder: `explain`, `export`, `publish` and `review`."""
 
+import json
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,6 +13,36 @@ from corpustools.core.errors import InputError
 from corpustools.review.opinions import DEFAULT_OVERLAP, Queue
 
 Out = Annotated[Path, Argument(metavar="OUT", help="The folder that `clean` wrote.")]
+
+
+def explain(
+    out: Annotated[Path, Argument(metavar="OUT", help="The folder that clean or audit wrote.")],
+    line: Annotated[int | None, Option(metavar="N", max=2**62, help="The row on this line of an input.")] = None,
+    id: Annotated[int | None, Option(metavar="N", max=2**62, help="The row with this id.")] = None,
+    grep: Annotated[str | None, Option(metavar="TEXT", help="Rows that hold this text, in any case.")] = None,
+    reason: Annotated[str | None, Option(metavar="NAME", help="Rows rejected for this reason.")] = None,
+    origin: Annotated[str | None, Option(metavar="NAME", help="Only rows of this input.")] = None,
+    max_rows: Annotated[int, Option(metavar="N", min=1, max=2**31, help="The most rows to show.")] = 10,
+    as_json: Annotated[bool, Option("--json", help="Print one JSON object for each row.")] = False,
+) -> None:
+    """Show a row's original text, its repairs, its scores and why it was kept or rejected."""
+    from corpustools.cli.results import print_row
+
+    summary = corpustools.read_summary(out)
+    rows = corpustools.explain(out, line=line, id=id, grep=grep, reason=reason, origin=origin, max_rows=max_rows + 1)
+    if not rows:
+        inputs = ", ".join(entry["origin"] for entry in summary["inputs"][:5])
+        raise InputError(
+            f"{out}: no row matches. The ledger has ids 1 to {summary['read']:,}, from {inputs}, "
+            f"and the reasons: {', '.join(summary['reasons']) or 'none'}."
+        )
+    for row in rows[:max_rows]:
+        if as_json:
+            print(json.dumps(row))
+        else:
+            print_row(row, summary)
+    if len(rows) > max_rows:
+        say(f"More rows match. --max-rows shows more than {max_rows}.")
 
 
 def export(

@@ -1,18 +1,23 @@
-"""What `clean` and `audit` print when they are done."""
+"""What `clean`, `audit` and `explain` print."""
 
+import re
 import shutil
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Literal
+from typing import Any, Literal
 
 from corpustools.cli.console import plain, say
+from corpustools.core.ledger import metadata_columns
 from corpustools.core.summary import Summary
 from corpustools.report import findings
 from corpustools.report.wording import explain_repair, reasons_of, share
 
 _WORST_REASONS = 6
 _MOST_INPUTS = 8
+# What a terminal would not show, or would show as layout. Joiners are spelling.
+_UNSEEN = re.compile(r"[\t\n\xad\u200b\u200e\u200f\u2028\u2029\u2060\ufeff]")
+_FACTS = ("source_language", "target_language", "target_line", "given_split", "review", "drafted_by", "article")
 
 
 def print_outcome(summary: Summary) -> None:
@@ -38,6 +43,13 @@ def print_verdict(summary: Summary) -> None:
         [*_table(summary, "rejected", worst), *_wrapped([_listed("Also", rest)], "  ")],
         _wrapped([_listed(f"Repaired {summary['repaired']:,}", summary["repairs"]), *_notes(summary)], "- "),
     )
+
+
+def print_row(row: dict[str, Any], summary: Summary) -> None:
+    """All that is known of one ledger row, a field a line."""
+    heading = f"{row['origin']}, line {row['line']} (id {row['id']})"
+    for line in (heading, *(f"  {label:<16} {text}" for label, text in _fields(row, summary)), ""):
+        print(plain(_UNSEEN.sub(lambda found: found[0].encode("unicode_escape").decode(), line)))
 
 
 def _print(write: Callable[[str], None], *paragraphs: Iterable[str]) -> None:
@@ -82,3 +94,33 @@ def _wrapped(texts: Iterable[str], prefix: str = "") -> Iterator[str]:
         yield from textwrap.wrap(
             text, width, initial_indent=prefix, subsequent_indent=" " * len(prefix), break_on_hyphens=False
         )
+
+
+def _fields(row: dict[str, Any], summary: Summary) -> Iterator[tuple[str, object]]:
+    reason = row["reason"]
+    yield ("rejected", f"{reason}: {row['why']}") if reason else ("kept", f"in {row['split']}")
+    for side in summary["tags"]:
+        original, text = row[f"{side}_original"], row[side]
+        if original is not None and original != text:
+            yield f"{side} as read", f"“{original}”"
+        yield side, text or "(empty)"
+    for name, meaning in row["repairs_explained"].items():
+        yield "repair", f"{name}: {meaning}"
+    yield from _scores(row, summary["adequacy"]["cutoff"] if summary["adequacy"] else None)
+    if copy := row["kept_copy"]:
+        yield "repeats", f"{copy['origin']}, line {copy['line']} (id {copy['id']})"
+        yield from (("", copy[side]) for side in summary["tags"] if copy[side] != row[side])
+    own_columns = metadata_columns(row.keys() - {"why", "repairs_explained", "kept_copy"})
+    yield from ((name, row[name]) for name in (*_FACTS, *sorted(own_columns)) if row[name] not in (None, ""))
+    if reason and (about := reasons_of(summary)[reason]).can_skip:
+        yield "to change", f"--skip {reason}" + ("" if about.limit is None else f", or --limit {reason}=VALUE")
+
+
+def _scores(row: dict[str, Any], cutoff: float | None) -> Iterator[tuple[str, object]]:
+    if row["source"] and row["target"]:
+        yield "lengths", f"{len(row['source']):,} and {len(row['target']):,} characters"
+    if row["adequacy"] is not None:
+        yield "adequacy", f"{row['adequacy']:.3f}" + ("" if cutoff is None else f" (cut-off {cutoff:.3f})")
+    yield from ((name, f"{row[name]:.3f}") for name in ("labse", "foreign_share") if row[name] is not None)
+    if row["dialect"]:
+        yield "dialect", row["dialect"] + (f", by {', '.join(row['dialect_words'])}" if row["dialect_words"] else "")

@@ -6,7 +6,7 @@ It is a plain dataclass that pydantic validates on demand, so that `--help` impo
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 
 def _option(group: str, text: str, default: Any = None, metavar: str | None = None) -> Any:
@@ -16,6 +16,8 @@ def _option(group: str, text: str, default: Any = None, metavar: str | None = No
 @dataclass(frozen=True)
 class Settings:
     """Each field is also a flag (`--min-adequacy`) and a key of the TOML file (`min_adequacy`)."""
+
+    __pydantic_config__: ClassVar = {"coerce_numbers_to_str": True}  # as in test_size = 500
 
     src: str = _option("Languages", "The source language: a code or a name, such as en, twi or Bambara.", "", "LANG")
     tgt: str | None = _option("Languages", "The target language. Without it the text is monolingual.", None, "LANG")
@@ -63,10 +65,6 @@ class Settings:
     jobs: int | None = _option("Running", "How many cores to use. Default: all.", None, "N")
     executor: Literal["local", "ray"] = _option("Running", "Run here, or on an existing Ray cluster.", "local")
     shard_rows: int = _option("Running", "The most rows that a worker holds at once.", 32_768, "N")
-
-    def runs(self, step: str) -> bool:
-        """Whether a check, repair or normalization step is on."""
-        return step not in self.skip
 
     @property
     def scores_adequacy(self) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict, cast
 
 from corpustools.core.errors import InputError
 from corpustools.core.layout import SUMMARY
@@ -123,12 +123,9 @@ def read_summary(out: str | Path) -> Summary:
         for entry in [] if is_newer else stored["inputs"]:
             entry.setdefault("given_splits", {})
     except (FileNotFoundError, NotADirectoryError):
-        raise InputError(
-            f"{out} holds no audit/summary.json. Give the folder that `corpustools clean` wrote."
-        ) from None
+        raise InputError(f"{out} holds no {SUMMARY}. Give the folder that `corpustools clean` wrote.") from None
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged ({error!r}). Run `corpustools clean` again.") from None
     if is_newer:
         raise InputError(f"{path} was written by a newer corpustools. Upgrade corpustools to read it.")
-    summary: Summary = stored
-    return summary
+    return cast(Summary, stored)

@@ -115,16 +115,12 @@ def _write(table: pl.LazyFrame, keys: dict[str, str], format: str, suffix: str, 
     ]
     # Indonesian's code is also the name of the id column.
     others = [name for name in table.collect_schema() if name not in ("translation", "text", *keys)]
+    if format == "jsonl":  # in the layout of the data files
+        texts = [pl.struct(texts).alias("translation") if is_parallel else pl.col("text")]
+    rows = table.select(*texts, *others)
     if format == "moses":
-        rows = table.select(texts).select(suffix)
-    elif format == "jsonl":
-        rows = table.select(pl.struct(texts).alias("translation") if is_parallel else "text", *others)
-    else:
-        rows = table.select(*texts, *others)
-    batches = rows.collect_batches(chunk_size=_BATCH_ROWS)
-    if format == "moses":
-        write_plain(batches, stream)
+        write_plain(rows.select(suffix).collect_batches(chunk_size=_BATCH_ROWS), stream)
     elif format == "tmx":
-        write_tmx(batches, stream, [*keys])
+        write_tmx(rows.collect_batches(chunk_size=_BATCH_ROWS), stream, [*keys])
     else:
-        write_table(batches, stream, format)
+        write_table(rows.collect_batches(chunk_size=_BATCH_ROWS), stream, format)

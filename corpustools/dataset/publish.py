@@ -5,9 +5,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import polars as pl
+from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError
+from huggingface_hub.utils import httpx, validate_repo_id  # type: ignore[attr-defined]
 
 from corpustools.core import layout
 from corpustools.core.errors import InputError
@@ -15,9 +17,6 @@ from corpustools.core.ledger import SPLITS
 from corpustools.core.progress import log
 from corpustools.core.summary import Summary, read_summary
 from corpustools.dataset.card_edits import parse_card
-
-if TYPE_CHECKING:
-    from huggingface_hub import HfApi
 
 _MOST_FILES_IN_FOLDER = 10_000  # the Hub's limit
 
@@ -36,10 +35,6 @@ def publish(out: str | Path, repo: str, *, public: bool = False, dry_run: bool =
     A new repository is private unless `public`. An existing one keeps its visibility, which must be the one asked for.
     A dry run checks the folder and contacts no one.
     """
-    from huggingface_hub import HfApi
-    from huggingface_hub.errors import HFValidationError
-    from huggingface_hub.utils import httpx, validate_repo_id  # type: ignore[attr-defined]
-
     out = Path(out)
     summary = read_summary(out)
     try:
@@ -95,7 +90,7 @@ def _count_rows(path: Path) -> int:
         raise InputError(f"{path} is damaged ({error}). Run `corpustools clean` again.") from None
 
 
-def _prepare_repository(hub: "HfApi", repo: str, public: bool) -> tuple[str, str | None]:
+def _prepare_repository(hub: HfApi, repo: str, public: bool) -> tuple[str, str | None]:
     """Create the repository if need be, and give its full id and last commit. Its visibility is never changed."""
     repo = hub.create_repo(repo, repo_type="dataset", private=not public, exist_ok=True).repo_id
     info = hub.dataset_info(repo)
@@ -109,14 +104,12 @@ def _prepare_repository(hub: "HfApi", repo: str, public: bool) -> tuple[str, str
     return repo, info.sha
 
 
-def _commit(hub: "HfApi", repo: str, head: str | None, out: Path, files: Collection[str], message: str) -> None:
+def _commit(hub: HfApi, repo: str, head: str | None, out: Path, files: Collection[str], message: str) -> None:
     """Take the main branch from one whole version to the next.
 
     `create_commit` stores all files first and then makes one commit, where `upload_folder` commits in batches.
     The Hub refuses it if someone else has committed since `head`, as their shards would be mixed with these.
     """
-    from huggingface_hub import CommitOperationAdd, CommitOperationDelete
-
     others = (name for name in hub.list_repo_files(repo, repo_type="dataset") if name not in files)
     stale = [CommitOperationDelete(name) for name in others if layout.is_generated(name, layout.PUBLISHED)]
     additions = [CommitOperationAdd(name, out / name) for name in files]
@@ -125,8 +118,6 @@ def _commit(hub: "HfApi", repo: str, head: str | None, out: Path, files: Collect
 
 def _explain(error: Exception) -> str:
     """The Hub's own words, and the way out that fits them."""
-    from huggingface_hub.errors import HfHubHTTPError
-
     # huggingface_hub wraps the refusal of a card in an error that leaves some of the Hub's text out.
     refusal = error.__cause__ if isinstance(error.__cause__, HfHubHTTPError) else error
     status = refusal.response.status_code if isinstance(refusal, HfHubHTTPError) else None

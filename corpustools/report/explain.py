@@ -36,15 +36,11 @@ def explain(
         raise InputError("Say which rows to explain, with --line N, --id N, --grep TEXT or --reason NAME.")
 
     ledger = scan_ledger(out)
-    rows = ledger.filter(conditions).head(max_rows).collect(engine="streaming")
-    copies = ledger.filter(pl.col("id").is_in(rows["duplicate_of"].drop_nulls().to_list()))
+    rows = ledger.filter(conditions).head(max_rows).collect(engine="streaming").to_dicts()
+    copies = ledger.filter(pl.col("id").is_in([row["duplicate_of"] for row in rows if row["duplicate_of"]]))
     copy_of = {copy["id"]: copy for copy in copies.select("id", "origin", "line", *SIDES).collect().to_dicts()}
-    return [
-        row
-        | {
-            "why": row["reason"] and reasons[row["reason"]].meaning,
-            "repairs_explained": {name: explain_repair(name) for name in row["repairs"] or []},
-            "kept_copy": copy_of.get(row["duplicate_of"]),
-        }
-        for row in rows.to_dicts()
-    ]
+    for row in rows:
+        row["why"] = row["reason"] and reasons[row["reason"]].meaning
+        row["repairs_explained"] = {name: explain_repair(name) for name in row["repairs"] or []}
+        row["kept_copy"] = copy_of.get(row["duplicate_of"])
+    return rows

@@ -87,15 +87,14 @@ def _write_pairs(book: xlsxwriter.Workbook, pairs: list[ShownPair], dataset: Rev
     text = book.add_format({"text_wrap": True, "valign": "top", "num_format": "@"})
     faint = book.add_format({"font_color": "#999999", "valign": "top", "num_format": "@", "shrink": True})
     absent = {"Target": "target" not in dataset.packs, "Dialect": not dataset.dialects}
+    choices = {"Score": list(range(1, 11)), "Reject": ["x"], "Dialect": list(dataset.dialects.values())}
     for column, (name, width) in enumerate(_WIDTHS.items()):
         style = {"Id": faint, "Score": book.add_format({"valign": "top"})}.get(name, text)
         sheet.set_column(column, column, width, style, {"hidden": absent.get(name, False)})
-    sheet.write_row(0, 0, _WIDTHS, book.add_format({"bold": True, "bg_color": "#E3F1EC"}))
-    sheet.freeze_panes(1, 0)
-    choices = {"Score": list(range(1, 11)), "Reject": ["x"], "Dialect": list(dataset.dialects.values())}
-    for column, name in enumerate(_WIDTHS):
         if choices.get(name):
             sheet.data_validation(1, column, len(pairs), column, {"validate": "list", "source": choices[name]})
+    sheet.write_row(0, 0, _WIDTHS, book.add_format({"bold": True, "bg_color": "#E3F1EC"}))
+    sheet.freeze_panes(1, 0)
     for row, pair in enumerate(pairs, 1):
         note = "A second opinion" if pair["second_look"] else pair["explanation"] or ""
         cells = {"Id": f"#{pair['key']}", "Source": pair["source"], "Target": pair["target"], "Note": note}

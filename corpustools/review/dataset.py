@@ -1,6 +1,5 @@
 """The dataset under review, as the last run of `clean` left it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,38 +8,25 @@ import polars as pl
 
 from corpustools.config import configure, pair_of
 from corpustools.core.errors import InputError
-from corpustools.core.settings import Settings
-from corpustools.core.summary import Summary, read_summary
+from corpustools.core.summary import read_summary
 from corpustools.io.dialect_models import load_dialects
-from corpustools.languages.packs import Pack
 from corpustools.languages.tags import parse_language
 from corpustools.review.store import codes_of
 from corpustools.text.repair import REPAIRS, repair
 
 
-@dataclass(frozen=True)
 class ReviewedDataset:
-    out: Path
-    summary: Summary
-    settings: Settings
+    """The languages and the skipped repairs come from the run's summary, so typed text is repaired as the rest was."""
 
-    @classmethod
-    def open(cls, out: Path, **options: Any) -> "ReviewedDataset":
-        """The languages and the skipped repairs come from the run's summary, so typed text is repaired as it was."""
+    def __init__(self, out: Path, **options: Any) -> None:
         summary = read_summary(out)
         if (rules := summary["settings"]["rules"]) and not options.get("rules") and not options.get("config"):
             raise InputError(f"{out} was cleaned with the language packs in '{rules}'. Give the same --rules here.")
         options |= {"src": summary["tags"]["source"], "tgt": summary["tags"].get("target")}
         options["skip"] = [name for name in summary["settings"]["skip"] if name in REPAIRS]
-        return cls(out, summary, configure(**options))
-
-    @cached_property
-    def packs(self) -> dict[str, Pack]:
-        return pair_of(self.settings).packs
-
-    @cached_property
-    def codes(self) -> dict[str, str]:
-        return codes_of(self.settings.src, self.settings.tgt)
+        self.out, self.summary, self.settings = out, summary, configure(**options)
+        self.packs = pair_of(self.settings).packs
+        self.codes = codes_of(self.settings.src, self.settings.tgt)
 
     @cached_property
     def dialects(self) -> dict[str, str]:

@@ -133,7 +133,7 @@ class Dispatcher:
 
     def _load(self) -> None:
         stamp = self._stamp()
-        dataset = ReviewedDataset.open(self.out, **self._options)
+        dataset = ReviewedDataset(self.out, **self._options)
         with transaction(self.out, write=True) as db:
             # Pairs that came back unanswered return to the queues, if the ledger still has them.
             db.execute(f"UPDATE pairs SET wanted = 0 WHERE wanted AND {_UNSEEN}")

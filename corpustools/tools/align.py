@@ -72,7 +72,7 @@ def align_files(
     documents = _read(source, target, settings, split)
     found = align_texts(list(documents.values()), settings)
     aligned = list(zip(documents, documents.values(), found, strict=True))
-    if not settings.runs("not_translation"):
+    if "not_translation" in settings.skip:
         return aligned
     unrelated = set(compress(documents, find_unrelated(list(documents.values()), found)))
     for name in sorted(unrelated):

@@ -50,7 +50,7 @@ class VerifyParameters(NamedTuple):
 
 @dataclass
 class BuiltinIdentifier:
-    """Scores each distinct word once, in compiled loops that release the GIL."""
+    """An `Identifier` that scores each distinct word once, in compiled loops that release the GIL."""
 
     model: NgramModel
     guessing: GuessParameters = field(default_factory=GuessParameters)
@@ -62,7 +62,6 @@ class BuiltinIdentifier:
         self._prior_costs = self.guessing.prior_power * rarity
 
     def guess(self, texts: pl.Series) -> pl.DataFrame:
-        """See `Identifier.guess`."""
         tokens, given = tokenize(Scan(texts)), self.guessing
         weights = 1, given.opening_weight, given.name_weight, given.capitals_weight, given.filler_weight
         costs = tokens.totals(self.model.costs(tokens.types), weights) / NAT + self._prior_costs
@@ -76,7 +75,6 @@ class BuiltinIdentifier:
         return pl.DataFrame({"language": languages, "confidence": confidence})
 
     def verify(self, texts: pl.Series, scan: Scan, own: LabelMask, other: LabelMask) -> pl.DataFrame:
-        """See `Identifier.verify`."""
         tokens, given = tokenize(scan), self.verifying
         weights = 1, given.opening_weight, 0, given.capitals_weight, 0
         costs = self.model.costs(tokens.types)

@@ -22,7 +22,7 @@ _ADDRESS = r"\S*(?:://|www\.|@)\S*"
 
 
 class ExternalIdentifier:
-    """Labels are read as ISO 639 codes, with or without a script: __label__en, __label__twi_Latn."""
+    """An `Identifier`. Labels are read as ISO 639 codes, with or without a script: __label__en, __label__twi_Latn."""
 
     def __init__(self, path: Path) -> None:
         way_out = "Give a supervised fastText model (.bin or .ftz) whose labels are language codes."
@@ -35,14 +35,13 @@ class ExternalIdentifier:
             raise InputError(f"--lid-model {path} has labels such as {self._model.labels[0]}. {way_out}")
 
     def guess(self, texts: pl.Series) -> pl.DataFrame:
-        """See `Identifier.guess`."""
         places, chances = self._predict(texts)
         families = self.labels.families[places]
         confidence = chances.sum(axis=1, where=families == families[:, :1]).clip(max=1)
         return pl.DataFrame({"language": pl.Series(self.labels.codes).gather(places[:, 0]), "confidence": confidence})
 
     def verify(self, texts: pl.Series, scan: Scan, own: LabelMask, other: LabelMask) -> pl.DataFrame:
-        """See `Identifier.verify`. These models judge whole lines, so they measure no foreign share."""
+        """These models judge whole lines, so they measure no foreign share."""
         texts = texts.fill_null("").str.replace_all(_ADDRESS, "")
         places, chances = self._predict(texts)
         as_own, as_other = ((chances * labels[places]).sum(axis=1) for labels in (own, other))
