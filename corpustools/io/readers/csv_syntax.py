@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from corpustools.core.errors import InputError
@@ -60,11 +61,11 @@ class CsvSyntax:
                 cells = []
         if self.options.quoting == "auto":
             if not cells or (cells == plain and self.quoted):  # a writer leaves no stray quote
-                self.quoted = self.quoted and self._is_written(lines, start + 1)
+                self.quoted = self.quoted and self._is_by_csv_writer(lines, start + 1)
             elif cells != plain and not self.quoted:
-                self.quoted = self._is_written(lines, start)
-        is_heeded = self.quoted or self.delimiter != "\t" or taken > 1 or len(plain) > len(cells) == self.width
-        return (cells, taken) if cells and is_heeded else (plain, 1)
+                self.quoted = self._is_by_csv_writer(lines, start)
+        quotes_enclose = self.quoted or self.delimiter != "\t" or taken > 1 or len(plain) > len(cells) == self.width
+        return (cells, taken) if cells and quotes_enclose else (plain, 1)
 
     def row_pattern(self, repeats: str = "*") -> str:
         """A regular expression for a line that is a whole row by RFC 4180."""
@@ -82,7 +83,7 @@ class CsvSyntax:
         except csv.Error:
             return [], 1
 
-    def _is_written(self, lines: Sequence[str], start: int) -> bool:
+    def _is_by_csv_writer(self, lines: Sequence[str], start: int) -> bool:
         """Whether the lines from here on are quoted in one of the ways of CSV writers, too often for chance."""
         gap = re.escape(self.delimiter)
         enclosed = ' *"(?:[^"\t]|"")*+"'  # without tabs, or the quotation marks round a row would pass for a cell's
@@ -91,23 +92,23 @@ class CsvSyntax:
             f'(?="[^"]*(?:[,\n]|"")){enclosed}|[^",\n{gap}]*',  # also what has a comma, as Excel does
             f'(?="[^"]*(?:[\n{gap}]|"")){enclosed}|[^"\n{gap}]*',  # only where it is needed
         ]
-        before = "".join(map(self._without_inner_tabs, lines[max(1, start - SAMPLE_ROWS) : start]))
-        after = "".join(map(self._without_inner_tabs, lines[start : start + 2 * SAMPLE_ROWS]))
+        before = self._joined(lines[max(1, start - SAMPLE_ROWS) : start])
+        after = self._joined(lines[start : start + 2 * SAMPLE_ROWS])
         if not self.quoted and re.search(f'(?m)(?:^|{gap})"[^"\n]*""', before):
             return False  # such quotes were text a moment ago, in a file that mixes both kinds of row
         for cell in styles:
             rows = f"(?:(?:{cell})(?:{gap}(?:{cell}))*\n)*+"
-            run = re.findall(f"\\A({rows})(.*\n{rows})?", after)[0]  # and what follows one slip of the hand
+            run = re.findall(f"\\A({rows})(.*\n{rows})?", after)[0]  # and what follows one stray quote
             count = len(re.findall(_ENCLOSED, "".join(run)))
             is_whole = not run[1] and (count > _LINES_FOR_A_CHANGE or re.fullmatch(rows, before))
             if is_whole or (count >= _CELLS_FOR_A_WRITER and run[0]):
                 return True
         return False
 
-    def _without_inner_tabs(self, line: str) -> str:
-        """In a line with a tab too many, an enclosed tab is text. It needs its quotes, as a line break does."""
-        has_more = 0 < self.width <= line.count("\t")
-        return (re.sub(_ENCLOSED, lambda cell: cell[0].replace("\t", "\n"), line) if has_more else line) + "\n"
+    def _joined(self, lines: Sequence[str]) -> str:
+        """In a line with a tab too many, an enclosed tab is text. It needs its quotes, so a line break stands in."""
+        mask = partial(re.sub, _ENCLOSED, lambda cell: cell[0].replace("\t", "\n"))
+        return "\n".join([mask(it) if '"' in it and 0 < self.width <= it.count("\t") else it for it in lines] + [""])
 
     def _follow_delimiter(self, lines: Sequence[str], start: int) -> bool:
         """Take up a delimiter that fits a header or the next lines better. False if one fits just this line better."""
@@ -145,14 +146,16 @@ def find_syntax(lines: Sequence[str], source: Source, options: ReadOptions) -> C
             return syntax
         at = find_header(rows, options)
         has_header = at is not None and len(rows[at]) > 1 and options.header != "yes"
-        in_prose = sum(len(_cut(line, delimiter)) > 1 for line in lines[:SAMPLE_ROWS]) < 0.1 * len(rows)
-        is_named = source.format == ("tsv" if delimiter == "\t" else "csv")
+        is_punctuation = sum(len(_cut(line, delimiter)) > 1 for line in lines[:SAMPLE_ROWS]) < 0.1 * len(rows)
+        fits_suffix = source.format == ("tsv" if delimiter == "\t" else "csv")
         if options.tgt:
-            is_likely = share > (0.8 if in_prose else 0.4 * (delimiter != "\t")) and (is_named or not in_prose)
+            is_likely = share > (0.8 if is_punctuation else 0.4 * (delimiter != "\t")) and (
+                fits_suffix or not is_punctuation
+            )
         else:
-            is_likely = share > 0.8 and is_named and not in_prose
+            is_likely = share > 0.8 and fits_suffix and not is_punctuation
         if syntax.width > 1 and (has_header or is_likely):
-            ranked.append(((has_header, not in_prose, share), syntax))
+            ranked.append(((has_header, not is_punctuation, share), syntax))
     if not ranked and options.tgt:
         raise InputError(
             f"{source} has one column, so it holds no pairs. Give the other language's file too"

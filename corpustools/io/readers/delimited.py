@@ -22,33 +22,31 @@ _LONG_GAP = re.compile(rb"(?:[ \t\r,;]*+\n){10,}+")  # at the top, it would fill
 
 def read(source: Source, options: ReadOptions) -> Iterator[Part]:
     """The regular lines of a large file are read in bulk. The others, and small files, are read row by row."""
-    reader, offset, rest = None, 0, pl.Series(dtype=pl.String)
+    reader, skipped, lines = None, 0, pl.Series(dtype=pl.String)
     for block, following in pairwise(chain(text_blocks(source, options.encoding), [b""])):
         if reader is None and (gap := _LONG_GAP.match(block)):
-            block, offset = block[gap.end() :], offset + gap[0].count(b"\n")
+            block, skipped = block[gap.end() :], skipped + gap[0].count(b"\n")
             if not block:
                 continue
         if reader is None and len(block) < SMALL_BYTES and not following:
-            reader = _Reader(head := line_list(block), offset, source, options)
-            yield from chain(reader.table.opening, reader.records(head, range(len(head)), offset))
+            reader = _Reader(head := line_list(block), skipped, source, options)
+            yield from chain(reader.table.opening, reader.records(head, range(len(head))))
             return
-        lines = pl.concat([rest, line_series(block)])
+        lines = pl.concat([lines, line_series(block)])
         if reader is None:
-            reader = _Reader(lines.head(_HEAD_LINES).to_list(), offset, source, options)
+            reader = _Reader(lines.head(_HEAD_LINES).to_list(), skipped, source, options)
             yield from reader.table.opening
         # The last lines wait for the next block, so that a row's end and the rows after it are always in sight.
         near_end = lines.tail(MAX_RECORD_LINES).reverse().str.len_bytes().cum_sum() < (1 << 20)
-        while reader.position < (end := len(lines) - (int(near_end.sum()) + 1 if following else 0)):
-            start = max(0, reader.position - SAMPLE_ROWS)
-            lines, offset, reader.position = lines[start:], offset + start, reader.position - start
-            yield reader.frame(lines.head(BATCH_ROWS + MAX_RECORD_LINES), min(end - start, BATCH_ROWS), offset)
+        waiting = int(near_end.sum()) + 1 if following else 0
+        while reader.position < len(lines) - waiting:
+            yield reader.frame(lines.head(BATCH_ROWS + MAX_RECORD_LINES), min(len(lines) - waiting, BATCH_ROWS))
+            lines = reader.drop_read(lines)
         require_bounded(int(lines[reader.position :].str.len_bytes().sum()), source)
-        start = max(0, reader.position - SAMPLE_ROWS)
-        rest, offset, reader.position = lines[start:], offset + start, reader.position - start
 
 
 class _Reader:
-    """A file's syntax and layout, and how far its current lines have been read."""
+    """A file's syntax and layout. It reads a window of lines that starts `_offset` lines in, from `position` on."""
 
     def __init__(self, head: list[str], offset: int, source: Source, options: ReadOptions) -> None:
         self._syntax = find_syntax(head, source, options)
@@ -56,11 +54,17 @@ class _Reader:
         self.table = TableLayout(rows, self._syntax.width, source, options)
         if not self.table.start:  # without a header, each line has its row
             self.table.opening = [{"line": line + 1} for line in range(min(offset, MAX_EMPTY_ROWS))]
-        self.position = 0
+        self._offset, self.position = offset, 0
         for _ in range(self.table.start):
             self.position += self._syntax.row_at(head, self.position)[1]
 
-    def records(self, lines: Sequence[str], starts: Sequence[int], offset: int) -> Iterator[Record]:
+    def drop_read(self, lines: pl.Series) -> pl.Series:
+        """Move the window on. The last lines that were read stay, since they show how quotes were used."""
+        done = max(0, self.position - SAMPLE_ROWS)
+        self._offset, self.position = self._offset + done, self.position - done
+        return lines[done:]
+
+    def records(self, lines: Sequence[str], starts: Sequence[int]) -> Iterator[Record]:
         """The rows that start at some lines, unless an earlier row took that line."""
         for start in starts:
             if start >= self.position:
@@ -68,30 +72,30 @@ class _Reader:
                 cells, taken = self._syntax.row_at(lines, start)
                 self.position = start + taken
                 following = (row for _, row in self._syntax.rows(lines, self.position))
-                yield self.table.record(offset + start + 1, cells, following, "\n".join(lines[start : self.position]))
+                text = "\n".join(lines[start : self.position])
+                yield self.table.record(self._offset + start + 1, cells, following, text)
 
-    def frame(self, lines: pl.Series, end: int, offset: int) -> pl.DataFrame:
+    def frame(self, lines: pl.Series, end: int) -> pl.DataFrame:
         """The rows that start from `position` up to `end`, or a little past the next change of layout."""
-        start, layout = self.position, self._layout()
+        start, offset, layout = self.position, self._offset, self._layout()
         rows = self._regular_rows(lines[start:end]).with_columns(pl.col("line") + (offset + start + 1))
         is_regular = pl.repeat(False, end, eager=True).scatter(rows["line"] - offset - 1, True)
         odd = (~is_regular[start:]).arg_true() + start
-        texts = lines.to_list() if 50 * len(odd) > end else cast(Sequence[str], lines)
+        texts = lines.to_list() if 50 * len(odd) > end else cast(Sequence[str], lines)  # a list is quicker to index
         records: list[Record] = []
-        taken: list[int] = []
-        for record in self.records(texts, odd.to_list(), offset):
+        inner_lines: list[int] = []  # of cells with line breaks
+        for record in self.records(texts, odd.to_list()):
             records.append(record)
-            taken += range(record["line"] + 1, offset + self.position + 1)
+            inner_lines += range(record["line"] + 1, offset + self.position + 1)
             if self._layout() != layout:
                 # Going on row by row for a while bounds the work that frequent changes undo.
                 rows = rows.filter(pl.col("line") < record["line"])
                 end = min(end, self.position + MAX_RECORD_LINES)
-                records += self.records(lines.head(end + MAX_RECORD_LINES).to_list(), range(self.position, end), offset)
+                records += self.records(lines.head(end + MAX_RECORD_LINES).to_list(), range(self.position, end))
                 break
         self.position = max(self.position, end)
-        if not records:
-            return rows
-        return pl.concat([_without(rows, taken), frame_of(records)], how="diagonal").sort("line")
+        rows = _without(rows, inner_lines)
+        return pl.concat([rows, frame_of(records)], how="diagonal").sort("line") if records else rows
 
     def _layout(self) -> tuple[object, ...]:
         return self._syntax.delimiter, self._syntax.quoted and self._syntax.delimiter == "\t", self.table.names

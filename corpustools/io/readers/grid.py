@@ -68,7 +68,7 @@ class TableLayout:
     def record(self, line: int, cells: Row, following: Iterable[Row], text: str | None = None) -> Record:
         """A row's record. `text` is given for a row that was cut from a line, where a cell too many is a wrong cut."""
         if self._has_header_word(cells):
-            if self._may_head(cells) and self._follow_header(cells, following):
+            if self._may_head(cells) and self._take_up_header(cells, following):
                 return {"line": line, "source_original": " | ".join(filter(None, cells)), "reason": "header"}
             if not self._is_glossary and headers.names_a_translation(cells, self.texts):
                 return self._set_aside(line, cells)
@@ -147,10 +147,10 @@ class TableLayout:
         codes = {language.code for language in headers.languages_named(labels).values()}
         return self._is_plain_header(labels) or (len(codes) > 1 and all(map(headers.is_label, filter(None, labels))))
 
-    def _follow_header(self, cells: Row, following: Iterable[Row]) -> bool:
+    def _take_up_header(self, cells: Row, following: Iterable[Row]) -> bool:
         """Whether a row is a header, which then holds from here on.
 
-        A pair may look like one, as "to | en" or a language menu does, so the text below it must bear it out.
+        A pair may look like one, as "to | en" or a language menu does, so the text below must confirm it.
         """
         labels, header = _plain(cells), [cell.removeprefix("\ufeff") for cell in cells]
         if labels == self._labels:

@@ -39,7 +39,7 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> int | None:
     for index in full:
         below = rows[index + 1 : index + 11]
         # Below other rows, "French | English" may as well be a web page's language menu.
-        if names_the_sides(rows[index], options, below) and (index == full[0] or _is_borne_out(rows[index], below)):
+        if names_the_sides(rows[index], options, below) and (index == full[0] or _fits_rows_below(rows[index], below)):
             return index
     first = min(full, default=0)
     is_header = options.header == "yes" or _looks_like_header(rows[first], rows[first + 1 : first + 11], options)
@@ -138,7 +138,7 @@ def is_label(cell: str) -> bool:
     return bool(cell.isdecimal() or known_language(cell) or _is_usual_label(cell))
 
 
-def _is_borne_out(header: Row, below: Sequence[Row]) -> bool:
+def _fits_rows_below(header: Row, below: Sequence[Row]) -> bool:
     """Whether the rows below fit the two languages of a header at least as well as they fit the reverse order."""
     named = languages_named(header)
     reverse = dict(zip(reversed(named), named.values(), strict=True))

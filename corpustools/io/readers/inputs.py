@@ -65,8 +65,8 @@ class Finder(AbstractContextManager["Finder"]):
                 elif match.is_file() and not NOT_DATA.search(match.name):
                     yield local_file(match.as_posix(), match, found=True)
         else:
-            way_out = "Download it first." if "://" in given else "Check the path."
-            raise InputError(f"{given} does not exist. {way_out}")
+            advice = "Download it first." if "://" in given else "Check the path."
+            raise InputError(f"{given} does not exist. {advice}")
 
     def _unpack(self, source: Source, depth: int) -> Iterator[Source]:
         try:

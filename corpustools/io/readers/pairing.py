@@ -144,6 +144,7 @@ def _pair_by_side(files: dict[str, Source], options: ReadOptions) -> tuple[list[
 
 
 def _pair_halves(halves: dict[str, Source], other: set[str], options: ReadOptions) -> list[FileGroup]:
+    """Pair files of one side each. One in the run's languages that has no partner in any language is refused."""
     if len(halves) == 2:
         (first, second), sides = halves.values(), [side_in_path(name, options) for name in halves]
         is_clear = set(sides) == {"source", "target"} or not (first.found or second.found)
@@ -153,13 +154,13 @@ def _pair_halves(halves: dict[str, Source], other: set[str], options: ReadOption
     groups, problems = _pair_by_side(halves, options)
     paired = {source for group in groups for source in group}
     left = {name: source for name, source in halves.items() if source not in paired}
-    elsewhere = {_without_languages(name, options) for name in left if name not in problems}
+    foreign_stems = {_stem(name, options) for name in left if name not in problems}
     # IWSLT repeats the target of its train.tags.de-en.* as a lone train.en.
-    elsewhere |= {words[:-1] for name in halves if ".tags." in name and (words := _without_languages(name, options))}
+    foreign_stems |= {words[:-1] for name in halves if ".tags." in name and (words := _stem(name, options))}
     for name, source in left.items():
         is_spare = name in other or problems.get(name) == _CLOSER
         if name in problems:  # not every day of Europarl was published in every language
-            is_spare |= source.format == "europarl" or (source.found and _without_languages(name, options) in elsewhere)
+            is_spare |= source.format == "europarl" or (source.found and _stem(name, options) in foreign_stems)
         if not is_spare and (name in problems or not source.found):
             raise _unpaired(source, options)
     _skip(list(left.values()), "not part of a pair in these languages")
@@ -179,7 +180,7 @@ def _pair_tables(tables: dict[str, Source], options: ReadOptions) -> list[FileGr
     return groups + [(source,) for name, source in tables.items() if name not in halves]
 
 
-def _without_languages(name: str, options: ReadOptions) -> tuple[str, ...]:
+def _stem(name: str, options: ReadOptions) -> tuple[str, ...]:
     """What a file shares with its partner in any language. That of a rare one is known only by its place, the end."""
     words = words_in(name, options)
     return tuple(word.text for word in words[:-1] if not word.language and word.text not in ROLES)

@@ -92,11 +92,11 @@ def _choose(
             chosen[side] = best[0]
         elif best and min(len(header), len(texts)) > len(sides):
             cause = f"more than one column could hold the {sides[side].name} text"
-            raise InputError(_way_out(where, cause, header, options))
+            raise InputError(_columns_message(where, cause, header, options))
     missing = [side for side in sides if side not in chosen]
     for side, (i, label) in product(missing, enumerate(header)):
         if i in hidden and _names_side(label, side, options):
-            raise InputError(_way_out(where, f"the column {label!r} is hidden", header, options))
+            raise InputError(_columns_message(where, f"the column {label!r} is hidden", header, options))
     free = [i for i in candidates if i not in chosen.values()]
     texts = [i for i in texts if i in free]
     # A column that repeats a few short labels holds domains or speakers.
@@ -114,7 +114,9 @@ def _choose(
     ]
     if not len(free) == len(fit) == len(missing):
         cause = f"no column is named for the {' and '.join(sides[side].name for side in missing)} text"
-        raise (UnreadableError if len(fit) < len(missing) else InputError)(_way_out(where, cause, header, options))
+        raise (UnreadableError if len(fit) < len(missing) else InputError)(
+            _columns_message(where, cause, header, options)
+        )
     chosen |= zip(missing, free, strict=True)
     return [chosen[side] for side in sides]
 
@@ -155,7 +157,7 @@ def _holds_articles(cells: Row, where: object) -> bool:
     return True
 
 
-def _way_out(where: object, cause: str, header: Row, options: ReadOptions) -> str:
+def _columns_message(where: object, cause: str, header: Row, options: ReadOptions) -> str:
     flag = "--columns SOURCE,TARGET" if options.tgt else "--columns NAME, or --text-column NAME for whole articles"
     return f"{where}: {cause}. Its columns are: {_listed(header)}. Check --src and --tgt, or choose with {flag}."
 
