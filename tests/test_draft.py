@@ -36,7 +36,8 @@ def test_drafts_stay_out_of_the_test_split_until_accepted(lines, tmp_path, ledge
     card = dispatcher.next("Ama", "priority")
     assert "machine draft" in card["why"]
     dispatcher.record("Ama", Answer(int(card["key"]), 10))
-    assert ledger_of(file, out, test_size="1").filter(split="test")["source"].to_list() == [card["source"]]
+    redrawn = ledger_of(file, out, test_size="1", resplit=True)  # otherwise each row keeps its place in train
+    assert redrawn.filter(split="test")["source"].to_list() == [card["source"]]
 
 
 def test_a_broken_run_resumes(lines, tmp_path, monkeypatch):

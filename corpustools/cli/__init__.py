@@ -1,1 +1,1 @@
-"""The command line. Each command parses its arguments, calls one public function, and prints."""
+"""The command line. Each command parses its arguments, calls the public functions, and prints."""

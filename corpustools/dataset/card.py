@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from corpustools.core.layout import VARIANTS
+from corpustools.core.layout import VARIANTS, data_file
 from corpustools.core.summary import Summary
 from corpustools.dataset.card_edits import parse_card, rewrite_card
 from corpustools.dataset.licences import licence_id
@@ -43,15 +43,9 @@ def render_card(summary: Summary, data_schema: pl.Schema, previous: str | None) 
     templates = environment(html=False)
     templates.filters["without_contacts"] = without_contacts
     template = templates.get_template("card.md")
-    context = template.new_context(
-        {
-            "summary": summary,
-            "metadata": stated,
-            "licence": _describe_licence(stated),
-            "columns": {name: _COLUMNS.get(name, "The input's own column.") for name in data_schema},
-            "steps": _normalization_steps(summary),
-        }
-    )
+    columns = {name: _COLUMNS.get(name, "The input's own column.") for name in data_schema}
+    facts = {"licence": _describe_licence(stated), "columns": columns, "steps": _normalization_steps(summary)}
+    context = template.new_context({"summary": summary, "metadata": stated, **facts})
     sections = {name: "".join(render(context)).strip() for name, render in template.blocks.items()}
     return rewrite_card(card, metadata, {name: text for name, text in sections.items() if text})
 
@@ -75,15 +69,13 @@ def _derived(summary: Summary, schema: pl.Schema) -> dict[str, Any]:
         "task_categories": ["translation" if "target" in summary["tags"] else "text-generation"],
         "size_categories": [_SIZES[max(0, len(str(summary["kept"])) - 3)]],
         "tags": ["corpustools"],
-        "configs": [
-            {
-                "config_name": name,
-                "data_files": [{"split": split, "path": f"data/{name}/{split}-*.parquet"} for split in splits],
-            }
-            for name in variants
-        ],
+        "configs": [{"config_name": name, "data_files": _data_files(name, splits)} for name in variants],
         "dataset_info": [{"config_name": name, "features": _features(schema)} for name in variants],
     }
+
+
+def _data_files(variant: str, splits: list[str]) -> list[dict[str, str]]:
+    return [{"split": split, "path": data_file(variant, split, "*")} for split in splits]
 
 
 def _features(schema: pl.Schema) -> list[dict[str, Any]]:

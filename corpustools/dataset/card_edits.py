@@ -68,13 +68,12 @@ def _item_fingerprint(key: str, item: Any) -> str:
 
 
 def _front_matter(previous: Card, metadata: Mapping[str, Any]) -> str:
-    marks = [
-        _item_fingerprint(key, item) for key, value in metadata.items() if isinstance(value, list) for item in value
-    ]
+    lists = {key: value for key, value in metadata.items() if isinstance(value, list)}
+    marks = [_item_fingerprint(key, item) for key, value in lists.items() for item in value]
     generated = {*marks, *previous.generated_items}
     merged = dict(metadata)
-    for key, value in metadata.items():
-        if isinstance(value, list) and (earlier := previous.metadata.get(key)):
+    for key, value in lists.items():
+        if earlier := previous.metadata.get(key):
             items = earlier if isinstance(earlier, list) else [earlier]
             merged[key] = value + [item for item in items if _item_fingerprint(key, item) not in generated]
     filled = {key: value for key, value in merged.items() if value}

@@ -1,12 +1,10 @@
 """Where the user named no script, the corpus's own decides."""
 
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import langcodes
 import polars as pl
-import regex
 
 from corpustools.languages.packs import load_table
 from corpustools.languages.pair import LanguagePair
@@ -51,14 +49,12 @@ def with_own_scripts(
 
 def _main_script(texts: pl.Series) -> str | None:
     """The script of most of the letters, if one has most. Latin counts only where it could be a language's spelling."""
-    frequencies = Scan(texts).frequencies
-    alphabet, letters = "".join(frequencies), Counter[str]()
-    for script in load_table("scripts")["common"]:
-        letters[script] = sum(frequencies[it] for it in regex.findall(rf"(?=\p{{L}})\p{{sc={script}}}", alphabet))
-    script, count = letters.most_common(1)[0]
+    scan, scripts = Scan(texts), load_table("scripts")["common"]
+    letters: dict[str, int] = {it: scan.count(rf"[\p{{L}}&&\p{{sc={it}}}]").sum() for it in scripts}
+    script = max(letters, key=letters.__getitem__)
     # A legacy code page read as Latin-1 has hardly a plain letter: Ïðèâåò.
-    plain = sum(frequencies[it] for it in regex.findall("[A-Za-z]", alphabet)) if script == "Latn" else count
-    return script if 2 * plain > sum(count for it, count in frequencies.items() if it.isalpha()) else None
+    plain = scan.count("[A-Za-z]").sum() if script == "Latn" else letters[script]
+    return script if 2 * plain > scan.count(r"\p{L}").sum() else None
 
 
 def _are_in_another_script(texts: pl.Series, language: Language) -> bool:

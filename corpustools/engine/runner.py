@@ -75,10 +75,8 @@ class Runner:
             "given_split": pl.Enum(SPLITS),
             "duplicate_of": pl.UInt32(),
         }
-        wanted = _read_by(self.corpus_stages)
-        return rows.select(
-            rows[name].cast(compact.get(name, rows.schema[name])) for name in rows.columns if name in wanted
-        )
+        index = rows.select(name for name in rows.columns if name in _read_by(self.corpus_stages))
+        return index.cast({name: dtype for name, dtype in compact.items() if name in index})
 
     def apply_to_corpus(self, stage: CorpusStage, corpus: Corpus) -> None:
         """Afterwards the index loses the working columns that no later stage reads."""
@@ -103,13 +101,11 @@ class Runner:
         decisions, reasons = stage.decide(self.limits), {reason.name: reason for reason in stage.reasons}
         if decisions.keys() != reasons.keys():
             raise InputError(f"{type(stage).__name__} declares the reasons {[*reasons]}, but decides {[*decisions]}.")
-        given = [
-            pl.when(KEPT & holds & (~APPROVED if reasons[name].yields_to_review else True)).then(
-                pl.lit(name, rows.schema["reason"])
-            )
-            for name, holds in decisions.items()
-            if name not in self.skip
-        ]
+        given = []
+        for name, holds in decisions.items():
+            if name not in self.skip:
+                applies = KEPT & holds & (~APPROVED if reasons[name].yields_to_review else True)
+                given.append(pl.when(applies).then(pl.lit(name, rows.schema["reason"])))
         return rows.with_columns(reason=pl.coalesce("reason", *given)) if given else rows
 
 

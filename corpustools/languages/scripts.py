@@ -13,9 +13,7 @@ def scripts_of(language: Language) -> list[str]:
     if not main:
         return []
     table = load_table("scripts")
-    others = [
-        name for name, codes in table["also_written_in"].items() if language.code in codes and not language.script
-    ]
+    others = [] if language.script else [it for it, codes in table["also_written_in"].items() if language.code in codes]
     return [script for script in [*table["unicode_scripts"].get(main, [main]), *others] if _is_unicode_script(script)]
 
 

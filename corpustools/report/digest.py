@@ -33,7 +33,7 @@ class Digest:
     """Each of the `tallies` counts rows, words or characters by a tuple, such as (origin, reason, split)."""
 
     tallies: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Counter))
-    unique_words: dict[tuple[str, str, str], UniqueWords] = field(default_factory=dict)  # by variant, side and split
+    unique_words: defaultdict[tuple[str, ...], UniqueWords] = field(default_factory=lambda: defaultdict(UniqueWords))
     examples: Examples = field(default_factory=dict)
     stretches: dict[int, tuple[str, int]] = field(default_factory=dict)  # the origin and line of each one's first row
 
@@ -73,7 +73,7 @@ def merge(digests: Iterable[Digest]) -> Digest:
         for name, tally in part.tallies.items():
             total.tallies[name].update(tally)
         for key, words in part.unique_words.items():
-            total.unique_words[key] = total.unique_words.get(key, UniqueWords()) | words
+            total.unique_words[key] |= words
         add_examples(total.examples, part.examples)
     return total
 
@@ -139,7 +139,7 @@ def _count_text(result: Digest, kept: pl.DataFrame, side: str, pack: Pack) -> No
 
 
 def _count_words(result: Digest, scan: Scan, key: tuple[str, str, str]) -> Hashes:
-    """Count the words and the distinct ones, and give them all in the order of their hashes."""
+    """Count the words and the distinct ones under (variant, side, split), and give all their hashes, sorted."""
     words = np.sort(scan.words.hashes)
     result.tallies["words"][key] = len(words)
     result.unique_words[key] = UniqueWords.of(words)

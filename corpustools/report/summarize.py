@@ -10,7 +10,6 @@ from corpustools.core.layout import VARIANTS
 from corpustools.core.ledger import FORMAT_VERSION, SPLITS
 from corpustools.core.summary import InputSummary, RunFacts, Summary, WordCount
 from corpustools.report.digest import Digest, Tally, grouped
-from corpustools.report.unique_words import UniqueWords
 from corpustools.text.contacts import CONTACTS
 
 _MOST_OVERLAPS = 100
@@ -67,13 +66,13 @@ def _totals(tally: Tally, part: int = 0) -> dict[str, int]:
 
 
 def _words(digest: Digest, variant: str, side: str) -> dict[str, WordCount]:
-    def count(keys: list[tuple[str, str, str]]) -> WordCount:
-        unique = reduce(operator.or_, (digest.unique_words[key] for key in keys), UniqueWords())
+    counts: dict[str, WordCount] = {}
+    for name in (*SPLITS, "all"):
+        keys = [(variant, side, split) for split in SPLITS if name in (split, "all")]
+        unique = reduce(operator.or_, (digest.unique_words[key] for key in keys))
         words = sum(digest.tallies["words"][key] for key in keys)
-        return {"words": words, "unique": len(unique), "unique_is_exact": unique.is_exact}
-
-    keys = [key for key in digest.unique_words if key[:2] == (variant, side)]
-    return {split: count([key for key in keys if split in (key[2], "all")]) for split in (*SPLITS, "all")}
+        counts[name] = {"words": words, "unique": len(unique), "unique_is_exact": unique.is_exact}
+    return counts
 
 
 def _drafts(tally: Tally) -> dict[str, dict[str, int]]:

@@ -55,9 +55,8 @@ class Scan:
         texts = texts.cast(pl.String).fill_null("")
         self.lengths: Offsets = texts.str.len_chars().cast(pl.Int64).to_numpy()
         self.offsets: Offsets = np.concatenate([[0], np.cumsum(self.lengths)])
-        self.codes: Codes = _decode(
-            np.frombuffer(texts.str.join("").cast(pl.Binary).item(), np.uint8), self.offsets[-1]
-        )
+        utf8 = np.frombuffer(texts.str.join("").cast(pl.Binary).item(), np.uint8)
+        self.codes: Codes = _decode(utf8, self.offsets[-1])
         self._fold = fold or {}
 
     @cached_property

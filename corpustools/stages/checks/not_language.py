@@ -34,9 +34,8 @@ class NotLanguage(RowStage):
     reasons = (Reason("not_language", "A side is a URL, code, a file name, digits or a ruled line.", limit=0.3),)
 
     def measure(self, batch: Batch) -> Scores:
-        return {
-            "_word_share": pl.min_horizontal(_word_share(batch.rows[side], scan) for side, scan in batch.scans.items())
-        }
+        shares = [_word_share(batch.rows[side], scan) for side, scan in batch.scans.items()]
+        return {"_word_share": pl.min_horizontal(shares)}
 
     def decide(self, limits: Limits) -> Decisions:
         return {"not_language": (pl.col("_word_share") < limits["not_language"]) | (pl.col("_word_share") == 0)}

@@ -83,6 +83,5 @@ def _moses(code: str) -> Callable[[str], str]:
     from sacremoses import MosesTokenizer
 
     # Its rules for these three languages are slow, and leave their punctuation within words.
-    return partial(
-        MosesTokenizer("und" if code in ("zh", "ja", "ko") else code).tokenize, escape=False, return_str=True
-    )
+    tokenizer = MosesTokenizer("und" if code in ("zh", "ja", "ko") else code)
+    return partial(tokenizer.tokenize, escape=False, return_str=True)

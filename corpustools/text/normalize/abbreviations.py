@@ -103,7 +103,7 @@ def _spellings(forms: dict[str, str]) -> Iterator[tuple[str, str]]:
             yield typed, full
 
 
-_FIDEL = "[ሀ-ፚ]"
+_FIDEL = "[ሀ-ፚ]"  # the syllables of Unicode's Ethiopic block. Each language's forms and affixes are in its pack.
 # Only a dotted abbreviation takes a last dot along.
 _SLASHED = regex.compile(rf"(?<!{_FIDEL}){_FIDEL}++(?:[/.]{_FIDEL}++)++(?:(?<=\.{_FIDEL})[./](?![.\w]))?")
 _LONGEST_SLASHED = 40
@@ -135,9 +135,8 @@ class _SlashedReader:
         bare = word.rstrip("./").replace(".", "/")
         for prefix in self._prefixes if len(word) <= _LONGEST_SLASHED else []:
             if bare.startswith(prefix) and (full := self._in_full(bare.removeprefix(prefix))):
-                return (
-                    prefix + (full.removeprefix(self._replaced_prefix) if prefix else full) + "/" * word.endswith("/")
-                )
+                stem = full.removeprefix(self._replaced_prefix) if prefix else full
+                return prefix + stem + ("/" if word.endswith("/") else "")
         return word
 
     def _in_full(self, word: str) -> str | None:

@@ -8,7 +8,7 @@ import polars as pl
 
 from corpustools.languages.packs import Pack
 from corpustools.text.edits import TextEdit, any_of, change_where, substituting
-from corpustools.text.repair import characters, display_codes, look_alikes, markup, mojibake, stand_ins
+from corpustools.text.repair import characters, display_codes, markup, mojibake, stand_ins
 
 REPAIRS = {
     "mojibake": "UTF-8 that had been read in another encoding was restored: Ã© to é, É› to ɛ.",
@@ -80,13 +80,13 @@ def _steps(pack: Pack) -> Iterator[_Step]:
     yield _Step("emoji", characters.EMOJI, characters.remove_emoji)
     for rule in pack.rules.get("punctuation", []):
         substitute = substituting(rule["pattern"], rule["replacement"])
-        yield _Step(
-            "punctuation", rule["pattern"], partial(change_where, chosen=rule.get("where", ""), change=substitute)
-        )
+        change = partial(change_where, chosen=rule.get("where", ""), change=substitute)
+        yield _Step("punctuation", rule["pattern"], change)
     yield _Step("control_characters", characters.INVISIBLE, characters.remove_invisible)
     yield _Step("spaces", characters.BAD_SPACES, characters.tidy_spaces)
-    if letters := look_alikes.letter_table(pack):
-        yield _Step("look_alikes", any_of(letters), partial(look_alikes.replace_look_alikes, letters=letters))
+    look_alikes = reversed(pack.rules.get("look_alikes", []))  # the most particular rule stands first, and must win
+    if letters := {typed: meant for rule in look_alikes for typed, meant in rule["letters"].items()}:
+        yield _Step("look_alikes", any_of(letters), partial(characters.replace_look_alikes, letters=letters))
     yield _Step("nfc", characters.MAY_COMPOSE, lambda texts: texts.str.normalize("NFC"))
     if "stand_ins" in pack.rules and (signs := pack.rules["stand_ins"]["signs"]):
         yield _Step("stand_ins", stand_ins.suspects(signs), partial(stand_ins.replace_stand_ins, pack=pack))

@@ -20,7 +20,6 @@ from corpustools.languages.packs import Pack
 from corpustools.languages.tags import Language, closeness
 from corpustools.text.repair import repair
 from corpustools.text.sentences import split_sentences
-from corpustools.tools.draft.memory import translate_once
 
 
 def draft(
@@ -56,11 +55,10 @@ def draft(
     if model is not None:
         for module in ("transformers", "torch"):
             require_extra("draft", module, "Drafting with a model")
-        from corpustools.tools.draft.translator import Translator
+        from corpustools.tools.draft.translator import Translator, translate_once
 
-        translator = Translator(
-            str(model), (source.language, target.language), beams, settings.device, prefix, model_codes
-        )
+        languages = source.language, target.language
+        translator = Translator(str(model), languages, beams, settings.device, prefix, model_codes)
         # These models learned from single sentences, and drop some when given several.
         texts = [split_sentences(text, source) for text in rows["source"]]
         drafts = translate_once({sentence for text in texts for sentence in text}, translator, batch_size, out)

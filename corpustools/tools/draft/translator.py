@@ -2,6 +2,9 @@
 
 import hashlib
 import re
+import sqlite3
+from collections.abc import Set
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +13,7 @@ import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from corpustools.core.errors import InputError
-from corpustools.core.progress import log
+from corpustools.core.progress import log, track
 from corpustools.languages.tags import Language, closeness, model_code, parse_language
 
 _LANGUAGE_TOKEN = re.compile(r"[a-z]{2,3}_([A-Z][a-z]{3}|[A-Z]{2})")  # NLLB's twi_Latn, mBART's fr_XX
@@ -116,6 +119,32 @@ class Translator:
                 f"{self.name} names no languages, so it gets the bare text. If it needs an instruction, give --prefix."
             )
         return str(pairs.get(wanted, {}).get("prefix", ""))
+
+
+def translate_once(sentences: Set[str], translator: Translator, batch_size: int, out: Path) -> dict[str, str]:
+    """Each sentence's draft. Each batch is saved beside `out` as it ends, so that no sentence is translated twice."""
+    path = out.with_name(f".{out.name}.drafts")
+    try:
+        with closing(sqlite3.connect(path, timeout=30)) as db:
+            db.execute("CREATE TABLE IF NOT EXISTS drafts (recipe TEXT, source TEXT, target TEXT)")
+            drafts = dict(db.execute("SELECT source, target FROM drafts WHERE recipe = ?", (translator.recipe,)))
+            # Like lengths waste no padding, and a resumed run forms the same batches as an unbroken one.
+            left = sorted(sentences - drafts.keys(), key=lambda text: (len(text), text))
+            if len(left) < len(sentences):
+                log.info(f"{len(sentences) - len(left):,} of {len(sentences):,} sentences were drafted before.")
+            with track("Drafting", len(left)) as advance:
+                for start in range(0, len(left), batch_size):
+                    batch = left[start : start + batch_size]
+                    drafts |= zip(batch, translator.translate(batch), strict=True)
+                    rows = [(translator.recipe, sentence, drafts[sentence]) for sentence in batch]
+                    with db:
+                        db.executemany("INSERT INTO drafts VALUES (?, ?, ?)", rows)
+                    advance(len(batch))
+            return drafts
+    except sqlite3.DatabaseError as error:
+        raise InputError(
+            f"{path}: cannot keep the drafts: {error}. Make room on the disk, or delete it to start anew."
+        ) from None
 
 
 def _load(model: str, device: str) -> tuple[Any, Any]:
