@@ -22,10 +22,12 @@ class Diagnosis(CorpusStage):
 
 
 def _swapped_inputs(corpus: Corpus) -> Iterator[str]:
-    sentences = corpus.scan().filter(pl.col("_source_length") >= _TELLING_LENGTH)
-    counts = sentences.group_by("origin").agg(pl.len(), swapped=pl.col("repairs").list.contains(SWAP).sum())
+    """The inputs in which most sentences were turned round, or most rows of any length, as in a phrase book."""
+    rows = corpus.scan().select("origin", "_source_length", swapped=pl.col("repairs").list.contains(SWAP))
+    sentences = rows.filter(pl.col("_source_length") >= _TELLING_LENGTH)
+    counts = pl.concat(each.group_by("origin").agg(pl.len(), pl.sum("swapped")) for each in (rows, sentences))
     swapped = counts.filter(pl.col("swapped") >= LEAST_ROWS, 2 * pl.col("swapped") > pl.col("len"))
-    for origin in swapped.collect(engine="streaming")["origin"].sort():
+    for origin in swapped.collect(engine="streaming")["origin"].unique().sort():
         yield (
             f"{origin}: the sides are swapped: {corpus.pair.tags['target']} stands first and "
             f"{corpus.pair.tags['source']} second. Give --columns 2,1, or a file pair in the other order. Without a "

@@ -116,6 +116,22 @@ def test_single_swapped_rows_are_turned_and_a_swapped_file_is_refused(ledger_of,
         ledger_of([pair[::-1] for pair in good_pairs[:20]])
 
 
+def test_a_swapped_file_of_short_phrases_is_refused(ledger_of, write_pairs, tmp_path):
+    phrases = [
+        ("Where is the station?", "Où est la gare ?"),
+        ("I would like some water", "Je voudrais de l'eau"),
+        ("What time is it?", "Quelle heure est-il ?"),
+        ("Thank you very much", "Merci beaucoup"),
+        ("We are very tired", "Nous sommes très fatigués"),
+        ("The house is small", "La maison est petite"),
+        ("A taxi", "Un taxi"),
+    ]
+    with pytest.raises(InputError, match="sides are swapped"):
+        ledger_of([write_pairs(tmp_path / "reversed.tsv", [pair[::-1] for pair in phrases])])
+    mixed = [*phrases[3:], *(pair[::-1] for pair in phrases[:3])]
+    assert ledger_of(mixed).select("source", "target").rows() == [*phrases[3:], *phrases[:3]]
+
+
 def test_a_corpus_in_another_language_is_refused(ledger_of, good_pairs):
     with pytest.raises(InputError, match="not in the language or script given"):
         ledger_of(good_pairs[:20], tgt="am")
