@@ -1,6 +1,6 @@
 """The pipeline's public functions. Each takes the fields of `Settings` as keywords, and `config`, a TOML file."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +18,7 @@ from corpustools.engine.run import Job, Verb, judge, run
 from corpustools.io.readers import Input
 from corpustools.stages.checks.custom import ExpressionCheck
 from corpustools.stages.corpus import detached
+from corpustools.stages.pipeline import check_declarations
 from corpustools.stages.stage import Stage
 
 Inputs = Input | Sequence[Input]
@@ -72,6 +73,9 @@ def scored(inputs: Inputs, *, stages: Sequence[Stage] = (), **options: Any) -> I
 
 
 def _job(verb: Verb, inputs: Inputs, checks: Checks | None, stages: Sequence[Stage], options: dict[str, Any]) -> Job:
-    own = [*(ExpressionCheck(name, expression) for name, expression in (checks or {}).items()), *stages]
+    own: list[Stage] = [ExpressionCheck(name, expression) for name, expression in (checks or {}).items()]
+    own += stages if isinstance(stages, Iterable) else [stages]
+    for stage in own:
+        check_declarations(stage)
     listed = inputs if isinstance(inputs, Sequence) and not isinstance(inputs, str) else [inputs]
     return Job(verb, listed, configure(stages=own, **options), own)

@@ -98,6 +98,8 @@ def judge(job: Job, folder: OutFolder) -> Judged:
     once = uuid.uuid4().hex if job.own_stages else None  # a user's stage may call any code, so its work is never reused
     work = folder.work_for(sign(job.verb, signature, sign_frames(given.frames()), once))
     corpus, runner, private = take_in(batches, runner, settings.shard_rows, _executor(settings), work, folder.cache)
+    if taken := [name for name in runner.score_columns if name in corpus.filled]:
+        raise InputError(f"A stage writes '{taken[0]}', which is a column of the input. Give the score another name.")
     withheld = withheld_columns(corpus.filled, private, settings.keep_columns)
     if settings.split_by:
         find_column(settings.split_by, corpus.filled, "--split-by")  # a typo is refused before the slow stages

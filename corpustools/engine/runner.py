@@ -1,12 +1,12 @@
 """Running a list of stages: fitting them, adding their scores, and turning their decisions into reasons."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
 
 from corpustools.core.errors import InputError
-from corpustools.core.ledger import APPROVED, KEPT, LEDGER, SIDES, SPLITS, with_missing
+from corpustools.core.ledger import APPROVED, KEPT, LEDGER, SIDES, SPLITS, metadata_columns, with_missing
 from corpustools.languages.pair import LanguagePair
 from corpustools.stages.corpus import Corpus
 from corpustools.stages.stage import Batch, CorpusStage, Limits, RowStage, Scores, Stage
@@ -36,8 +36,7 @@ class Runner:
     @property
     def score_columns(self) -> list[str]:
         """The columns that stages add to the ledger's fixed ones."""
-        written = dict.fromkeys(name for stage in self.stages for name in stage.writes)
-        return [name for name in written if name not in LEDGER and not name.startswith("_")]
+        return metadata_columns(dict.fromkeys(name for stage in self.stages for name in stage.writes))
 
     @property
     def needs_sample(self) -> bool:
@@ -54,6 +53,8 @@ class Runner:
         batch, fitted = Batch(sample, self.pair), []
         for stage in self.row_stages:
             fitted.append(stage.fit(batch))
+            if not isinstance(fitted[-1], RowStage):
+                raise InputError(f"{type(stage).__name__}.fit must return the fitted stage. End it with `return self`.")
             batch = self._apply_to_batch(fitted[-1], batch)
         return replace(self, stages=[*fitted, *self.corpus_stages])
 
@@ -82,7 +83,7 @@ class Runner:
         """Afterwards the index loses the working columns that no later stage reads."""
         place = next(at for at, each in enumerate(self.corpus_stages) if each is stage)
         own = replace(corpus, work=corpus.work / f"{place}-{type(stage).__name__}")
-        index = self._decided(stage, _with_scores(stage, corpus.index, stage.measure(own)))
+        index = self._judged(stage, corpus.index, stage.measure(own))
         needed = _read_by(self.corpus_stages[place + 1 :])
         corpus.index = index.drop(name for name in index.columns if name[0] == "_" and name not in needed)
 
@@ -93,8 +94,17 @@ class Runner:
         return batch.rows
 
     def _apply_to_batch(self, stage: RowStage, batch: Batch) -> Batch:
-        rows = self._decided(stage, _with_scores(stage, batch.rows, stage.measure(batch)))
+        rows = self._judged(stage, batch.rows, stage.measure(batch))
+        if blanked := [side for side in self.pair.packs if rows[side].null_count() > batch.rows[side].null_count()]:
+            raise InputError(f"{type(stage).__name__} makes a {blanked[0]} null. Give each row a text, even if empty.")
         return batch.with_rows(rows) if set(SIDES).isdisjoint(stage.writes) else Batch(rows, self.pair)
+
+    def _judged(self, stage: Stage, rows: pl.DataFrame, scores: Scores) -> pl.DataFrame:
+        """Polars evaluates a stage's expressions only here, where a traceback would not show whose they are."""
+        try:
+            return self._decided(stage, _with_scores(stage, rows, scores))
+        except pl.exceptions.PolarsError as error:
+            raise InputError(f"The stage {type(stage).__name__} failed: {error}") from error
 
     def _decided(self, stage: Stage, rows: pl.DataFrame) -> pl.DataFrame:
         """A row that is still kept gets the first of the stage's reasons that holds and is not skipped."""
@@ -115,9 +125,13 @@ def _read_by(stages: Sequence[Stage]) -> set[str]:
 
 def _with_scores(stage: Stage, rows: pl.DataFrame, scores: Scores) -> pl.DataFrame:
     """A ledger column keeps its type, whatever the stage gave."""
-    declared = [*stage.writes, *(f"_{reason.name}" for reason in stage.reasons)]
+    title, declared = type(stage).__name__, [*stage.writes, *(f"_{reason.name}" for reason in stage.reasons)]
+    if not isinstance(scores, Mapping):
+        raise InputError(f"{title}.measure must return a dict, with the values of each column that it writes.")
     if undeclared := [name for name in scores if name not in declared]:
-        raise InputError(f"{type(stage).__name__} measures '{undeclared[0]}', which its `writes` does not list.")
+        raise InputError(f"{title} measures '{undeclared[0]}', which its `writes` does not list.")
+    if missing := [name for name in metadata_columns(stage.writes) if name not in scores]:
+        raise InputError(f"{title} lists '{missing[0]}' in its `writes`, but does not measure it.")
     types = dict(LEDGER) | dict(rows.schema)
     columns = {
         name: value if isinstance(value, pl.Expr) else pl.lit(pl.Series(value)) for name, value in scores.items()

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from corpustools.core.errors import InputError
-from corpustools.core.ledger import LEDGER, SIDES
+from corpustools.core.ledger import LEDGER, ORIGINALS, SIDES
 from corpustools.languages.pair import LanguagePair
 from corpustools.stages.adequacy.stage import Adequacy
 from corpustools.stages.checks.articles import RepeatedArticles
@@ -28,7 +28,7 @@ from corpustools.stages.realign import Realign
 from corpustools.stages.selection import Exclude, KeepBest
 from corpustools.stages.splits.overlap import Leakage
 from corpustools.stages.splits.stage import Splits
-from corpustools.stages.stage import CorpusStage, Reason, RowStage, Stage
+from corpustools.stages.stage import CorpusStage, Group, Reason, RowStage, Stage
 from corpustools.stages.verdicts import Verdicts
 
 STAGES: list[type[Stage]] = [
@@ -77,6 +77,22 @@ def all_reasons(own_stages: Iterable[Stage] = ()) -> dict[str, Reason]:
     return reasons
 
 
+def check_declarations(own: Stage) -> None:
+    """Refuse a user's stage that is declared wrongly, before any input is read."""
+    if not isinstance(own, RowStage | CorpusStage):
+        raise InputError(f"{own!r} is no stage. Give an instance of a subclass of RowStage or CorpusStage.")
+    name = type(own).__name__
+    for field, kind in (("reads", str), ("writes", str), ("reasons", Reason)):
+        entries = getattr(own, field)
+        if not isinstance(entries, tuple | list) or not all(isinstance(entry, kind) for entry in entries):
+            raise InputError(f"{name}.{field} must be a tuple of {kind.__name__}. One entry needs a comma: (entry,).")
+    if not all(reason.group in list(Group) for reason in own.reasons):
+        raise InputError(f"{name} puts a reason in an unknown group. Give one of corpustools.Group.")
+    fixed = ("id", "origin", "line", *ORIGINALS, *(SIDES if isinstance(own, CorpusStage) else ()))
+    if taken := [column for column in own.writes if column in fixed]:
+        raise InputError(f"{name} may not write the column '{taken[0]}'. To repair text, write a side in a RowStage.")
+
+
 def build_stages(options: Mapping[str, Any], pair: LanguagePair, own_stages: Sequence[Stage] = ()) -> list[Stage]:
     """A run's stages, in order. Each built-in one gets those of the `options` that its fields name."""
     stages = [kind(**{name: options[name] for name in _fields_of(kind)}) for kind in STAGES]
@@ -91,8 +107,6 @@ def _fields_of(kind: type[Stage]) -> list[str]:
 
 def _place_for(own: Stage, stages: list[Stage]) -> int:
     """A user's repair comes before the checks, and a user's check after them, or after the columns that it reads."""
-    if not isinstance(own, RowStage | CorpusStage):
-        raise InputError(f"{own!r} is no stage. Give an instance of a subclass of RowStage or CorpusStage.")
     kinds = [type(stage) for stage in stages]
     if isinstance(own, RowStage):
         return kinds.index(Diagnosis if set(own.writes).isdisjoint(SIDES) else Verdicts)

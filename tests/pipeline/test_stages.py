@@ -80,3 +80,47 @@ def test_a_reason_that_is_not_decided_is_refused(ledger_of, good_pairs):
         ledger_of(good_pairs[:5], stages=[Forgetful()])
     with pytest.raises(InputError, match="'longest' cannot name a check"):
         ledger_of(good_pairs[:5], stages=[Longest(), Longest()])
+
+
+LENGTH = pl.col("source").str.len_chars()
+LONG = Reason("long", "The source is long.")
+
+
+def stage_with(scores=None, base=RowStage, **members):
+    return type("Mine", (base,), {"measure": lambda self, rows: scores, **members})()
+
+
+@pytest.mark.parametrize(
+    ("stage", "message"),
+    [
+        (Longest, "is no stage"),
+        (len, "is no stage"),
+        (stage_with(writes="size"), r"Mine.writes must be a tuple of str"),
+        (stage_with(reasons=LONG), "Mine.reasons must be a tuple of Reason"),
+        (stage_with(reasons=("long",)), "Mine.reasons must be a tuple of Reason"),
+        (stage_with(reasons=(Reason("long", "Long.", "mine"),)), "unknown group"),
+        (stage_with(writes=("line",)), "may not write the column 'line'"),
+        (stage_with(base=CorpusStage, writes=("source",)), "may not write the column 'source'"),
+        (stage_with({}, fit=lambda self, sample: None), "return self"),
+        (stage_with(None), "must return a dict"),
+        (stage_with({"size": LENGTH}), "which its `writes` does not list"),
+        (stage_with({}, writes=("size",)), "does not measure it"),
+        (stage_with({"size": pl.Series([1, 2])}, writes=("size",)), "Mine failed.*length"),
+        (stage_with({"size": pl.col("adequacy")}, writes=("size",)), "Mine failed.*adequacy"),
+        (stage_with({}, reasons=(LONG,)), "Mine failed.*_long"),
+        (stage_with({"_long": LENGTH}, reasons=(LONG,)), "Mine failed.*Boolean"),
+        (stage_with({"target": pl.when(LENGTH < 0).then("target")}, writes=("target",)), "makes a target null"),
+        (stage_with({"topic": LENGTH}, writes=("topic",)), "'topic', which is a column of the input"),
+    ],
+)
+def test_a_mistake_in_a_stage_is_named(stage, message, good_pairs):
+    frame = pl.DataFrame(good_pairs[:5], ["en", "fr"], orient="row").with_columns(topic=pl.lit("law"))
+    with pytest.raises(InputError, match=message):
+        corpustools.audit(frame, src="en", tgt="fr", adequacy="off", stages=[stage])
+
+
+def test_a_lone_stage_can_name_its_repair(good_pairs):
+    named = pl.col("repairs").list.concat(pl.lit(["exclaimed"]))
+    stage = stage_with({"source": pl.col("source") + "!", "repairs": named}, writes=("source", "repairs"))
+    frame = pl.DataFrame(good_pairs[:5], ["en", "fr"], orient="row")
+    assert corpustools.audit(frame, src="en", tgt="fr", adequacy="off", stages=stage)["repairs"]["exclaimed"] == 5
