@@ -53,16 +53,16 @@ def audit(
 ) -> None:
     """Say what is wrong with a corpus, worst problems first. Writes no data."""
     from corpustools.cli.results import print_verdict
-    from corpustools.report.gates import Gate
+    from corpustools.report.gates import parse_gate
 
-    gates = [Gate.parse(expression) for expression in fail_on or []]
+    gates = [parse_gate(expression) for expression in fail_on or []]
     summary = corpustools.audit(inputs, out, sample=sample, **options)
     if as_json:
         print(json.dumps(summary, indent=2))
     else:
         print_verdict(summary)
     say(f"Report: {out / 'audit' / 'report.html'}" if out else "Add -o OUT for the report and the ledger.")
-    if failures := [failure for gate in gates if (failure := gate.failure(summary))]:
+    if failures := [failure for gate in gates if (failure := gate(summary))]:
         say("\n".join(failures))
         raise Exit(1)
 

@@ -63,19 +63,16 @@ def _derived(summary: Summary, schema: pl.Schema) -> dict[str, Any]:
     codes = dict.fromkeys(tag.partition("-")[0] for tag in summary["tags"].values())
     languages = [code for code in codes if not _PRIVATE_USE.fullmatch(code)]
     variants = VARIANTS if splits else ()
+    files = {name: [{"split": split, "path": data_file(name, split, "*")} for split in splits] for name in variants}
     return {
         "language": languages,
         "language_bcp47": [] if tags == languages else tags,
         "task_categories": ["translation" if "target" in summary["tags"] else "text-generation"],
         "size_categories": [_SIZES[max(0, len(str(summary["kept"])) - 3)]],
         "tags": ["corpustools"],
-        "configs": [{"config_name": name, "data_files": _data_files(name, splits)} for name in variants],
+        "configs": [{"config_name": name, "data_files": files[name]} for name in variants],
         "dataset_info": [{"config_name": name, "features": _features(schema)} for name in variants],
     }
-
-
-def _data_files(variant: str, splits: list[str]) -> list[dict[str, str]]:
-    return [{"split": split, "path": data_file(variant, split, "*")} for split in splits]
 
 
 def _features(schema: pl.Schema) -> list[dict[str, Any]]:

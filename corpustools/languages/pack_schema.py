@@ -14,22 +14,10 @@ from typing_extensions import TypedDict  # pydantic refuses typing's before Pyth
 from corpustools.core.errors import InputError
 
 
-def _one_character(text: str) -> str:
-    if len(text) != 1:
-        raise ValueError(f"{text!r} is not one character")
-    return text
-
-
 def _bare_name(name: str) -> str:
     if not name.isalnum():
         raise ValueError(f"{name!r} is not a tag's bare name")
     return name
-
-
-def _filled(forms: dict[str, str]) -> dict[str, str]:
-    if not forms or not all([*forms, *forms.values()]):
-        raise ValueError("give at least one form, and no empty one")
-    return forms
 
 
 def _disjoint(families: list[str]) -> list[str]:
@@ -61,9 +49,10 @@ def _regex_pattern(pattern: str) -> str:
     return pattern
 
 
-Character = Annotated[str, AfterValidator(_one_character)]
+Character = Annotated[str, Field(min_length=1, max_length=1)]
+Form = Annotated[str, Field(min_length=1)]
 TagName = Annotated[str, AfterValidator(_bare_name)]
-FullForms = Annotated[dict[str, str], AfterValidator(_filled)]
+FullForms = Annotated[dict[Form, Form], Field(min_length=1)]
 NamedFile = Annotated[Path, AfterValidator(_beside_pack)]
 PolarsPattern = Annotated[str, AfterValidator(_polars_pattern)]
 RegexPattern = Annotated[str, AfterValidator(_regex_pattern)]

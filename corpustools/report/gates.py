@@ -2,7 +2,7 @@
 
 import operator
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Final
 
@@ -15,42 +15,33 @@ _COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": ope
 _SYNTAX = re.compile(r"\s*([^<>]+?)\s*([<>]=?)\s*([0-9]*\.?[0-9]+)\s*(%?)\s*")
 
 
-@dataclass(frozen=True)
-class Gate:
-    """A condition that fails the run when it holds."""
+def parse_gate(expression: str) -> Callable[[Summary], str | None]:
+    """For a condition such as `rejected>10%` or `kept<1000`, a function that gives the message if it holds."""
+    match = _SYNTAX.fullmatch(expression)
+    if not match:
+        raise InputError(
+            f"--fail-on {expression!r}: give a name, > or <, and a count or a share, as in 'rejected>10%'. "
+            "Keep the quotes, or the shell takes > for itself."
+        )
+    typed, comparison, number, percent = match.groups()
+    name, names = re.sub(r"[ -]", "_", typed.lower()), [*_TOTALS, "leakage", *all_reasons()]
+    if name not in names:
+        raise InputError(f"--fail-on {expression!r}: '{name}' is not counted. {suggestion(name, names)}")
+    limit, is_share = Fraction(number) / (100 if percent else 1), bool(percent) or "." in number
+    if is_share and limit > 1:
+        raise InputError(f"--fail-on {expression!r}: give a whole number of rows, or a share of at most 100%.")
 
-    text: str
-    name: str
-    comparison: str
-    limit: Fraction
-    is_share: bool  # of the rows read
-
-    @classmethod
-    def parse(cls, expression: str) -> "Gate":
-        """From an expression such as `rejected>10%`, `wrong_language>=50` or `kept<1000`."""
-        match = _SYNTAX.fullmatch(expression)
-        if not match:
-            raise InputError(
-                f"--fail-on {expression!r}: give a name, > or <, and a count or a share, as in 'rejected>10%'. "
-                "Keep the quotes, or the shell takes > for itself."
-            )
-        typed, comparison, number, percent = match.groups()
-        name, names = re.sub(r"[ -]", "_", typed.lower()), [*_TOTALS, "leakage", *all_reasons()]
-        if name not in names:
-            raise InputError(f"--fail-on {expression!r}: '{name}' is not counted. {suggestion(name, names)}")
-        limit, is_share = Fraction(number) / (100 if percent else 1), bool(percent) or "." in number
-        if is_share and limit > 1:
-            raise InputError(f"--fail-on {expression!r}: give a whole number of rows, or a share of at most 100%.")
-        return cls(expression.strip(), name, comparison, limit, is_share)
-
-    def failure(self, summary: Summary) -> str | None:
-        """The message, if the condition holds. A sample's counts are scaled to the whole input."""
-        counts = summary["reasons"] | {name: summary[name] for name in _TOTALS}
+    def failure(summary: Summary) -> str | None:
+        """A share is of the rows read, and a sample's counts are scaled to the whole input."""
+        counts = summary["reasons"] | {total: summary[total] for total in _TOTALS}
         counts["leakage"] = sum(leak["rows"] for leak in summary["leakage"] or [])
-        count = counts.get(self.name, 0)
+        count = counts.get(name, 0)
         share = Fraction(count, summary["read"] or 1)
         whole = share * (summary["sampled_from"] or summary["read"])
-        if not _COMPARISONS[self.comparison](share if self.is_share else whole, self.limit):
+        if not _COMPARISONS[comparison](share if is_share else whole, limit):
             return None
         scaled = f" in the sample, so about {round(whole):,} in all" if summary["sampled_from"] else ""
-        return f"--fail-on {self.text}: found {count:,} of {summary['read']:,} rows ({float(share):.2%}){scaled}"
+        found = f"{count:,} of {summary['read']:,} rows ({float(share):.2%})"
+        return f"--fail-on {expression.strip()}: found {found}{scaled}"
+
+    return failure

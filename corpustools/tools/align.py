@@ -29,11 +29,6 @@ from corpustools.text.repair import repair
 Split = Literal["sentences", "lines"]
 
 MOST_SENTENCES = 200_000
-_ALL_UNRELATED = (
-    "{source} and {target} seem to be unrelated, so no pairs were made. Check that the two are translations, and in "
-    "folders that partners have the same name. If they are, give known pairs with --trusted, align more documents at "
-    "once, or keep all pairs with --skip not_translation."
-)
 _SCHEMA = {
     "source": pl.String(),
     "target": pl.String(),
@@ -78,7 +73,11 @@ def align_files(
     for name in sorted(unrelated):
         log.warning("Skipped: %s does not seem to be translated by its partner.", name)
     if len(unrelated) == len(documents):
-        raise InputError(_ALL_UNRELATED.format(source=source, target=target))
+        raise InputError(
+            f"{source} and {target} seem to be unrelated, so no pairs were made. Check that the two are translations, "
+            "and in folders that partners have the same name. If they are, give known pairs with --trusted, align more "
+            "documents at once, or keep all pairs with --skip not_translation."
+        )
     return [it for it in aligned if it[0] not in unrelated]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from corpustools import InputError
 from corpustools.cli.results import print_outcome, print_verdict
-from corpustools.report.gates import Gate
+from corpustools.report.gates import parse_gate
 from corpustools.report.wording import share
 
 COUNTS = {"read": 100, "kept": 93, "rejected": 7, "repaired": 0, "reasons": {"too_long": 4, "empty": 3}}
@@ -10,7 +10,7 @@ LEAKAGE = [{"splits": ["train", "test"], "rows": 2}]
 
 
 def failure(expression, sampled_from=None):
-    return Gate.parse(expression).failure(COUNTS | {"leakage": LEAKAGE, "sampled_from": sampled_from})
+    return parse_gate(expression)(COUNTS | {"leakage": LEAKAGE, "sampled_from": sampled_from})
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def test_a_samples_counts_stand_for_the_whole():
 )
 def test_a_bad_gate_is_refused(gate, message):
     with pytest.raises(InputError, match=message):
-        Gate.parse(gate)
+        parse_gate(gate)
 
 
 def test_the_verdict_puts_the_worst_first(summary, adequacy, capsys):

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from corpustools.core.errors import InputError
-from corpustools.core.ledger import RECORD
+from corpustools.core.ledger import RECORD, with_missing
 from corpustools.io.readers.decoding import BAD_BYTES
 from corpustools.io.readers.read_options import ReadOptions
 
@@ -81,8 +81,7 @@ def _frames(parts: Iterable[Part]) -> Iterator[pl.DataFrame]:
 def _finish(rows: pl.DataFrame, options: ReadOptions) -> pl.DataFrame:
     texts = ["source_original", "target_original"][: 2 if options.tgt else 1]
     metadata = [name for name in rows.columns if name not in RECORD or name == "drafted_by"]
-    rows = rows.with_columns(pl.lit(None, RECORD[name]).alias(name) for name in RECORD if name not in rows)
-    rows = rows.with_columns(
+    rows = with_missing(rows, RECORD).with_columns(
         pl.col(texts).fill_null(""), *(pl.when(pl.col(name) != "").then(name).alias(name) for name in metadata)
     )
     damaged = pl.col(*texts, *metadata).str.contains(BAD_BYTES, literal=True)
