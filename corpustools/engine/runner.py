@@ -104,7 +104,8 @@ class Runner:
         try:
             return self._decided(stage, _with_scores(stage, rows, scores))
         except pl.exceptions.PolarsError as error:
-            raise InputError(f"The stage {type(stage).__name__} failed: {error}") from error
+            cause = str(error).partition("\n")[0]  # the rest quotes the engine's own expression
+            raise InputError(f"The stage {type(stage).__name__} failed: {cause}") from error
 
     def _decided(self, stage: Stage, rows: pl.DataFrame) -> pl.DataFrame:
         """A row that is still kept gets the first of the stage's reasons that holds and is not skipped."""
