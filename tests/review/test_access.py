@@ -1,11 +1,11 @@
 import socket
 
 import pytest
-from corpustools.review.web import create_app
 
 from corpustools.core.errors import InputError
 from corpustools.review.access import tokens_for
 from corpustools.review.server import serve_review
+from corpustools.review.web import create_app
 
 AMA = {"X-Reviewer": "Ama"}
 
