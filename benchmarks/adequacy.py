@@ -1,6 +1,7 @@
 """How well `clean` tells good pairs from noise: on labelled sets, on a shifted corpus, and by size and noise."""
 
 import argparse
+import gzip
 import json
 import math
 import random
@@ -13,10 +14,15 @@ from corpustools.api import clean
 from corpustools.core.ledger import KEPT, scan_ledger
 
 _SHIFTED_LINES = pl.col("line").is_between(8400, 12700)
+_FOLDERS = ("judged", "mined", "subtle", "small", "noisy", "clean")
+_HELD_OUT = (
+    "tha_Thai khm_Khmr mya_Mymr jpn_Jpan kor_Hang hye_Armn kat_Geor ell_Grek heb_Hebr urd_Arab "
+    "tam_Taml ben_Beng sin_Sinh kaz_Cyrl fin_Latn tir_Ethi ibo_Latn som_Latn lug_Latn wol_Latn"
+)
 _TRIAL_LANGUAGES = {"ee": "ewe_Latn", "zu": "zul_Latn", "th": "tha_Thai"}
 
 
-def run(inputs: object, out: Path, **options: str) -> tuple[pl.DataFrame, dict]:
+def run(inputs: object, out: Path, **options: object) -> tuple[pl.DataFrame, dict]:
     clean(inputs, out, **options)
     return scan_ledger(out).collect(), json.loads((out / "audit/summary.json").read_text("utf-8"))["adequacy"]
 
@@ -32,16 +38,50 @@ def figures(ledger: pl.DataFrame, labels: pl.Series) -> str:
     return f"{good.mean():.1%} / {1 - noise.mean():.1%} / {mcc:.3f}"
 
 
+def calibration_error(scored: pl.DataFrame) -> float:
+    """The expected calibration error: the mean gap between adequacy and the share of good pairs, in ten bins."""
+    gap = (pl.col("adequacy") - pl.col("label").str.starts_with("good")).sum().abs()
+    return (
+        scored.group_by((pl.col("adequacy") * 10).floor().clip(0, 9).alias("bin")).agg(gap=gap)["gap"].sum()
+        / scored.height
+    )
+
+
 def labelled_sets(data: Path, scratch: Path) -> None:
     print("| Set | `auto` | Embedded | `lexical` |\n| --- | --- | --- | --- |")
-    for path in (path for folder in ("noisy", "judged", "clean") for path in sorted(data.glob(f"{folder}/*.tsv.gz"))):
+    scored = []
+    for path in (path for folder in _FOLDERS for path in sorted(data.glob(f"{folder}/*.tsv.gz"))):
         name = path.name.removesuffix(".tsv.gz")
         src, tgt = name.split(".")[1].split("-")
-        labels = pl.read_parquet(path.with_name(f"{name}.key.parquet"))["label"]
-        auto, findings = run(path, scratch / name, src=src, tgt=tgt)
-        lexical, _ = run(path, scratch / name, src=src, tgt=tgt, adequacy="lexical")
+        labels, out = pl.read_parquet(path.with_name(f"{name}.key.parquet"))["label"], scratch / path.parent.name / name
+        auto, findings = run(path, out, src=src, tgt=tgt)
+        lexical = run(path, out, src=src, tgt=tgt, adequacy="lexical")[0] if findings["embedded"] else auto
         cells = figures(auto, labels), f"{findings['embedded']:,} of {auto.height:,}", figures(lexical, labels)
         print(f"| {path.parent.name}/{name} | {' | '.join(cells)} |", flush=True)
+        is_judged = (labels != "unscored") & (labels != "noise:duplicate")  # a duplicate has its first copy's score
+        scored.append(auto.select("adequacy", label=labels).filter(is_judged).drop_nulls())
+    print(f"\nExpected calibration error, pooled: {calibration_error(pl.concat(scored)):.3f}")
+
+
+def crawl_beside_europarl(data: Path, scratch: Path) -> None:
+    crawl, europarl = data / "judged/paracrawl.en-fr.tsv.gz", scratch / "europarl.tsv"
+    with gzip.open(data / "real/europarl.fr-en.tsv.gz", "rt", encoding="utf-8", newline="\n") as lines:
+        europarl.write_text("".join("\t".join(line.split("\t")[1::-1]) + "\n" for line in lines), "utf-8")
+    ledger, findings = run([crawl, europarl], scratch / "beside", src="en", tgt="fr")
+    labels = pl.read_parquet(data / "judged/paracrawl.en-fr.key.parquet")["label"]
+    lost = (ledger["adequacy"][len(labels) :] < 0.5).mean()
+    print(f"Beside Europarl: {figures(ledger.head(len(labels)), labels)}, with {findings['embedded']:,} embedded")
+    print(f"Of Europarl's scored pairs, {lost:.1%} are inadequate")
+
+
+def held_out_languages(data: Path, scratch: Path) -> None:
+    """FLORES-200 in the languages that no network has seen. The word tables have seen it, so they are off."""
+    flores = pl.read_parquet(data / "langid/train.parquet").filter(collection="flores")
+    for label in _HELD_OUT.split():
+        sides = {"source": "eng_Latn", "target": label}
+        pairs = pl.DataFrame({side: flores.filter(label=own)["text"].tail(1012) for side, own in sides.items()})
+        ledger, _ = run(pairs, scratch / label, src="en", tgt=label, no_word_tables=True)
+        print(f"{label}: {ledger['reason'].is_null().mean():.1%} kept", flush=True)
 
 
 def shifted_corpus(data: Path, scratch: Path) -> None:
@@ -68,22 +108,30 @@ def spoil(pairs: list[tuple[str, str]], share: float) -> pl.DataFrame:
 
 def trials(data: Path, scratch: Path) -> None:
     flores = pl.read_parquet(data / "langid/train.parquet").filter(collection="flores")
-    print("| FLORES, `lexical` | Clean | 20% noise | 60% noise |\n| --- | --- | --- | --- |")
+    print("| FLORES, `lexical`, no word tables | Clean | 20% noise | 60% noise |\n| --- | --- | --- | --- |")
     for code, label in _TRIAL_LANGUAGES.items():
         pairs = list(zip(*(flores.filter(label=own)["text"] for own in ("eng_Latn", label)), strict=True))
         for count in (60, 300, 2000):
             cells = []
             for share in (0, 0.2, 0.6):
                 rows = spoil(pairs[:count], share)
-                ledger, _ = run(rows.drop("label"), scratch / code, src="en", tgt=code, adequacy="lexical")
+                ledger, _ = run(
+                    rows.drop("label"), scratch / code, src="en", tgt=code, adequacy="lexical", no_word_tables=True
+                )
                 cells.append(figures(ledger, rows["label"]))
             print(f"| en-{code}, {count:,} pairs | {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
-    parts = {"sets": labelled_sets, "shift": shifted_corpus, "trials": trials}
+    parts = {
+        "sets": labelled_sets,
+        "beside": crawl_beside_europarl,
+        "languages": held_out_languages,
+        "shift": shifted_corpus,
+        "trials": trials,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds noisy/, judged/, clean/, real/ and langid/")
+    parser.add_argument("data", type=Path, help="the folder that holds the labelled sets, real/ and langid/")
     parser.add_argument("--only", choices=parts)
     parser.add_argument(
         "--keep", type=Path, help="a folder to keep the runs in, so that a second one reuses the cosines"

@@ -1,4 +1,4 @@
-"""Measure sentence alignment: python benchmarks/alignment.py DATA {textberg,rebuilt,unrelated,scale,realign}"""
+"""Measure sentence alignment: python benchmarks/alignment.py DATA {textberg,short,rebuilt,unrelated,scale,realign}"""
 
 import argparse
 import json
@@ -18,6 +18,7 @@ from corpustools import clean, scan_ledger
 from corpustools.config import configure, pair_of
 from corpustools.core.settings import Settings
 from corpustools.models.aligner.aligner import align_all
+from corpustools.models.aligner.knowledge import Knowledge
 from corpustools.models.aligner.lattice import Lattice
 from corpustools.models.aligner.relatedness import find_unrelated
 from corpustools.models.encoders import EncoderOptions
@@ -25,6 +26,9 @@ from corpustools.tools.align import align_texts, repaired
 
 Pair = tuple[str, str]
 Link = tuple[tuple[int, ...], tuple[int, ...]]
+
+NEWS = ("en-tw", "fr-bm", "en-am")  # piles of articles that the word tables were not learned from
+WITHOUT_LABSE = (("lexical", True), ("lexical", False))  # the settings `adequacy` and `no_word_tables`
 
 
 @dataclass
@@ -80,9 +84,10 @@ def rebuild(pairs: Sequence[Pair], seed: int, passage: range = range(0)) -> Docu
 def aligned(documents: Sequence[Document], settings: Settings, trusted: Sequence[Pair] = ()) -> list[list[Link]]:
     """corpustools on the documents together, as on two folders."""
     texts = [repaired((document.source, document.target), settings) for document in documents]
-    known = repaired(([source for source, _ in trusted], [target for _, target in trusted]), settings)
-    pairs = pl.DataFrame(known, {"source": pl.String, "target": pl.String}, orient="col")
-    found = align_all(texts, pair_of(settings), pairs, settings.adequacy, EncoderOptions())
+    sides = repaired(([source for source, _ in trusted], [target for _, target in trusted]), settings)
+    pairs = pl.DataFrame(sides, {"source": pl.String, "target": pl.String}, orient="col")
+    known = Knowledge.of(pair_of(settings), pairs, settings.no_word_tables)
+    found = align_all(texts, pair_of(settings), known, settings.adequacy, EncoderOptions())
     return [[(bead.source, bead.target) for bead in beads] for beads in found]
 
 
@@ -129,11 +134,16 @@ def show(name: str, documents: Sequence[Document], found: Iterable[Sequence[Link
     print("{:<44} precision {:.3f}  recall {:.3f}  F1 {:.3f}".format(name, *strict_f1(documents, found)), flush=True)
 
 
+def mode_of(settings: Settings) -> str:
+    return f"{settings.adequacy}, no tables" if settings.no_word_tables else settings.adequacy
+
+
 def read_pairs(source: Path, target: Path) -> list[Pair]:
     return list(zip(read_lines(source), read_lines(target), strict=True))
 
 
 def bayelemabaga(data: Path) -> list[Pair]:
+    """The French-Bambara word table was learned from these pairs, so a fair measure on them turns the tables off."""
     pairs = read_pairs(data / "real/bayelemabaga/train.fr", data / "real/bayelemabaga/train.bam")
     return [pair for pair in pairs if all(side.strip() for side in pair)]
 
@@ -143,14 +153,27 @@ def textberg(data: Path) -> None:
     for names in (["dev"], ["test0", "test1", "test2"]):
         documents = [read_textberg(data / "alignment", name) for name in names]
         show(f"{' '.join(names)}: Gale-Church", documents, map(gale_church, documents))
-        for adequacy in ("lexical", "auto"):
-            settings = configure(src="de", tgt="fr", adequacy=adequacy)
-            show(f"{' '.join(names)}: --adequacy {adequacy}", documents, one_by_one(documents, settings))
+        for adequacy, no_word_tables in (*WITHOUT_LABSE, ("auto", False)):
+            settings = configure(src="de", tgt="fr", adequacy=adequacy, no_word_tables=no_word_tables)
+            show(f"{' '.join(names)}: {mode_of(settings)}", documents, one_by_one(documents, settings))
+
+
+def short(data: Path) -> None:
+    """Documents of 12 pairs of news, each aligned on its own."""
+    for name in NEWS:
+        src, tgt = name.split("-")
+        folder = data / f"piles/news.{name}"
+        gold = gold_pairs(folder)
+        pairs = [(line, gold[line]) for article in articles(folder, src) for line in article if line in gold]
+        documents = [rebuild(pairs[start : start + 12], seed=start) for start in range(0, len(pairs) - 11, 12)]
+        for adequacy, no_word_tables in WITHOUT_LABSE:
+            settings = configure(src=src, tgt=tgt, adequacy=adequacy, no_word_tables=no_word_tables)
+            show(f"{len(documents)} {name}: {mode_of(settings)}", documents, one_by_one(documents, settings))
 
 
 def rebuilt(data: Path) -> None:
     """12 documents of 100 pairs from all over the corpus. Trusted pairs lie at least 500 lines from any of them."""
-    pairs, settings = bayelemabaga(data), configure(src="fr", tgt="bm")
+    pairs, settings = bayelemabaga(data), configure(src="fr", tgt="bm", no_word_tables=True)
     starts = range(1000, 37_000, 3000)
     documents = [rebuild(pairs[start : start + 100], seed=start) for start in starts]
     own = {side for start in starts for pair in pairs[start : start + 100] for side in pair}
@@ -164,24 +187,30 @@ def rebuilt(data: Path) -> None:
     show(f"as two folders, {len(trusted):,} trusted pairs", documents, aligned(documents, settings, trusted))
 
 
+def articles(folder: Path, code: str) -> list[list[str]]:
+    return [json.loads(line)["text"].split("\n") for line in read_lines(folder / f"{code}.jsonl")]
+
+
+def gold_pairs(folder: Path) -> dict[str, str]:
+    return dict(pl.read_parquet(folder / "gold.parquet").select("source", "target").rows())
+
+
 def translated_articles(folder: Path, codes: Sequence[str]) -> list[tuple[list[str], list[str]]]:
     """The articles of two piles that the gold pairs show to be translations."""
-    sources, targets = (
-        [json.loads(line)["text"].split("\n") for line in read_lines(folder / f"{code}.jsonl")] for code in codes
-    )
-    gold = dict(pl.read_parquet(folder / "gold.parquet").select("source", "target").rows())
+    sources, targets = (articles(folder, code) for code in codes)
+    gold = gold_pairs(folder)
     wanted = [{gold.get(line) for line in source} for source in sources]
     return [(a, b) for a, own in zip(sources, wanted, strict=True) for b in targets if len(own.intersection(b)) > 1]
 
 
 def unrelated(data: Path) -> None:
     """Articles with their translations, and with those of the article before. LaBSE is slow, so it gets fewer."""
-    for name, adequacy, most, singles in (
-        *((name, "lexical", None, 25) for name in ("en-tw", "fr-bm", "en-am")),
-        ("en-am", "auto", 10, 5),
+    for name, adequacy, no_word_tables, most, singles in (
+        *((name, *mode, None, 25) for name in NEWS for mode in WITHOUT_LABSE),
+        ("en-am", "auto", False, 10, 5),
     ):
         src, tgt = name.split("-")
-        settings = configure(src=src, tgt=tgt, adequacy=adequacy)
+        settings = configure(src=src, tgt=tgt, adequacy=adequacy, no_word_tables=no_word_tables)
         true = [
             repaired(pair, settings) for pair in translated_articles(data / f"piles/news.{name}", (src, tgt))[:most]
         ]
@@ -196,14 +225,13 @@ def unrelated(data: Path) -> None:
                 for pair, verdict in zip(run, find_unrelated(run, align_texts(run, settings)), strict=True):
                     dropped[pair in true].append(verdict)
             counts = (f"{sum(found)} of {len(found)}" for found in dropped.values())
-            print(
-                "{}, {}, {}: dropped {} translations, {} unrelated".format(name, adequacy, trial, *counts), flush=True
-            )
+            label = f"{name}, {mode_of(settings)}, {trial}"
+            print("{}: dropped {} translations, {} unrelated".format(label, *counts), flush=True)
 
 
 def scale(data: Path) -> None:
     """One long document, a tenth of which is a passage left untranslated. Memory is the peak so far."""
-    pairs, settings = bayelemabaga(data), configure(src="fr", tgt="bm")
+    pairs, settings = bayelemabaga(data), configure(src="fr", tgt="bm", no_word_tables=True)
     aligned([rebuild(pairs[:100], seed=0)], settings)  # compiles
     for count in (3_250, 6_500, 13_000, 26_000):
         document = rebuild(pairs[:count], seed=0, passage=range(count // 3, count // 3 + count // 10))
@@ -235,7 +263,7 @@ def realign(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (textberg, rebuilt, unrelated, scale, realign)}
+    measures = {measure.__name__: measure for measure in (textberg, short, rebuilt, unrelated, scale, realign)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("measure", choices=measures)

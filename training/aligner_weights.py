@@ -4,7 +4,7 @@ python -m training.aligner_weights DATA
 
 The weights maximize the log posterior of the gold beads, which the forward-backward algorithm gives. The documents are
 Text+Berg's development article, and others rebuilt from NTREX-128 (Microsoft) and Bayelemabaga (RobotsMali), both
-CC BY-SA 4.0.
+CC BY-SA 4.0. The word tables are off, because one of them was learned from Bayelemabaga.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from scipy.optimize import minimize
 from benchmarks.alignment import Document, Pair, bayelemabaga, one_by_one, read_textberg, rebuild, strict_f1
 from corpustools.config import configure
 from corpustools.core.arrays import Floats, Integers, Mask
+from corpustools.models.aligner.knowledge import Knowledge
 from corpustools.models.aligner.lattice import Lattice
 from corpustools.models.aligner.meaning import MeaningModel
 from corpustools.models.aligner.search import WEIGHTS, fit_models
@@ -65,7 +66,8 @@ def example(document: Document, corpus: Corpus, with_encoder: bool) -> Example:
     """The candidate beads of the aligner's last lexical round, under the weights that are now in use."""
     texts = repaired((document.source, document.target), configure(src=corpus.src, tgt=corpus.tgt))
     sides = [DocumentSide([lines]) for lines in texts]
-    models, posterior = fit_models(*sides, pl.DataFrame(schema={"source": pl.String, "target": pl.String}))
+    no_pairs = pl.DataFrame(schema={"source": pl.String, "target": pl.String})
+    models, posterior = fit_models(*sides, Knowledge(no_pairs, table=None))
     lattice = posterior.lattice[(posterior.probabilities > 0) | ~posterior.lattice.paired]
     if with_encoder:
         models = replace(models, meaning=MeaningModel(*sides, EncoderOptions().load(), settled=lattice[:0]))
@@ -105,7 +107,7 @@ def main() -> None:
         print(f'    "{name}": {tuple(own)},  # shipped: {tuple(shipped)}', flush=True)
     for adequacy, chosen in (("lexical", lexical), ("auto", known_to_labse)):
         for corpus in chosen:
-            settings = configure(src=corpus.src, tgt=corpus.tgt, adequacy=adequacy)
+            settings = configure(src=corpus.src, tgt=corpus.tgt, adequacy=adequacy, no_word_tables=True)
             documents, part = (corpus.held_out, "held out") if corpus.held_out else (corpus.train, "fitted on")
             for name, weights in (("shipped", SHIPPED), ("fitted", fitted)):
                 use(weights)

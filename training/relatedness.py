@@ -2,7 +2,8 @@
 
 python -m training.relatedness DATA
 
-The documents are runs of NTREX-128 (Microsoft) and Bayelemabaga (RobotsMali), both CC BY-SA 4.0.
+The documents are runs of NTREX-128 (Microsoft) and Bayelemabaga (RobotsMali), both CC BY-SA 4.0. They are aligned
+as private-use languages, which have no word table.
 """
 
 import argparse

@@ -76,7 +76,7 @@ def publish(
         print(publication.url)
 
 
-@with_settings("rules", "encoding", "adequacy", "trusted", "encoder", "device")
+@with_settings("rules", "encoding", "adequacy", "trusted", "no_word_tables", "encoder", "device")
 def review(
     out: Out,
     options: dict[str, Any],

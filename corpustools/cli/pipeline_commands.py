@@ -14,7 +14,7 @@ from corpustools.cli.flags import InputPaths, Overwrite, with_settings
 from corpustools.io.destinations import STDOUT, check_destination, open_destination
 
 _PIPELINE = ("Languages", "Reading", "Checks", "Adequacy", "Normalization", "Splits", "Running")
-_MODEL = ("adequacy", "min_adequacy", "trusted", "encoder", "device")
+_MODEL = ("adequacy", "min_adequacy", "trusted", "no_word_tables", "encoder", "device")
 
 
 @with_settings(*_PIPELINE, "Card")

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, Literal
 
 from corpustools.cli.console import plain, say
-from corpustools.core.ledger import metadata_columns
+from corpustools.core.ledger import SIDES, metadata_columns
 from corpustools.core.summary import Summary
 from corpustools.report import findings
 from corpustools.report.wording import explain_repair, reasons_of, share
@@ -122,5 +122,8 @@ def _scores(row: dict[str, Any], cutoff: float | None) -> Iterator[tuple[str, ob
     if row["adequacy"] is not None:
         yield "adequacy", f"{row['adequacy']:.3f}" + ("" if cutoff is None else f" (cut-off {cutoff:.3f})")
     yield from ((name, f"{row[name]:.3f}") for name in ("labse", "foreign_share") if row[name] is not None)
+    for side in SIDES:
+        if phrases := row[f"{side}_unmatched"]:
+            yield f"only in {side}", ", ".join(f"“{phrase}”" for phrase in phrases)
     if row["dialect"]:
         yield "dialect", row["dialect"] + (f", by {', '.join(row['dialect_words'])}" if row["dialect_words"] else "")

@@ -46,7 +46,9 @@ def normalize(
     sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
 
 
-@with_settings("src", "tgt", "rules", "encoding", "skip", "adequacy", "trusted", "encoder", "device", "jobs")
+@with_settings(
+    "src", "tgt", "rules", "encoding", "skip", "adequacy", "trusted", "no_word_tables", "encoder", "device", "jobs"
+)
 def align(
     source: Annotated[Path, Argument(metavar="SRC", help="A text file, a web page, or a folder of them.")],
     target: Annotated[Path, Argument(metavar="TGT", help="Its translation. Folders are paired by file name.")],

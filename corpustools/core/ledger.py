@@ -12,6 +12,7 @@ _VERSION_KEY = "corpustools_format_version"
 PARQUET_METADATA = {_VERSION_KEY: str(FORMAT_VERSION)}
 SIDES = ("source", "target")
 ORIGINALS = ("source_original", "target_original")
+UNMATCHED = ("source_unmatched", "target_unmatched")
 SPLITS = ("train", "validation", "test")
 HELD_OUT = ("test", "validation")  # where two splits share a sentence, the earlier one here keeps it
 PRIVATE = "private_"  # starts the name of a metadata column that its reader found to be personal or hidden
@@ -49,6 +50,8 @@ LEDGER = pl.Schema(
         "split": pl.String(),
         "adequacy": pl.Float32(),  # the probability that the pair is a translation
         "labse": pl.Float32(),  # the encoder's cosine, where it was computed
+        "source_unmatched": pl.List(pl.String()),  # in a doubtful pair, the phrases that the other side lacks
+        "target_unmatched": pl.List(pl.String()),
         "source_language": pl.String(),  # what a side was found to be, when not the expected language
         "target_language": pl.String(),
         "foreign_share": pl.Float32(),  # of a side's words that are in the other side's language
@@ -100,4 +103,6 @@ def scan_ledger(out: str | Path) -> pl.LazyFrame:
         raise InputError(f"{files[0]} is not a ledger, or is damaged. Run `corpustools clean` again.") from None
     if version > FORMAT_VERSION:
         raise InputError(f"{out}: a later corpustools wrote this ledger (format {version}). Upgrade to read it.")
-    return pl.scan_parquet(files, glob=False)
+    ledger = pl.scan_parquet(files, glob=False)
+    stored = ledger.collect_schema()  # an earlier release wrote fewer columns
+    return ledger.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in LEDGER.items() if name not in stored)

@@ -42,6 +42,7 @@ class Settings:
     min_adequacy: float | None = _option("Adequacy", "Reject pairs below this probability.", None, "P")
     keep_best: str | None = _option("Adequacy", "Keep only this many pairs, or this share.", None, "N|P%")
     trusted: tuple[Path, ...] = _option("Adequacy", "Known good pairs to learn from.", (), "FILE...")
+    no_word_tables: bool = _option("Adequacy", "Learn words without the built-in tables of translations.", False)
     encoder: str | None = _option("Adequacy", "A sentence-transformers model in place of LaBSE.", None, "NAME|DIR")
     device: str = _option("Adequacy", "Where the encoder runs: cpu, cuda or mps.", "cpu", "DEVICE")
     realign: bool = _option("Adequacy", "Mend shifted stretches instead of rejecting them.", False)

@@ -6,12 +6,13 @@ from typing import Any
 import polars as pl
 
 from corpustools.core.ledger import KEPT, LEDGER, ORIGINALS, SIDES
+from corpustools.stages.adequacy.stage import SCORED_REASONS
 from corpustools.text.contacts import CONTACTS
 
 Example = dict[str, Any]
 Examples = dict[tuple[str, str], list[Example]]  # by topic: ("reason", "too_long"), ("repair", "tags"), ...
 
-SCORED_TOO_LOW = pl.col("reason").is_in(["shifted", "not_translation", "partial_translation", "not_among_best"])
+SCORED_TOO_LOW = pl.col("reason").is_in([*SCORED_REASONS, "not_among_best"])
 PER_TOPIC = 5
 _EASY_TO_READ = 700  # bytes in both sides; longer rows are shown only where there are too few short ones
 _LONGEST = 2000  # characters that are kept of an example's text

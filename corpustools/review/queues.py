@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from corpustools.core.ledger import KEPT, ORIGINALS, REALIGN, SIDES, SWAP, scan_ledger
+from corpustools.core.ledger import KEPT, ORIGINALS, REALIGN, SIDES, SWAP, UNMATCHED, scan_ledger
 from corpustools.review.dataset import ReviewedDataset
 from corpustools.review.opinions import Queue
+from corpustools.stages.adequacy.stage import SCORED_REASONS
 from corpustools.stages.pipeline import all_reasons
 from corpustools.text.scan import Scan, pair_keys
 
@@ -20,7 +21,7 @@ HEAD_ROWS = 20_000  # of each queue; the ledger is read again when they are used
 LONGEST_SIDE = 20_000  # characters; a spreadsheet's cell holds 32,767
 
 _WORTH_NAMING = 0.2  # a weaker doubt is not shown to the reviewer
-_FACTS = ("origin", "line", "reason", "split", "adequacy", "dialect", "drafted_by")
+_FACTS = ("origin", "line", "reason", "split", "adequacy", "dialect", "drafted_by", *UNMATCHED)
 # A reviewer's approval does not outrank these reasons, so such rows are not offered for rescue.
 _BEYOND_RESCUE = [
     "contact_details",
@@ -124,7 +125,7 @@ def _index(ledger: pl.LazyFrame, dataset: ReviewedDataset, doubts: dict[str, pl.
         reviewed=pl.col("review").is_not_null(),
         blank=is_blank & reason.is_in(["empty", "markup_only"]),
         rescuable=~is_blank & ~reason.is_in(_BEYOND_RESCUE),
-        borderline=is_doubtful & reason.is_in(["not_translation", "partial_translation", "wrong_dialect"]),
+        borderline=is_doubtful & reason.is_in([*SCORED_REASONS, "wrong_dialect"]),
     )
     languages = Scan(pl.Series([" ".join(dataset.codes.values())])).exact_keys()
 

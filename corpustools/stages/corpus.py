@@ -99,8 +99,8 @@ class Corpus:
 
     def spread(self, ids: ArrayLike, values: pl.Series | NDArray[Any]) -> pl.Series:
         """A column for the index that has `values` in the rows `ids`, and is null elsewhere."""
-        column = pl.Series(values)
-        return column.clear(self.index.height).scatter(np.asarray(ids, np.int64) - 1, column)
+        places = pl.int_range(len(values), dtype=pl.UInt32, eager=True)
+        return pl.Series(values).gather(places.clear(self.index.height).scatter(np.asarray(ids, np.int64) - 1, places))
 
     def verdicts(self, shard: Shard) -> pl.DataFrame:
         """A shard's part of the index, without the working columns."""

@@ -25,6 +25,7 @@ _Mended = tuple[int, str, str, int | None, str | None]
 class Realign(CorpusStage):
     realign: bool
     trusted: pl.DataFrame
+    no_word_tables: bool
     adequacy: str
     encoder: EncoderOptions
 
@@ -39,16 +40,18 @@ class Realign(CorpusStage):
         if not corpus.findings.adequacy or not (shifts := corpus.findings.adequacy["shifts"]):
             return None
         from corpustools.models.aligner.aligner import BATCH, align_all
+        from corpustools.models.aligner.knowledge import Knowledge
 
         corpus.findings.realigned = shifts
         windows = list(_windows(corpus, shifts, BATCH // 2))
         good = corpus.ids(KEPT & (pl.col("adequacy") > _GOOD)).to_numpy()
         good = np.setdiff1d(good, np.concatenate([rows["id"].to_numpy() for rows in windows]))
-        known = corpus.rows(good[:: len(good) // _MOST_GOOD_ROWS + 1], SIDES).select(SIDES)
+        good_rows = corpus.rows(good[:: len(good) // _MOST_GOOD_ROWS + 1], SIDES).select(SIDES)
+        known = Knowledge.of(corpus.pair, pl.concat([self.trusted, good_rows]), self.no_word_tables)
         movable = pl.col("review").is_null() & ~pl.col("reason").is_in(["malformed", "bad_encoding"]).fill_null(False)
         texts = [rows.select(pl.when(movable).then(pl.col(SIDES)).fill_null("")) for rows in windows]
         documents = [(rows["source"].to_list(), rows["target"].to_list()) for rows in texts]
-        found = align_all(documents, corpus.pair, pl.concat([self.trusted, known]), self.adequacy, self.encoder)
+        found = align_all(documents, corpus.pair, known, self.adequacy, self.encoder)
         changes = (
             change
             for rows, (sources, _), beads in zip(windows, documents, found, strict=True)

@@ -21,7 +21,7 @@ Codes = NDArray[np.uint32]
 # Scripts that put no spaces between words. Each of their letters counts as a word.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 # U+02BC is a letter to Unicode, but an apostrophe to those who write it.
-_WORD_CHARACTER = r"[[\p{L}\p{M}\p{N}]--\u02BC]"
+WORD_CHARACTER = r"[[\p{L}\p{M}\p{N}]--\u02BC]"
 # Symbols that change what a sentence says, so that keys must tell them apart.
 _SIGN = r"[\p{Sc}\p{Sm}%‰°]"
 
@@ -30,7 +30,7 @@ _KINDS = {
     _SIGN: _SYMBOL,
     r"[.,:/\u1361]": _NUMBER_MARK,
     r"[\-−–]": _MINUS,
-    _WORD_CHARACTER: _LETTER,
+    WORD_CHARACTER: _LETTER,
     r"\p{Nd}": _DIGIT,
     rf"[{UNSPACED}&&\p{{L}}]": _ALONE,
 }

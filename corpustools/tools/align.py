@@ -22,6 +22,7 @@ from corpustools.io.writers import write_table
 from corpustools.languages.pair import LanguagePair
 from corpustools.models.aligner import Bead, DocumentPair
 from corpustools.models.aligner.aligner import align_all
+from corpustools.models.aligner.knowledge import Knowledge
 from corpustools.models.aligner.relatedness import find_unrelated
 from corpustools.models.encoders import EncoderOptions
 from corpustools.text.repair import repair
@@ -142,9 +143,8 @@ def _name(path: Path) -> str:
 def align_texts(documents: Sequence[DocumentPair], settings: Settings) -> list[list[Bead]]:
     """The beads of each pair of repaired documents."""
     pair, encoder = pair_of(settings), EncoderOptions(settings.encoder, settings.device, settings.jobs)
-    return align_all(
-        documents, pair, read_trusted(settings.trusted, read_options(settings), pair), settings.adequacy, encoder
-    )
+    known = Knowledge.of(pair, read_trusted(settings.trusted, read_options(settings), pair), settings.no_word_tables)
+    return align_all(documents, pair, known, settings.adequacy, encoder)
 
 
 def repaired(documents: DocumentPair, settings: Settings) -> DocumentPair:

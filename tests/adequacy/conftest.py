@@ -9,7 +9,7 @@ import pytest
 def invented():
     """Parallel text in two made-up languages, with Zipf's law, dropped words and loose word order."""
 
-    def make(count, seed=0, spaced=True):
+    def make(count, seed=0, spaced=True, in_order=False):
         coin = random.Random(1)
 
         def word(letters):
@@ -25,6 +25,7 @@ def invented():
             meaning = coin.choices(range(len(source_words)), weights, k=coin.randint(7, 22))
             order = sorted(range(len(meaning)), key=lambda place: place + coin.uniform(0, 3))
             kept = [target_words[meaning[place]] for place in order if coin.random() > 0.08]
+            kept = [target_words[number] for number in meaning] if in_order else kept
             source = " ".join(source_words[number] for number in meaning)
             pairs.append((source + ".", " ".join(kept) + "." if spaced else "".join(kept) + "。"))
         return pairs

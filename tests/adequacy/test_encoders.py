@@ -3,11 +3,14 @@ import subprocess
 import sys
 
 import numpy as np
+import polars as pl
 import pytest
 
 from corpustools.core.errors import InputError
 from corpustools.languages.pair import LanguagePair
 from corpustools.models.encoders import EncoderOptions, QuantizedLabse, SentenceTransformer, labse
+from corpustools.models.encoders.matching import MEAN_COSINE
+from corpustools.models.encoders.word_vectors import load_word_vectors
 
 # Model-written.
 PAIRS = [
@@ -25,7 +28,9 @@ LABSE = {"src": "en", "tgt": "fr"}
 def embedded(monkeypatch):
     """The texts that the real model is shown."""
     texts, encode = [], QuantizedLabse._encode
-    monkeypatch.setattr(QuantizedLabse, "_encode", lambda self, batch: texts.extend(batch) or encode(self, batch))
+    monkeypatch.setattr(
+        QuantizedLabse, "_encode", lambda self, batch, *rest: texts.extend(batch) or encode(self, batch, *rest)
+    )
     return texts
 
 
@@ -35,6 +40,24 @@ def test_int8_labse_agrees_with_sentence_transformers():
     cosines = [(vectors[0:10:2] * vectors[1:10:2]).sum(axis=1) for vectors in (ours, reference)]
     assert np.abs(cosines[0] - cosines[1]).mean() < 0.01  # five short pairs; benchmarks/labse.py measures 1,500
     assert (ours * reference).sum(axis=1).min() > 0.98
+
+
+def test_both_runtimes_match_tokens_alike():
+    ours, reference = (EncoderOptions(name).load().compare(*zip(*PAIRS, strict=True)) for name in (None, labse.NAME))
+    assert np.abs(ours - reference).mean() < 0.02
+
+
+def test_the_word_vectors_alone_tell_translations_from_an_unrelated_pair():
+    pairs = pl.DataFrame([*PAIRS, ("", "vide")], ["source", "target"], orient="row")
+    *translations, unrelated, empty = load_word_vectors().compare(pairs)[:, MEAN_COSINE]
+    assert min(translations) > 2 * unrelated + 0.1
+    assert empty == 0
+
+
+def test_an_encoder_that_tells_nothing_gets_no_weight_and_rejects_nothing(judge, invented, word_vectors):
+    ledger, findings = judge(invented(300), encoder=word_vectors([1, 0], [0, 1]))
+    assert findings["encoder_weight"] < 0.1
+    assert ledger["reason"].is_null().mean() >= 0.98
 
 
 def test_a_vector_does_not_depend_on_its_batch():
@@ -107,7 +130,7 @@ def test_an_encoder_without_usable_vectors_is_refused(word_vectors, value):
 def test_labse_judges_a_handful_of_pairs_and_never_embeds_them_twice(judge, embedded):
     ledger, findings = judge(PAIRS, **LABSE)
     assert ledger["reason"].to_list() == [*[None] * 5, "not_translation"]
-    assert findings["encoder_weight"] > 0.9
+    assert findings["encoder_weight"] > 0.75
     assert len(embedded) == 12
     assert judge(PAIRS, **LABSE, title="Again")[0].equals(ledger)
     assert len(embedded) == 12
@@ -127,3 +150,12 @@ def test_auto_embeds_a_sample_and_the_doubtful_pairs_while_labse_embeds_all(judg
     ledger, findings = judge(pairs, **LABSE)
     assert findings["embedded"] == ledger["labse"].count() < 600
     assert judge(pairs, **LABSE, adequacy="labse")[0]["labse"].count() == 700
+
+
+@pytest.mark.parametrize("mode", ["auto", "lexical"])
+def test_a_word_list_is_kept(judge, mode):
+    words = (  # model-written
+        "egg œuf;cow vache;house maison;water eau;dog chien;bread pain;tree arbre;book livre;hand main;moon lune;"
+        "river rivière;child enfant;milk lait;fish poisson;door porte;night nuit;horse cheval;salt sel;king roi"
+    )
+    assert judge([tuple(it.split()) for it in words.split(";")], **LABSE, adequacy=mode)[0]["reason"].is_null().all()

@@ -33,6 +33,18 @@ def test_pages_and_files_as_windows_saves_them_give_the_same_pairs(leaflet, tmp_
     assert align(page, text, **OPTIONS).drop("document").equals(align(*leaflet, **OPTIONS).drop("document"))
 
 
+def test_the_word_tables_find_the_sentence_that_a_short_translation_lacks(cli, leaflet, tmp_path):
+    target = save(tmp_path / "b.txt", leaflet[1].read_text("utf-8").replace("Ji saniman min. ", ""))
+    wanted = align(*leaflet, **OPTIONS)["source", "target"].rows()
+    wanted[2] = ("Bois de l'eau propre.", "")
+    assert align(leaflet[0], target, **OPTIONS)["source", "target"].rows() == wanted
+
+    without = cli("align", leaflet[0], target, *FLAGS, "--no-word-tables")
+    rows = [tuple(line.split("\t")[:2]) for line in without.stdout.splitlines()[1:]]
+    assert rows[0] == wanted[0]
+    assert wanted[2] not in rows
+
+
 def test_indices_count_blank_lines(cli, tmp_path):
     source = save(tmp_path / "a", "Merci.\n\nBois de l'eau propre.\nIl faut aller au centre de santé.\n")
     target = save(tmp_path / "b", "I ni ce.\nJi saniman min, a ka kan ka taa dɔgɔtɔrɔso la.")

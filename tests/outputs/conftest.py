@@ -55,7 +55,8 @@ def adequacy():
         "last_id": 750,
         "offsets": [-2],
     }
-    return {"mode": "lexical", "cutoff": 0.4, "noise_share": 0.25, "embedded": 0, "notes": [], "shifts": [shift]}
+    found = {"noise_share": 0.25, "embedded": 300, "encoder_weight": 0.9, "notes": [], "shifts": [shift]}
+    return {"mode": "auto", "cutoff": 0.4} | found
 
 
 @pytest.fixture(scope="session")

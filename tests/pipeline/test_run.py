@@ -143,7 +143,7 @@ def test_keep_best_keeps_the_highest_scores(ledger_of, good_pairs):
     assert kept.height == 100
     assert kept["adequacy"].min() >= dropped["adequacy"].max()
     with pytest.raises(InputError, match="too few to be scored"):
-        ledger_of(good_pairs[:5], adequacy="lexical", keep_best=2)
+        ledger_of(good_pairs[:5], adequacy="lexical", no_word_tables=True, keep_best=2)
 
 
 def test_an_audit_samples_the_whole_input(good_pairs):

@@ -125,3 +125,15 @@ def test_text_is_never_markup_and_a_blank_target_is_translated(browser, serve, o
     expect(page.locator("#progress")).to_contain_text("Ɛfua <img src=x>")
     assert page.locator("img").count() == 0
     assert ledger_of(pairs, out, tgt="tw", skip="tags").select("target", "reason").row(0) == ("Kyerɛw", None)
+
+
+def test_words_without_a_counterpart_are_marked_except_in_the_random_sample(browser, serve, out, ledger_of, good_pairs):
+    wrong = ("The doctor sold 37 chairs at the market.", "Le médecin a vendu 52 chaises au marché.")
+    ledger_of([*good_pairs[:200], wrong], out, adequacy="lexical", min_adequacy=0.9)
+    page = visit(browser, serve(out, "--invite", "Ama")[1][0])
+    shown(page)
+    page.click("#queue-rejected")
+    expect(page.locator("#source")).to_have_value(wrong[0])
+    expect(page.locator("#target-unmatched mark")).to_have_text(["52"])
+    page.click("#queue-sample")
+    expect(page.locator("#target-unmatched")).to_be_hidden()

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from corpustools.models.adequacy.faults import Fault
 from corpustools.text.scan import UNSPACED
 
-UNRELATED, PARTIAL = 0, 1
+UNRELATED, PARTIAL = Fault.UNRELATED, Fault.PARTIAL
 # The kinds of damage, and the fault that each is an example of.
 FAULTS = {
     "unrelated": UNRELATED,

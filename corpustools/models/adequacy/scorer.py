@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -18,9 +19,9 @@ from corpustools.models.adequacy.calibration import (
     posterior,
     separation,
 )
-from corpustools.models.adequacy.negatives import FAULTS, PARTIAL, UNRELATED, make_negatives
+from corpustools.models.adequacy.negatives import FAULTS, PARTIAL, make_negatives
 from corpustools.models.adequacy.signals import SIGNALS, Signal, SurfaceFeatures, usual_ratio_of
-from corpustools.models.lexical.model import LexicalModel
+from corpustools.models.lexical.model import LexicalModel, TokenValues
 from corpustools.models.lexical.tokens import Tokenizers, minhashes, stems, trigrams
 from corpustools.text.scan import Hashes, Offsets, Scan
 
@@ -49,61 +50,102 @@ _SUSPECTED_UNRELATED, _SUSPECTED_OTHER = 0.05, 0.01
 _FAULT_OF_KIND = np.array(list(FAULTS.values()))
 
 
+class LexicalScores(NamedTuple):
+    """What the scorer finds of some pairs."""
+
+    log_ratios: Floats  # [pair, fault]: the log of how much likelier it is with that fault than as a translation
+    by_words: Floats  # [pair, side]: the models' mean score
+    by_signal: list[Floats]
+    word_ratios: list[
+        Floats
+    ]  # for each word of each side, the mean log ratio of the models that read whole words there
+    partners: TokenValues  # for each word of the source, the place of its translation, or -1
+    target_words: Offsets  # how many each pair has
+
+
 @dataclass(frozen=True)
 class Scorer:
     """Scores any pair by models that saw neither its sentences nor, mostly, near-copies of them."""
 
     models: list[LexicalModel]
     signals: list[Signal]
-    calibration: Calibration
-    separation: float  # how well words and lengths tell the sample from its own sentences mismatched
+    calibration: Calibration | None = None  # None where the pairs are too few. The log ratios are then 0.
+    separation: float = 0  # how well words and lengths tell the sample from its own sentences mismatched
     # The same by words alone, against lookalikes and neighbours, so that lengths and topics cannot raise it.
-    word_separation: float
+    word_separation: float = 0
 
-    @property
-    def shares(self) -> Floats:
-        """[fault]: its share of the sample."""
-        return np.bincount(_FAULT_OF_KIND, self.calibration.shares).astype(np.float64)
-
-    def log_ratios(self, pairs: pl.DataFrame) -> Floats:
-        """[pair, fault]: the log of how much likelier the pair is with that fault than as a translation."""
+    def measure(self, pairs: pl.DataFrame) -> LexicalScores:
         folds = _fold_of(pairs, len(self.models[0].lexicons))
-        words = _word_features(self.models, pairs, folds)
-        features = np.column_stack([words, *(signal.measure(pairs) for signal in self.signals)])
-        weighted = np.exp(self.calibration.log_ratios(features)) * self.calibration.shares
-        by_fault = np.column_stack([weighted[:, fault == _FAULT_OF_KIND].sum(axis=1) for fault in (UNRELATED, PARTIAL)])
-        return np.asarray(np.log(by_fault / self.shares), np.float32)
+        views = [model.log_ratios(pairs, folds, with_partners=model is self.models[0]) for model in self.models]
+        partners = views[0].pop()
+        words, by_signal = _word_features(views), [signal.measure(pairs) for signal in self.signals]
+        log_ratios = np.zeros((pairs.height, 2), np.float32)
+        if self.calibration:
+            weighted = (
+                np.exp(self.calibration.log_ratios(np.column_stack([words, *by_signal]))) * self.calibration.shares
+            )
+            for fault, share in enumerate(_fault_shares(self.calibration)):
+                log_ratios[:, fault] = np.log(weighted[:, fault == _FAULT_OF_KIND].sum(axis=1) / share)
+        word_ratios = [
+            np.mean(
+                [view[at].values for view, it in zip(views, self.models, strict=True) if it.tokenizers[at] is stems], 0
+            )
+            for at in range(len(SIDES))
+        ]
+        return LexicalScores(
+            log_ratios,
+            words[:, :-2].reshape(-1, len(views), 2).mean(axis=1),
+            by_signal,
+            word_ratios,
+            partners,
+            np.diff(views[0][1].offsets),
+        )
 
 
-def fit_scorer(sample: pl.DataFrame, trusted: pl.DataFrame, rejected: pl.DataFrame, executor: Executor) -> Scorer:
+def fit_scorer(
+    sample: pl.DataFrame, trusted: pl.DataFrame, rejected: pl.DataFrame, table: pl.DataFrame | None, executor: Executor
+) -> Scorer:
     """Train on a sample in file order. Its `approved` column and the `rejected` pairs are reviewers' verdicts."""
-    training = _TrainingSet(sample, trusted, rejected, executor)
-    scorer = training.fit(_WORDS, np.ones(training.pairs.height))
-    if training.cells > _PARTS_UP_TO and scorer.shares.sum() < _HARMLESS_NOISE:
+    pairs = pl.concat([sample.select(*SIDES, "approved"), trusted.select(SIDES).with_columns(approved=True)])
+    folds = _Folds(pairs, table, executor)
+    if pairs.height < FEWEST_PAIRS:
+        return Scorer(folds.train(_WORDS_AND_PARTS, np.ones(pairs.height)), [kind(pairs) for kind in SIGNALS])
+    training = _TrainingSet(folds.pairs, sample.height, rejected.with_columns(fold=_fold_of(rejected, folds.count)))
+    models = folds.train(_WORDS, np.ones(pairs.height))
+    scorer, shares = training.calibrated(models)
+    if folds.cells > _PARTS_UP_TO and shares.sum() < _HARMLESS_NOISE:
         return scorer
     # Train again, with each pair weighted by its probability of being a translation.
-    trust = 1 - posterior(scorer.log_ratios(training.pairs), scorer.shares).sum(axis=1)
-    words_suffice = training.cells > _PARTS_ALWAYS_UP_TO and np.minimum(trust, 1 - trust).mean() < _LITTLE_DOUBT
-    views = _WORDS if words_suffice or training.cells > _PARTS_UP_TO else _WORDS_AND_PARTS
-    return training.fit(views, np.where(training.pairs["approved"], 1, trust))
+    trust = 1 - posterior(scorer.measure(pairs).log_ratios, shares).sum(axis=1)
+    words_suffice = folds.cells > _PARTS_ALWAYS_UP_TO and np.minimum(trust, 1 - trust).mean() < _LITTLE_DOUBT
+    views = _WORDS if words_suffice or folds.cells > _PARTS_UP_TO else _WORDS_AND_PARTS
+    return training.calibrated(folds.train(views, np.where(pairs["approved"], 1, trust)))[0]
+
+
+class _Folds:
+    """The pairs to learn words from, each with its `fold`."""
+
+    def __init__(self, pairs: pl.DataFrame, table: pl.DataFrame | None, executor: Executor) -> None:
+        self._table, self._executor = table, executor
+        self.cells = int(np.diff(stems(pairs["source"]).offsets) @ np.diff(stems(pairs["target"]).offsets))
+        self.count = next(count for count, cells in _FOLDS_UP_TO.items() if self.cells <= cells)
+        folds, targets = _fold_of(pairs, self.count), _families(pairs["target"])
+        self.pairs = pairs.with_columns(fold=folds)
+        self._unseen = [~np.isin(targets, targets[folds == fold]) for fold in range(self.count)]
+
+    def train(self, views: Views, trust: Floats) -> list[LexicalModel]:
+        weights = [trust * unseen for unseen in self._unseen]
+        return [LexicalModel.train(self.pairs, weights, view, self._executor, self._table) for view in views]
 
 
 class _TrainingSet:
-    """The pairs to learn from, their folds, and the real and made-up pairs to calibrate on."""
+    """The real and made-up pairs to calibrate on. The first `sampled` pairs are the corpus's, and the rest trusted."""
 
-    def __init__(self, sample: pl.DataFrame, trusted: pl.DataFrame, rejected: pl.DataFrame, executor: Executor) -> None:
-        self._executor = executor
-        pairs = pl.concat([sample.select(*SIDES, "approved"), trusted.select(SIDES).with_columns(approved=True)])
-        self.cells = int(np.diff(stems(pairs["source"]).offsets) @ np.diff(stems(pairs["target"]).offsets))
-        count = next(count for count, cells in _FOLDS_UP_TO.items() if self.cells <= cells)
-        folds, targets = _fold_of(pairs, count), _families(pairs["target"])
-        self.pairs = pairs.with_columns(fold=folds)
-        self._unseen = [~np.isin(targets, targets[folds == fold]) for fold in range(count)]
-
-        own = _to_calibrate_on(self.pairs.head(sample.height))
+    def __init__(self, pairs: pl.DataFrame, sampled: int, rejected: pl.DataFrame) -> None:
+        own = _to_calibrate_on(pairs.head(sampled))
         self._own = own.height
-        self._real = pl.concat([own, self.pairs.slice(sample.height, max(_ENOUGH_PAIRS - own.height, 0))])
-        by_people = rejected.select(SIDES).with_columns(fold=_fold_of(rejected, count), kind=pl.lit("unrelated"))
+        self._real = pl.concat([own, pairs.slice(sampled, max(_ENOUGH_PAIRS - own.height, 0))])
+        by_people = rejected.select(*SIDES, "fold", kind=pl.lit("unrelated"))
         made_up = make_negatives(self._real, _UNRELATED_PAIRS, _LOOKALIKE_PAIRS, _PARTIAL_PAIRS)
         self._negatives = pl.concat([made_up, by_people], how="diagonal")
         self._examples = pl.concat(part.select(*SIDES, "fold") for part in (self._real, self._negatives))
@@ -112,10 +154,11 @@ class _TrainingSet:
         surface = SurfaceFeatures.of(self._examples, usual_ratio_of(self._real))
         self._surplus, self._size = surface.surplus, surface.size
 
-    def fit(self, views: Views, trust: Floats) -> Scorer:
-        weights = [trust * unseen for unseen in self._unseen]
-        models = [LexicalModel.train(self.pairs, weights, tokenizers, self._executor) for tokenizers in views]
-        words = _word_features(models, self._examples, self._examples["fold"].to_numpy())
+    def calibrated(self, models: list[LexicalModel]) -> tuple[Scorer, Floats]:
+        """The scorer, and each fault's share of the sample."""
+        words = _word_features(
+            [model.log_ratios(self._examples, self._examples["fold"].to_numpy()) for model in models]
+        )
         real, made = np.split(np.column_stack([words, *self._measures]), [self._real.height])
         kinds, parents = self._negatives["kind"].to_numpy(), self._negatives["parent"].fill_null(0).to_numpy()
         chosen = {kind: kinds == kind for kind in FAULTS}
@@ -135,15 +178,20 @@ class _TrainingSet:
             for kind, rows in chosen.items()
         ]
         calibration = calibrate(real, self._real["approved"].to_numpy(), examples)
-        return Scorer(models, self._signals, calibration, separation(*plain), _word_separation(alike, near))
+        scorer = Scorer(models, self._signals, calibration, separation(*plain), _word_separation(alike, near))
+        return scorer, _fault_shares(calibration)
 
     def _contrast(self, scores: Floats, negatives: Mask) -> Contrast:
         return scores[: self._own], scores[self._real.height :][negatives]
 
 
-def _word_features(models: list[LexicalModel], pairs: pl.DataFrame, folds: Offsets) -> Floats:
+def _fault_shares(calibration: Calibration) -> Floats:
+    return np.bincount(_FAULT_OF_KIND, calibration.shares).astype(np.float64)
+
+
+def _word_features(views: list[list[TokenValues]]) -> Floats:
     """Each side's score by each model, and its worse half's, where an omission shows. arcsinh damps the extremes."""
-    scores = [model.log_ratios(pairs, folds) for model in models]
+    scores = [np.stack([side.halves() / np.sqrt(np.diff(side.offsets) + 1)[:, None] for side in it], 1) for it in views]
     worse_halves = np.mean(scores, axis=0).min(axis=2)
     return np.asarray(2 * np.arcsinh(np.column_stack([*(own.sum(axis=2) for own in scores), worse_halves]) / 2))
 

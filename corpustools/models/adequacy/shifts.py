@@ -19,11 +19,15 @@ _WINDOWS, _WINDOW = 16, 8192  # a long file is sampled in this many windows of t
 _CLEAR_MATCH = -2.0  # a log ratio of unrelated to translation
 
 
+def noise_gains(unrelated: Floats, usual_share: float) -> Floats:
+    """The log of how much likelier each pair is among pairs that are nearly all unrelated than among the usual ones."""
+    ratios = np.exp(unrelated.clip(-_MOST_EVIDENCE, _MOST_EVIDENCE))
+    return np.asarray(np.log((1 + STRETCH_NOISE * (ratios - 1)) / (1 + usual_share * (ratios - 1))), np.float32)
+
+
 def bad_stretches(unrelated: Floats, usual_share: float) -> Offsets:
     """[stretch, (first, last)] among pairs in file order, given each one's log ratio of unrelated to translation."""
-    ratios = np.exp(unrelated.clip(-_MOST_EVIDENCE, _MOST_EVIDENCE))
-    gains = np.log((1 + STRETCH_NOISE * (ratios - 1)) / (1 + np.float32(usual_share) * (ratios - 1)))
-    inside = _best_stretches(gains.astype(np.float32))
+    inside = _best_stretches(noise_gains(unrelated, usual_share))
     edges = np.flatnonzero(np.diff(inside, prepend=False, append=False))
     return np.column_stack([edges[::2], edges[1::2] - 1])
 

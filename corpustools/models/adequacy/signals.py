@@ -71,12 +71,6 @@ class SurfaceFeatures:
         marks_shared = [np.minimum(*counts).clip(max=2) for counts in self.marks.values()]
         return np.column_stack([*lengths, *sizes, *endings, *marks_apart, *marks_shared, self._conflicts("[0-9]+")])
 
-    def discord(self) -> Floats:
-        """How much the sides disagree in numbers, names, punctuation and length: about 1 for each disagreement."""
-        conflicts = self._conflicts("[0-9]+") + self._conflicts(r"\s\p{Lu}\w\w")  # numbers, and the starts of names
-        punctuation = self._apart("stops") + (self.is_open[0] != self.is_open[1])
-        return np.asarray(conflicts + punctuation + (self._apart("digits") + np.abs(self.surplus)) / 2)
-
     def _apart(self, mark: str) -> Floats:
         return np.abs(np.subtract(*self.marks[mark])).clip(max=2)
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
 import numpy as np
-import polars as pl
 
 from corpustools.core.progress import log
 from corpustools.languages.pair import LanguagePair
 from corpustools.models.aligner import Bead, DocumentPair
+from corpustools.models.aligner.knowledge import Knowledge
 from corpustools.models.aligner.reorder import reorder
 from corpustools.models.aligner.search import search
 from corpustools.models.aligner.side import DocumentSide
@@ -18,7 +18,7 @@ BATCH = 50_000  # sentences of both sides that are aligned, and learned from, to
 
 
 def align_all(
-    documents: Sequence[DocumentPair], pair: LanguagePair, trusted: pl.DataFrame, mode: str, options: EncoderOptions
+    documents: Sequence[DocumentPair], pair: LanguagePair, known: Knowledge, mode: str, options: EncoderOptions
 ) -> list[list[Bead]]:
     """The beads of each pair of repaired documents. What is learned from one pair helps the others."""
     encoder = None if mode in ("lexical", "off") else options.load()
@@ -28,17 +28,17 @@ def align_all(
     starts = accumulate((len(source) + len(target) for source, target in documents), initial=0)
     found = []
     for _, members in groupby(zip(documents, starts, strict=False), lambda member: member[1] // BATCH):
-        found += _align([texts for texts, _ in members], trusted, encoder, mode == "labse")
+        found += _align([texts for texts, _ in members], known, encoder, mode == "labse")
     return [reorder(*both, encoder) for both in zip(found, documents, strict=True)] if encoder else found
 
 
 def _align(
-    documents: Sequence[DocumentPair], trusted: pl.DataFrame, encoder: Encoder | None, embed_all: bool
+    documents: Sequence[DocumentPair], known: Knowledge, encoder: Encoder | None, embed_all: bool
 ) -> list[list[Bead]]:
     source, target = (DocumentSide([texts[side] for texts in documents]) for side in (0, 1))
     found: list[list[Bead]] = [[] for _ in documents]
     if source and target:
-        beads, confidence, support = search(source, target, trusted, encoder, embed_all)
+        beads, confidence, support = search(source, target, known, encoder, embed_all)
         owners = np.where(beads.a > 0, source.document[beads.i - 1], target.document[beads.j - 1])
         numbers = beads.spans[0].of(source.numbers), beads.spans[1].of(target.numbers)
         for owner, bead in zip(owners, map(Bead, *numbers, confidence.tolist(), support.tolist()), strict=True):

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import polars as pl
 
 from corpustools.core.arrays import Floats, Mask
 from corpustools.core.progress import track
 from corpustools.models.aligner import MOST_SUPPORT
+from corpustools.models.aligner.knowledge import Knowledge
 from corpustools.models.aligner.lattice import Features, Lattice, Route
 from corpustools.models.aligner.meaning import MeaningModel
 from corpustools.models.aligner.route import Router
@@ -147,11 +147,11 @@ class Models:
             yield "low_cosine", sizes * (_LOW_COSINE + _LOW_COSINE_RISE * (beads.a + beads.b - 2) - cosines).clip(0)
 
 
-def fit_models(source: DocumentSide, target: DocumentSide, trusted: pl.DataFrame) -> tuple[Models, Posterior]:
+def fit_models(source: DocumentSide, target: DocumentSide, known: Knowledge) -> tuple[Models, Posterior]:
     """Three rounds of EM on lengths, punctuation and words. The first tries several starting points."""
     with track("Aligning", 3) as advance:
-        words = WordModel.of(source, target, trusted)
-        guesses = (Models(surface, words) for surface in SurfaceModel.guesses(source, target, trusted))
+        words = WordModel.of(source, target, known)
+        guesses = (Models(surface, words) for surface in SurfaceModel.guesses(source, target, known.trusted))
         trials = ((guess, guess.score_near(guess.route())) for guess in guesses)
         models, posterior = max(trials, key=lambda trial: trial[1].confident_sentences())
         for reroute in (True, False):
@@ -163,13 +163,13 @@ def fit_models(source: DocumentSide, target: DocumentSide, trusted: pl.DataFrame
 
 
 def search(
-    source: DocumentSide, target: DocumentSide, trusted: pl.DataFrame, encoder: Encoder | None, embed_all: bool
+    source: DocumentSide, target: DocumentSide, known: Knowledge, encoder: Encoder | None, embed_all: bool
 ) -> tuple[Lattice, Floats, Floats]:
     """Beads that hold every sentence once, and the probability and the support of each.
 
     An encoder joins in where the other models leave doubt, or everywhere if `embed_all`.
     """
-    models, posterior = fit_models(source, target, trusted)
+    models, posterior = fit_models(source, target, known)
     if encoder:
         settled = posterior.lattice[:0] if embed_all else posterior.settled()
         models = replace(models, meaning=MeaningModel(source, target, encoder, settled))

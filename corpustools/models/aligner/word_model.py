@@ -1,4 +1,4 @@
-"""Scoring a bead's words, with lexical models learned from the other beads and from trusted pairs."""
+"""Scoring a bead's words, with lexical models learned from the other beads, trusted pairs and a word table."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,6 +8,7 @@ import polars as pl
 
 from corpustools.core.arrays import Floats, Integers, Mask
 from corpustools.core.ledger import SIDES
+from corpustools.models.aligner.knowledge import Knowledge
 from corpustools.models.aligner.lattice import LONGEST, Lattice
 from corpustools.models.aligner.route import ByteVectors, to_bytes
 from corpustools.models.aligner.side import DocumentSide
@@ -27,25 +28,27 @@ class WordModel:
 
     source: DocumentSide
     target: DocumentSide
-    trusted: pl.DataFrame
+    known: Knowledge
     model: LexicalModel
 
     @classmethod
-    def of(cls, source: DocumentSide, target: DocumentSide, trusted: pl.DataFrame) -> "WordModel":
-        trusted = trusted.gather_every(len(trusted) // _MOST_PAIRS + 1)
-        return cls(source, target, trusted, LexicalModel.train(trusted, [np.ones(len(trusted))]))
+    def of(cls, source: DocumentSide, target: DocumentSide, known: Knowledge) -> "WordModel":
+        trusted = known.trusted.gather_every(len(known.trusted) // _MOST_PAIRS + 1)
+        model = LexicalModel.train(trusted, [np.ones(len(trusted))], table=known.table)
+        return cls(source, target, replace(known, trusted=trusted), model)
 
     def refit(self, beads: Lattice, confidence: Floats) -> "WordModel":
         chosen = np.flatnonzero(beads.paired & (confidence > _LIKELY))
         chosen = chosen[:: len(chosen) // _MOST_PAIRS + 1]
         beads = beads[chosen]
         source, target = self.source.joined(beads.spans[0]), self.target.joined(beads.spans[1])
-        pairs = pl.concat([pl.DataFrame({"source": source, "target": target}), self.trusted.select(SIDES)])
+        pairs = pl.concat([pl.DataFrame({"source": source, "target": target}), self.known.trusted.select(SIDES)])
         # A bead that ends in one of a fold's blocks may start before it.
         first, last = _fold(beads.i - beads.a + 1), _fold(beads.i + LONGEST - 1)
         weights = (confidence[chosen] * ((first != fold) & (last != fold)) for fold in range(_FOLDS))
-        trusted = np.ones(len(self.trusted))
-        return replace(self, model=LexicalModel.train(pairs, (np.append(own, trusted) for own in weights)))
+        trusted = np.ones(len(self.known.trusted))
+        model = LexicalModel.train(pairs, (np.append(own, trusted) for own in weights), table=self.known.table)
+        return replace(self, model=model)
 
     def score(self, beads: Lattice) -> Floats:
         """The log-likelihood ratio of each bead's words: a translation's, against unrelated text's.

@@ -11,44 +11,65 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from corpustools.core.arrays import Floats
 from corpustools.core.errors import InputError, require_extra
 from corpustools.core.executors import count_cores
 from corpustools.core.progress import log
 from corpustools.languages.pair import LanguagePair
 from corpustools.models.encoders import labse
+from corpustools.models.encoders.matching import Quantized, Sentences, match_features, quantized
+from corpustools.models.encoders.word_vectors import MAX_CHARACTERS, flattened, load_word_vectors
+from corpustools.text.scan import Offsets
 
 Vectors = NDArray[np.float32]
+_Encoded = tuple[Vectors, list[Quantized]]  # for each text its vector, and if they are asked for, its tokens' vectors
 
 _BATCH_TOKENS = 512  # more would fall out of a core's cache
-_MAX_CHARACTERS = 20 * labse.MAX_TOKENS  # the rest would be tokenized only to be cut off
 
 
 class Encoder:
     """Turns sentences of any language into unit vectors. The model is loaded when it is first needed."""
 
     name: str  # tells apart any two encoders whose vectors differ
+    is_labse = True
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One row for each text."""
-        distinct = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-        if not distinct:
-            return np.zeros((0, 0), np.float32)
-        vectors = self._encode([text[:_MAX_CHARACTERS] for text in distinct])
-        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-        if (broken := ~np.isfinite(lengths) | (lengths == 0)).any():
-            text = list(distinct)[broken.argmax()]
-            raise InputError(
-                f"The encoder gave no usable vector (NaN, infinite or zero) for {text[:60]!r}. "
-                "Choose another --encoder, or use --adequacy lexical, which needs none."
-            )
-        vectors /= lengths
-        return vectors[[distinct[text] for text in texts]]
+        distinct, rows = _distinct(texts)
+        return self._checked(distinct, with_tokens=False)[0][rows] if distinct else np.zeros((0, 0), np.float32)
+
+    def compare(self, source: Sequence[str], target: Sequence[str]) -> Floats:
+        """For each pair its cosine, and from LaBSE also the `match_features` of its last layer's token vectors."""
+        distinct, rows = _distinct([*source, *target])
+        vectors, token_vectors = self._checked(distinct, self.is_labse)
+        left, right = np.split(rows, 2)
+        cosines: Floats = (vectors[left] * vectors[right]).sum(axis=1, keepdims=True).clip(-1, 1)
+        if not self.is_labse:
+            return cosines
+        words = load_word_vectors()
+        offsets, ids = flattened(words.tokenize(distinct))
+        sides = []
+        for own in (left, right):
+            places = np.concatenate([np.arange(offsets[row], offsets[row + 1], dtype=np.int32) for row in own])
+            sides.append(Sentences(np.r_[0, np.diff(offsets)[own].cumsum()], ids[places], places))
+        return np.hstack([cosines, match_features(np.concatenate(token_vectors), words.kinds, *sides)])
 
     def unknown_languages(self, pair: LanguagePair) -> list[str]:
         """The names of the languages in which this encoder's cosines mean nothing."""
-        return [language.name for language in pair.languages.values() if not labse.was_trained_on(language)]
+        languages = pair.languages.values() if self.is_labse else []  # calibration finds how far another knows them
+        return [language.name for language in languages if not labse.was_trained_on(language)]
 
-    def _encode(self, texts: list[str]) -> Vectors:
+    def _checked(self, texts: list[str], with_tokens: bool) -> _Encoded:
+        vectors, token_vectors = self._encode(texts, with_tokens)
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        if (broken := ~np.isfinite(lengths) | (lengths == 0)).any():
+            raise InputError(
+                f"The encoder gave no usable vector (NaN, infinite or zero) for {texts[broken.argmax()][:60]!r}. "
+                "Choose another --encoder, or use --adequacy lexical, which needs none."
+            )
+        return vectors / lengths, token_vectors
+
+    def _encode(self, texts: list[str], with_tokens: bool) -> _Encoded:
         raise NotImplementedError
 
 
@@ -61,32 +82,27 @@ class QuantizedLabse(Encoder):
         self._cores = cores
 
     @cached_property
-    def _tokenizer(self) -> Any:
-        from tokenizers import Tokenizer
-
-        tokenizer = Tokenizer.from_file(str(labse.model_folder() / "tokenizer.json"))
-        tokenizer.enable_truncation(labse.MAX_TOKENS)
-        return tokenizer
-
-    @cached_property
     def _model(self) -> Any:
         import ctranslate2
 
         folder = str(labse.model_folder())
         return ctranslate2.Encoder(folder, compute_type="int8", inter_threads=self._cores, intra_threads=1)
 
-    def _encode(self, texts: list[str]) -> Vectors:
+    def _encode(self, texts: list[str], with_tokens: bool) -> _Encoded:
         labse.model_folder()  # fetched in this thread, so that Ctrl-C stops the download
         with ThreadPoolExecutor(self._cores) as pool:
             model = pool.submit(lambda: self._model)  # loads while the tokenizer does
-            tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(texts)]
+            tokens = load_word_vectors().tokenize(texts)
 
-            def encode(rows: list[int]) -> Vectors:
-                return np.array(model.result().forward_batch([tokens[row] for row in rows]).pooler_output)
+            def encode(rows: list[int]) -> _Encoded:
+                output = model.result().forward_batch([tokens[row] for row in rows])
+                states = list(quantized(np.array(output.last_hidden_state)[:, 1:-1])) if with_tokens else []
+                return np.array(output.pooler_output), states
 
             batches = _batches([len(ids) for ids in tokens])
-            vectors = np.concatenate(list(pool.map(encode, batches)))
-        return vectors[np.argsort(np.concatenate(batches))]
+            parts = list(pool.map(encode, batches))
+        order, states = np.argsort(np.concatenate(batches)), [own for _, batch in parts for own in batch]
+        return np.concatenate([vectors for vectors, _ in parts])[order], states and [states[row] for row in order]
 
 
 class SentenceTransformer(Encoder):
@@ -98,10 +114,7 @@ class SentenceTransformer(Encoder):
         self._precision = "float32" if device == "cpu" else "float16"
         changed = max((file.stat().st_mtime_ns for file in Path(model).rglob("*")), default="")  # for a folder
         self.name = f"{model} {self._precision} {changed}"
-
-    def unknown_languages(self, pair: LanguagePair) -> list[str]:
-        """A model that the user chose is assumed to know every language. Calibration finds how far it does."""
-        return super().unknown_languages(pair) if self._source == labse.NAME else []
+        self.is_labse = model == labse.NAME
 
     @cached_property
     def _model(self) -> Any:
@@ -109,7 +122,7 @@ class SentenceTransformer(Encoder):
         import torch
 
         torch.set_num_threads(self._cores)
-        revision = labse.REVISION if self._source == labse.NAME else None
+        revision = labse.REVISION if self.is_labse else None
         try:
             model = sentence_transformers.SentenceTransformer(self._source, device=self._device, revision=revision)
         except (OSError, ValueError, RuntimeError, AssertionError) as error:  # torch asserts that it has CUDA
@@ -119,15 +132,20 @@ class SentenceTransformer(Encoder):
             ) from error
         return model.to(getattr(torch, self._precision))
 
-    def _encode(self, texts: list[str]) -> Vectors:
-        batch_size = 32 if self._device == "cpu" else 256
-        vectors = np.asarray(self._model.encode(texts, batch_size=batch_size, show_progress_bar=False), np.float32)
+    def _encode(self, texts: list[str], with_tokens: bool) -> _Encoded:
+        options = {"batch_size": 32 if self._device == "cpu" else 256, "show_progress_bar": False}
+        if with_tokens:
+            outputs = self._model.encode(texts, output_value=None, **options)
+            vectors = np.stack([output["sentence_embedding"].float().cpu().numpy() for output in outputs])
+        else:
+            outputs, vectors = [], np.asarray(self._model.encode(texts, **options), np.float32)
         if self._precision == "float32" or (np.isfinite(vectors).all() and vectors.any(axis=1).all()):
-            return vectors
+            states = (it["token_embeddings"][it["attention_mask"].bool()][1:-1] for it in outputs)
+            return vectors, [quantized(own.float().cpu().numpy()) for own in states]
         log.info("%s does not work in half precision, so it now runs in full precision.", self._source)
         self._precision = "float32"
         del self._model  # loaded anew, since its weights have been rounded
-        return self._encode(texts)
+        return self._encode(texts, with_tokens)
 
 
 @dataclass(frozen=True)
@@ -148,6 +166,12 @@ def _encoder(model: str | None, device: str, cores: int) -> Encoder:
     if model is None and device == "cpu":
         return QuantizedLabse(cores)
     return SentenceTransformer(model or labse.NAME, device, cores)
+
+
+def _distinct(texts: Sequence[str]) -> tuple[list[str], Offsets]:
+    """The texts to encode, and each given text's place among them."""
+    places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+    return [text[:MAX_CHARACTERS] for text in places], np.array([places[text] for text in texts], np.int64)
 
 
 def _batches(lengths: list[int]) -> list[list[int]]:

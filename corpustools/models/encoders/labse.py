@@ -7,16 +7,23 @@ from typing import Any
 import numpy as np
 import platformdirs
 
+from corpustools.core.arrays import Floats
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log, track
 from corpustools.languages.tags import Language, model_code
+from corpustools.models.encoders.matching import Quantized, kinds_of, quantized
 
 NAME = "sentence-transformers/LaBSE"
 REVISION = "836121a0533e5664b21c7aacc5d22951f2b8b25b"  # so that a change on the Hub cannot change a verdict
 MAX_TOKENS = 256
 
+WORDS = "embeddings.word_embeddings.weight"
+PROJECTION = Path(__file__).with_name("projection.safetensors")  # training/word_vectors.py writes it
+# Beside the converted model, for each token of its vocabulary: a short vector, and one of the kinds in `matching`.
+WORD_VECTORS, TOKEN_KINDS = "word_vectors.npy", "token_kinds.npy"
+
 _LAYERS, _HEADS = 12, 12
-_WORDS = "embeddings.word_embeddings.weight"
+_SLICE = 8192  # rows of the word table that are converted at once
 _FILES = ("tokenizer.json", "2_Dense/model.safetensors", "model.safetensors")
 _LANGUAGES = """
     af am ar as az be bg bn bo bs ca ceb co cs cy da de el en eo es et eu fa fi fil fr fy ga gd gl gu ha haw he hi hmn
@@ -33,7 +40,7 @@ def was_trained_on(language: Language) -> bool:
 
 def model_folder() -> Path:
     """Where the converted model is. Only the first call on a machine needs the network."""
-    folder = platformdirs.user_cache_path("corpustools") / "labse-int8-v1"
+    folder = platformdirs.user_cache_path("corpustools") / "labse-int8-v2"
     if folder.exists():
         return folder
     from filelock import FileLock
@@ -80,14 +87,17 @@ def _convert(folder: Path, tokenizer: Path, dense: Path, weights: Path) -> Path:
         pooling = load_file(dense)
         model.pooler_dense.weight, model.pooler_dense.bias = pooling["linear.weight"], pooling["linear.bias"]
         vocabulary = Tokenizer.from_file(str(tokenizer)).get_vocab()
-        model.register_vocabulary(sorted(vocabulary, key=vocabulary.__getitem__))
+        tokens = sorted(vocabulary, key=vocabulary.__getitem__)
+        model.register_vocabulary(tokens)
         model.register_file(str(tokenizer), "tokenizer.json")
         model.config.unk_token, model.config.layer_norm_epsilon = "[UNK]", 1e-12
         model.validate()
         model.optimize("int8")
-        _fill_words(encoder.embeddings[0], tensors.get_slice(_WORDS))
+        _fill_words(encoder.embeddings[0], tensors.get_slice(WORDS))
         folder.mkdir()
         model.save(str(folder))
+        np.save(folder / WORD_VECTORS, _projected(tensors.get_slice(WORDS), **load_file(PROJECTION)))
+        np.save(folder / TOKEN_KINDS, kinds_of(tokens))
     return folder
 
 
@@ -100,7 +110,7 @@ def _fill_encoder(encoder: Any, tensors: Any) -> None:
         norm.gamma, norm.beta = (tensors.get_tensor(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
 
     words, token_types = encoder.embeddings
-    words.weight = np.ones((tensors.get_slice(_WORDS).get_shape()[0], 1), np.float32)  # see `_fill_words`
+    words.weight = np.ones((tensors.get_slice(WORDS).get_shape()[0], 1), np.float32)  # see `_fill_words`
     token_types.weight = tensors.get_tensor("embeddings.token_type_embeddings.weight")
     encoder.position_encodings.encodings = tensors.get_tensor("embeddings.position_embeddings.weight")
     encoder.scale_embeddings = False
@@ -120,10 +130,20 @@ def _fill_words(words: Any, table: Any) -> None:
     """Quantize the 1.5 GB of word vectors in slices. `optimize` would hold three copies, too much for a laptop."""
     rows, width = table.get_shape()
     weight, scale = np.empty((rows, width), np.int8), np.empty(rows, np.float32)
-    for start in range(0, rows, 8192):
-        part = slice(start, min(start + 8192, rows))
+    for start in range(0, rows, _SLICE):
+        part = slice(start, min(start + _SLICE, rows))
         vectors = table[part]
         scale[part] = 127 / np.abs(vectors).max(axis=1)
         weight[part] = np.rint(vectors * scale[part, None])
     words.weight, words.weight_scale = weight, scale
     words.validate()  # turns the arrays into the variables that `save` writes
+
+
+def _projected(table: Any, origin: Floats, centre: Floats, directions: Floats) -> Quantized:
+    """The word vectors in the few directions that carry their meaning rather than their language."""
+    rows, parts = table.get_shape()[0], []
+    for start in range(0, rows, _SLICE):
+        vectors = table[start : min(start + _SLICE, rows)] - origin
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        parts.append(quantized((vectors - centre) @ directions.astype(np.float32)))
+    return np.concatenate(parts)

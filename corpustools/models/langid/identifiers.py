@@ -3,7 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
-from typing import Protocol
+from typing import Protocol, cast
 
 import polars as pl
 
@@ -38,6 +38,10 @@ def load_identifier(path: Path | None) -> Identifier:
         raise InputError(f"--lid-model {path}: there is no such file. Give a fastText model (.bin or .ftz).")
     with _loading:
         return _load(path, path.stat().st_mtime_ns)
+
+
+def builtin_identifier() -> BuiltinIdentifier:
+    return cast(BuiltinIdentifier, load_identifier(None))
 
 
 @lru_cache(maxsize=2)

@@ -22,6 +22,7 @@ _ANYWHERE = np.float32(0.08)  # the part of that prior that does not fall
 _NULL = 0.1  # the weight of IBM model 1's NULL word, which explains tokens that have no partner
 _LEAST_COUNT = 0.01  # weaker links are dropped
 _LEAST_RATIO = 0.03  # a floor on a token's likelihood ratio, so that one untranslated word cannot sink a pair
+_CLEAR_LINK = 8.0  # how much likelier a link on the diagonal must make a token, to count as its translation
 _LEAST_TOKENS = 1000  # what an untrained model takes the size of a corpus to be
 
 
@@ -85,15 +86,20 @@ class Lexicon:
         source_unlinked, target_unlinked = (np.maximum(1 - share, 0).astype(np.float32) for share in linked)
         return cls(table, totals, (source_unlinked, target_unlinked))
 
-    def log_ratios(self, source: TokenIds, target: TokenIds) -> Floats:
-        """[pair, side, half of the sentence]: the log of how much likelier the other side makes those tokens."""
+    def log_ratios(self, source: TokenIds, target: TokenIds) -> list[Floats]:
+        """For each token of each side, the log of how much likelier the other side makes it."""
         sides = _lay_out(source, target, self.totals)
         support = _support(self.table, *sides, *_occurrences(source.ids, len(self.unlinked[0])))
-        halves = []
-        for side, sums, unlinked in zip(sides, support, self.unlinked, strict=True):
-            ratios = _LEAST_RATIO + (1 - _LEAST_RATIO) * (sums + unlinked[side.ids])
-            halves.append(_sum_halves(np.log(ratios), side.offsets))
-        return np.stack(halves, axis=1)
+        return [
+            np.log(_LEAST_RATIO + (1 - _LEAST_RATIO) * (sums + unlinked[side.ids]))
+            for side, sums, unlinked in zip(sides, support, self.unlinked, strict=True)
+        ]
+
+    def partners(self, source: TokenIds, target: TokenIds) -> Offsets:
+        """For each source token, the place of its likeliest translation in the target, or -1 if none is clear."""
+        return _partners(
+            self.table, *_lay_out(source, target, self.totals), *_occurrences(source.ids, len(self.unlinked[0]))
+        )
 
 
 def _lay_out(source: TokenIds, target: TokenIds, totals: tuple[float, float]) -> tuple[_Layout, _Layout]:
@@ -158,6 +164,24 @@ def _support(table: LinkTable, source: _Layout, target: _Layout, starts: Offsets
 
 
 @kernel
+def _partners(table: LinkTable, source: _Layout, target: _Layout, starts: Offsets, places: Ids) -> Offsets:
+    strengths, found = np.zeros(len(table.target_rarity), np.float32), np.full(len(source.ids), -1, np.int64)
+    for word in np.flatnonzero(np.diff(starts)):
+        links = slice(table.starts[word], table.starts[word + 1])
+        strengths[table.partners[links]] = table.strengths[links]
+        for i in places[starts[word] : starts[word + 1]]:
+            row, least, best = source.rows[i], _CLEAR_LINK / source.scale[i], 0.0
+            for j in range(target.offsets[row], target.offsets[row + 1]):
+                strength = np.float32(1) if target.hashes[j] == source.hashes[i] else strengths[target.ids[j]]
+                if strength > least:  # of equals, the one nearest the diagonal wins
+                    strength *= 1 + min(source.rise[i] * target.fall[j], source.fall[i] * target.rise[j])
+                    if strength > best:
+                        found[i], best = j - target.offsets[row], strength
+        strengths[table.partners[links]] = 0
+    return found
+
+
+@kernel
 def _recount(
     table: LinkTable,
     source: _Layout,
@@ -200,12 +224,3 @@ def _recount(
         for link in range(table.starts[word], table.starts[word + 1]):
             strengths[table.partners[link]] = 0
     return LinkTable(ends, partners[:links].copy(), found[:links].copy(), table.source_rarity, table.target_rarity)
-
-
-@kernel
-def _sum_halves(values: Floats, offsets: Offsets) -> Floats:
-    sums = np.zeros((len(offsets) - 1, 2), np.float32)
-    for row in range(len(sums)):
-        for token in range(offsets[row], offsets[row + 1]):
-            sums[row, int(2 * token >= offsets[row] + offsets[row + 1])] += values[token]
-    return sums

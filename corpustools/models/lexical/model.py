@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import starmap
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from corpustools.core.arrays import Floats
 from corpustools.core.executors import Executor
+from corpustools.core.jit import kernel
 from corpustools.models.lexical.lexicon import Lexicon
 from corpustools.models.lexical.tokens import TokenIds, Tokenizers, Vocabulary, stems, take
 from corpustools.text.scan import Offsets, Words
@@ -16,6 +18,17 @@ from corpustools.text.scan import Offsets, Words
 _CHUNK = 8192  # pairs scored at once
 _LEAST_WEIGHT = 0.02  # a pair with less weight is left out of training, to save time
 _GLOSS_PROBABILITY = 0.1  # a less likely translation is not a clear one
+
+
+class TokenValues(NamedTuple):
+    """A number for each token of some sentences."""
+
+    values: Floats
+    offsets: Offsets
+
+    def halves(self) -> Floats:
+        """[sentence, half]: the sums."""
+        return _sum_halves(self.values, self.offsets)
 
 
 @dataclass(frozen=True)
@@ -33,8 +46,16 @@ class LexicalModel:
         weights: Iterable[Floats],
         tokenizers: Tokenizers = (stems, stems),
         executor: Executor | None = None,
+        table: pl.DataFrame | None = None,
     ) -> "LexicalModel":
-        """For each fold, `weights` has each pair's, from 0 to 1. With no pairs, only shared names and numbers count."""
+        """For each fold, `weights` has each pair's, from 0 to 1. With no pairs, only shared names and numbers count.
+
+        A word table gives prior counts: every fold also learns from its rows, as weighted pairs of one word a side.
+        """
+        if table is not None:
+            pairs = pl.concat(part.select(pl.col("source", "target").cast(pl.String)) for part in (pairs, table))
+            prior = table["weight"].to_numpy()
+            weights = (np.append(own, prior) for own in weights)
         sides = tokenizers[0](pairs["source"]), tokenizers[1](pairs["target"])
         vocabulary = Vocabulary.of(*sides)
         source, target = map(vocabulary.number, sides)
@@ -43,17 +64,29 @@ class LexicalModel:
 
     def score(self, source: pl.Series, target: pl.Series, rows: Sequence[Offsets], fold: int = 0) -> Floats:
         """The log-likelihood ratio of translated to unrelated, for each pair of the two sides' `rows`."""
-        return np.asarray(self._log_ratios(fold, *self._number(source, target), *rows).sum(axis=(1, 2)) / 2)
+        sides, scores = self._number(source, target), np.empty(len(rows[0]), np.float32)
+        for part in (slice(start, start + _CHUNK) for start in range(0, len(scores), _CHUNK)):
+            chunk = [take(side, own[part]) for side, own in zip(sides, rows, strict=True)]
+            ratios = zip(self.lexicons[fold].log_ratios(*chunk), chunk, strict=True)
+            scores[part] = (
+                np.stack([_sum_halves(values, side.offsets) for values, side in ratios], 1).sum(axis=(1, 2)) / 2
+            )
+        return scores
 
-    def log_ratios(self, pairs: pl.DataFrame, folds: Offsets) -> Floats:
-        """[pair, side, half of the sentence]: log-likelihood ratios over the root of the side's length."""
-        sides = self._number(pairs["source"], pairs["target"])
-        ratios = np.empty((pairs.height, 2, 2), np.float32)
-        for fold in range(len(self.lexicons)):
-            rows = np.flatnonzero(folds == fold)
-            ratios[rows] = self._log_ratios(fold, *sides, rows, rows)
-        ratios /= np.sqrt(np.column_stack([np.diff(side.offsets) for side in sides]) + 1)[:, :, None]
-        return ratios
+    def log_ratios(self, pairs: pl.DataFrame, folds: Offsets, with_partners: bool = False) -> list[TokenValues]:
+        """For each token of the source and of the target, the log of how much likelier the other side makes it.
+
+        Each pair is scored by its fold's lexicon. A third entry may hold the source's `Lexicon.partners`.
+        """
+        source, target = self._number(pairs["source"], pairs["target"])
+        sides = [source, target, source][: 2 + with_partners]
+        found = [TokenValues(np.empty(len(side.ids), np.float32), side.offsets) for side in sides]
+        for fold, lexicon in enumerate(self.lexicons):
+            chosen = [take(side, np.flatnonzero(folds == fold)) for side in (source, target)]
+            values = lexicon.log_ratios(*chosen) + ([lexicon.partners(*chosen)] if with_partners else [])
+            for own, part in zip(found, values, strict=True):
+                own.values[np.repeat(folds == fold, np.diff(own.offsets))] = part
+        return found
 
     def gloss(self, source: pl.Series, target: pl.Series) -> tuple[Words, Words]:
         """The source's tokens, each replaced by its likeliest translation if it has a clear one, and the target's."""
@@ -71,14 +104,16 @@ class LexicalModel:
     def _number(self, source: pl.Series, target: pl.Series) -> tuple[TokenIds, TokenIds]:
         return self.vocabulary.number(self.tokenizers[0](source)), self.vocabulary.number(self.tokenizers[1](target))
 
-    def _log_ratios(self, fold: int, source: TokenIds, target: TokenIds, left: Offsets, right: Offsets) -> Floats:
-        ratios = np.empty((len(left), 2, 2), np.float32)
-        for start in range(0, len(left), _CHUNK):
-            part = slice(start, start + _CHUNK)
-            ratios[part] = self.lexicons[fold].log_ratios(take(source, left[part]), take(target, right[part]))
-        return ratios
-
 
 def _train(source: TokenIds, target: TokenIds, weights: Floats, vocabulary_size: int) -> Lexicon:
     rows = np.flatnonzero(weights > _LEAST_WEIGHT)
     return Lexicon.train(take(source, rows), take(target, rows), weights[rows].astype(np.float32), vocabulary_size)
+
+
+@kernel
+def _sum_halves(values: Floats, offsets: Offsets) -> Floats:
+    sums = np.zeros((len(offsets) - 1, 2), np.float32)
+    for row in range(len(sums)):
+        for token in range(offsets[row], offsets[row + 1]):
+            sums[row, int(2 * token >= offsets[row] + offsets[row + 1])] += values[token]
+    return sums

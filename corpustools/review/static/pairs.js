@@ -101,10 +101,18 @@ function showSides() {
       showLetters(language.letters);
       refresh();
     };
-    $("sides").append(element("label", { htmlFor: side }, language.name), box);
+    $("sides").append(element("label", { htmlFor: side }, language.name), box, unmatchedWords(side));
     boxes[side] = lastBox = box;
   }
   showLetters(Object.values(session.sides).at(-1).letters);
+}
+
+// A text box cannot hold marks, so the words stand under it. A random pair comes with no hint.
+function unmatchedWords(side) {
+  const phrases = (queue !== "sample" && pair[`${side}_unmatched`]) || [];
+  const marks = phrases.flatMap((phrase) => [" ", element("mark", { dir: "auto" }, phrase)]);
+  const properties = { id: `${side}-unmatched`, className: "unmatched soft", hidden: !phrases.length };
+  return element("p", properties, "No counterpart found for", ...marks);
 }
 
 function showLetters(letters) {

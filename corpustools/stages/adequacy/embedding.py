@@ -1,63 +1,67 @@
-"""Choosing pairs for the encoder, and adding their cosines to the evidence."""
+"""Showing pairs to the encoder, and judging them again with what it finds."""
 
 import numpy as np
 import polars as pl
 
-from corpustools.core.arrays import Floats
+from corpustools.core.arrays import Floats, Mask
 from corpustools.core.ledger import SIDES
-from corpustools.core.progress import track
+from corpustools.core.progress import Advance, track
 from corpustools.models.adequacy.calibration import separation
+from corpustools.models.adequacy.cosine_scale import SAMPLE, CosineScale
 from corpustools.models.adequacy.evidence import Evidence
+from corpustools.models.adequacy.judge import Judge
 from corpustools.models.adequacy.negatives import lookalike_targets
-from corpustools.models.adequacy.signals import usual_ratio_of
-from corpustools.models.adequacy.similarity import cosine_features, fit_similarity
 from corpustools.models.encoders import EncoderOptions
-from corpustools.models.encoders.cosines import BLOCK, cosines_of
+from corpustools.models.encoders.comparisons import BLOCK, compare_pairs
 from corpustools.stages.corpus import Corpus
 from corpustools.text.scan import Offsets
 
-_SAMPLE = BLOCK // 2  # so that the mismatched pairs share the sample's block, and cost nothing
-_FETCHED = 64 * BLOCK  # rows read from disk at once
+_FETCHED = 16 * BLOCK  # rows read from disk at once
 
 
 class Embedder:
-    """Row i of the evidence is the corpus's row `ids[i]`."""
+    """Row i of its arrays, and of the evidence, is the corpus's row `ids[i]`."""
 
-    def __init__(self, corpus: Corpus, encoder: EncoderOptions, ids: Offsets, evidence: Evidence) -> None:
-        self._corpus, self._encoder, self._ids, self._evidence = corpus, encoder, ids, evidence
+    def __init__(self, corpus: Corpus, encoder: EncoderOptions, ids: Offsets) -> None:
+        self._corpus, self._encoder, self._ids = corpus, encoder, ids
         keys = corpus.index["_pair_key"].gather(ids - 1)
-        self._sampled = np.flatnonzero(keys <= keys.bottom_k(_SAMPLE).max())[:_SAMPLE]
-        self._sample = corpus.rows(ids[self._sampled], SIDES).select(SIDES)
-        self._usual_ratio = usual_ratio_of(self._sample)
+        self.sampled = np.flatnonzero(keys <= keys.bottom_k(SAMPLE).max())[:SAMPLE]
+        self._sample = corpus.rows(ids[self.sampled], SIDES).select(SIDES)
+        self.embedded: Mask = np.zeros(len(ids), bool)
+        self.cosines: Floats = np.zeros(len(ids), np.float32)  # takes memory only where written
+        self.scale: CosineScale | None = None
+        self.separation = 0.0  # how well cosines tell the sample from its own sentences mismatched
 
-    def study(self, lexical_separation: float) -> None:
+    def study(self) -> None:
         """Learn what cosines mean in this corpus, from a sample chosen by hash and its sentences mismatched."""
-        sample, evidence = self._sample, self._evidence
-        distances = range(1, min(_SAMPLE // sample.height, sample.height) + 1)
+        sample = self._sample
+        distances = range(1, min(SAMPLE // sample.height, sample.height) + 1)
         others = pl.concat(sample.with_columns(other=pl.col("target").shift(distance)) for distance in distances)
-        pairs = pl.concat([sample, others.filter(pl.col("other") != pl.col("target")).select("source", target="other")])
-        cosines, unrelated = np.split(self._trial_cosines(pairs), [sample.height])
-        features = cosine_features(sample, cosines, self._usual_ratio)
-        evidence.add_cosines(self._sampled, features)
-        evidence.similarity = fit_similarity(
-            features, unrelated, evidence.lexical_ratios[self._sampled], evidence.shares, lexical_separation
-        )
+        cosines, unrelated = self._against(others)
+        self.scale, self.separation = CosineScale.of(cosines, unrelated), separation(cosines, unrelated)
 
     def separation_from_lookalikes(self) -> float:
         """How well cosines tell the sample from its sources paired with other targets of like length and ending."""
-        others = self._sample.select("source", other=lookalike_targets(), own="target")
-        pairs = others.filter(pl.col("other") != pl.col("own")).select("source", target="other")
-        return separation(self._evidence.cosines, self._trial_cosines(pairs))
+        return separation(*self._against(self._sample.with_columns(other=lookalike_targets())))
 
-    def _trial_cosines(self, pairs: pl.DataFrame) -> Floats:
-        with track("Trying the encoder", pairs.height) as advance:
-            return cosines_of(pairs, self._encoder, self._corpus.executor, self._corpus.cache, advance)
-
-    def embed(self, rows: Offsets) -> None:
-        """Embed some rows of the evidence, in ascending order."""
+    def embed(self, rows: Offsets, judged: tuple[Judge, Evidence] | None) -> None:
+        """Embed some rows, in ascending order. If cosines mean something here, the evidence is brought up to date."""
         with track("Embedding", len(rows)) as advance:
             for start in range(0, len(rows), _FETCHED):
                 part = rows[start : start + _FETCHED]
                 pairs = self._corpus.rows(self._ids[part], SIDES)
-                cosines = cosines_of(pairs, self._encoder, self._corpus.executor, self._corpus.cache, advance)
-                self._evidence.add_cosines(part, cosine_features(pairs, cosines, self._usual_ratio))
+                found = self._compare(pairs, advance)
+                self.cosines[part], self.embedded[part] = found[:, 0], True
+                if judged and self.scale:
+                    judge, evidence = judged
+                    evidence.update(part, judge.log_ratios(pairs, evidence.inputs[part], self.scale.features(found)))
+
+    def _against(self, others: pl.DataFrame) -> list[Floats]:
+        """The cosines of the sample, and of sources with an `other` target. In one block, those cost nothing more."""
+        mismatched = others.filter(pl.col("other") != pl.col("target")).select("source", target="other")
+        pairs = pl.concat([self._sample, mismatched])
+        with track("Trying the encoder", pairs.height) as advance:
+            return np.split(self._compare(pairs, advance)[:, 0], [self._sample.height])
+
+    def _compare(self, pairs: pl.DataFrame, advance: Advance) -> Floats:
+        return compare_pairs(pairs, self._encoder, self._corpus.executor, self._corpus.cache, advance)

@@ -8,9 +8,10 @@ import polars as pl
 
 from corpustools.core.ledger import SIDES
 from corpustools.core.summary import Shift
-from corpustools.models.adequacy.negatives import UNRELATED
-from corpustools.models.adequacy.scorer import Scorer
+from corpustools.models.adequacy.faults import Fault
+from corpustools.models.adequacy.judge import Judge
 from corpustools.models.adequacy.shifts import NEAR_OFFSETS, near_offsets, offset_by_lengths
+from corpustools.stages.adequacy.sampling import InputNumbers
 from corpustools.stages.corpus import Corpus
 from corpustools.text.scan import Offsets
 
@@ -21,11 +22,11 @@ _BATCH = 50  # stretches probed at once
 _LONGEST_GAP = 100  # rows that happen to be aligned, between two parts of one shift
 
 
-def find_shifts(corpus: Corpus, scorer: Scorer, stretches: Offsets) -> list[Shift]:
+def find_shifts(corpus: Corpus, judge: Judge, stretches: Offsets) -> list[Shift]:
     """The shifted ones among [stretch, (first id, last id)]."""
     shifts: list[_Stretch] = []
     for start in range(0, len(stretches), _BATCH):
-        for first, last, offsets in _probe(corpus, scorer, stretches[start : start + _BATCH].tolist()):
+        for first, last, offsets in _probe(corpus, judge, stretches[start : start + _BATCH].tolist()):
             before, end, earlier = shifts[-1] if shifts else (0, 0, [])
             if shifts and first - end <= min(_LONGEST_GAP, max(end - before, last - first)):
                 both = earlier + offsets if end - before > last - first else offsets + earlier
@@ -60,7 +61,7 @@ def describe_shifts(corpus: Corpus, shifts: list[_Stretch]) -> list[Shift]:
     ]
 
 
-def _probe(corpus: Corpus, scorer: Scorer, stretches: list[list[int]]) -> Iterator[_Stretch]:
+def _probe(corpus: Corpus, judge: Judge, stretches: list[list[int]]) -> Iterator[_Stretch]:
     """Words find near offsets, even as they drift. Lengths find one offset at any distance, in a long stretch."""
     probes = [np.unique(np.linspace(first, last, _PROBES).astype(np.int64)) for first, last in stretches]
     sources = np.concatenate(probes)[:, None].repeat(len(NEAR_OFFSETS), axis=1)
@@ -70,7 +71,7 @@ def _probe(corpus: Corpus, scorer: Scorer, stretches: list[list[int]]) -> Iterat
     wanted = zip(SIDES, (sources[exists], targets[exists]), strict=True)
     pairs = pl.DataFrame([rows[side].fill_null("").gather(np.searchsorted(rows["id"], ids)) for side, ids in wanted])
     log_ratios = np.full(sources.shape, np.inf)
-    log_ratios[exists] = scorer.log_ratios(pairs)[:, UNRELATED]
+    log_ratios[exists] = judge.log_ratios(pairs, InputNumbers.of(corpus).at(sources[exists]))[:, Fault.UNRELATED]
 
     parts = np.split(log_ratios, np.cumsum([len(own) for own in probes])[:-1])
     for (first, last), part in zip(stretches, parts, strict=True):
