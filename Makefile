@@ -7,7 +7,7 @@ demo: .venv/base  ## set up, and clean a sample
 	$(BIN)/corpustools clean samples/news.en-tw.csv --src en --tgt tw -o out/demo
 
 test: .venv/dev  ## set up, and run the tests
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -61,7 +61,8 @@ class Judge:
             found[:, own] = (found[:, own] + lexical.log_ratios) / 2
         words = np.maximum(np.diff(lexical.partners.offsets), lexical.target_words)
         if by_encoder is None:  # a term has many right translations, and a table knows one or two
-            terms = np.ix_(words <= _LONGEST_TERM, [Fault.UNRELATED, Fault.PARTIAL, Fault.NEAR_MISS])
+            faults = np.array([Fault.UNRELATED, Fault.PARTIAL, Fault.NEAR_MISS])
+            terms = np.ix_(np.flatnonzero(words <= _LONGEST_TERM), faults)
             found[terms] = found[terms].clip(max=_MOST_AGAINST_A_TERM)
         found[words[:, None] < [FEWEST_WORDS.get(fault, 0) for fault in Fault]] = -SURE
         return found
