@@ -16,7 +16,7 @@ from corpustools.core.ledger import SIDES
 from corpustools.models.lexical.model import LexicalModel
 from corpustools.models.lexical.tokens import MAX_CHARACTERS, stems
 from corpustools.models.lexical.word_tables import ENGLISH, LINKS, WORDS, with_unlinked
-from corpustools.text.scan import UNSPACED
+from corpustools.text.scan import UNSPACED, WORD_CHARACTER
 
 FRENCH, BAMBARA, TWI = "fra_Latn", "bam_Latn", "twi_Latn"
 SECOND_TWI = "aka_Latn"  # FLORES-200's Akan is another Twi translation, so the two make one table
@@ -32,8 +32,7 @@ BAYELEMABAGA_WEIGHT = 0.1  # so that it weighs about as much as FLORES-200, and 
 TONE_MARK = r"[\u0300-\u0302\u0304\u030C]"  # grave, acute, circumflex, macron and caron
 
 # A word as `Scan` finds it: a letter of a script without spaces starts a new one.
-LETTER = r"[[\p{L}\p{M}\p{N}]--\u02BC]"
-WORD = rf"{LETTER}[{LETTER}--[{UNSPACED}&&\p{{L}}]]*"
+WORD = rf"{WORD_CHARACTER}[{WORD_CHARACTER}--[{UNSPACED}&&\p{{L}}]]*"
 
 
 def learn_word_table(pairs: pl.DataFrame, most_links: int = AFRICAN_LINKS) -> pl.DataFrame:

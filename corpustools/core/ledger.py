@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import polars as pl
 
 from corpustools.core.errors import InputError
+
+Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
 
 FORMAT_VERSION = 1  # of the ledger and its summary
 _VERSION_KEY = "corpustools_format_version"
@@ -86,9 +89,10 @@ def find_column(asked: str, filled: Sequence[str], flag: str) -> str:
     raise InputError(f"{flag} {asked}: there is no such column. Choose from: {', '.join(columns)}.")
 
 
-def with_missing(rows: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
+def with_missing(rows: Frame, schema: pl.Schema) -> Frame:
     """Add, as nulls, the schema's columns that the rows lack."""
-    return rows.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in schema.items() if name not in rows)
+    present = rows.collect_schema()
+    return rows.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in schema.items() if name not in present)
 
 
 def scan_ledger(out: str | Path) -> pl.LazyFrame:
@@ -103,6 +107,4 @@ def scan_ledger(out: str | Path) -> pl.LazyFrame:
         raise InputError(f"{files[0]} is not a ledger, or is damaged. Run `corpustools clean` again.") from None
     if version > FORMAT_VERSION:
         raise InputError(f"{out}: a later corpustools wrote this ledger (format {version}). Upgrade to read it.")
-    ledger = pl.scan_parquet(files, glob=False)
-    stored = ledger.collect_schema()  # an earlier release wrote fewer columns
-    return ledger.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in LEDGER.items() if name not in stored)
+    return with_missing(pl.scan_parquet(files, glob=False), LEDGER)  # an earlier release wrote fewer columns

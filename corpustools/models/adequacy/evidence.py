@@ -4,8 +4,6 @@ How common each fault is, is estimated for each input by EM. So the same evidenc
 spares it in a clean source beside that.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 import polars as pl
 
@@ -106,18 +104,14 @@ class Evidence:
     def verdicts(self) -> tuple[Floats, Integers]:
         """Each pair's probability of being a translation, and its likeliest fault."""
         adequacy, faults = np.empty(len(self.inputs), np.float32), np.empty(len(self.inputs), np.int8)
-        for rows, odds in self._odds():
-            adequacy[rows], faults[rows] = 1 / (1 + odds.sum(axis=1)), odds.argmax(axis=1)
-        return adequacy, faults
-
-    def _odds(self) -> Iterator[tuple[slice, Floats]]:
-        """[pair, fault] in chunks: the odds of each fault against a good translation."""
         prior_odds = (self.shares / (1 - self.shares.sum(axis=1, keepdims=True))).astype(np.float32)
         for start in range(0, len(self.inputs), _CHUNK):
             rows = slice(start, start + _CHUNK)
             odds = prior_odds[self.inputs[rows]]
             odds[self._in_stretch[rows] | self.is_stock[rows], Fault.UNRELATED] = STRETCH_NOISE / (1 - STRETCH_NOISE)
-            yield rows, odds * np.exp(self.log_ratios[rows].astype(np.float32))
+            odds *= np.exp(self.log_ratios[rows].astype(np.float32))  # of each fault against a good translation
+            adequacy[rows], faults[rows] = 1 / (1 + odds.sum(axis=1)), odds.argmax(axis=1)
+        return adequacy, faults
 
     def _unrelated(self, rows: Integers | slice) -> Floats:
         return self.log_ratios[rows, Fault.UNRELATED].astype(np.float32)

@@ -8,15 +8,14 @@ import polars as pl
 from corpustools.models.adequacy.faults import Fault
 from corpustools.text.scan import UNSPACED
 
-UNRELATED, PARTIAL = Fault.UNRELATED, Fault.PARTIAL
 # The kinds of damage, and the fault that each is an example of.
 FAULTS = {
-    "unrelated": UNRELATED,
-    "lookalike": UNRELATED,  # matched in length and final punctuation, as an aligner would match it
-    "source_cut": PARTIAL,
-    "target_cut": PARTIAL,
-    "source_extra": PARTIAL,
-    "target_extra": PARTIAL,
+    "unrelated": Fault.UNRELATED,
+    "lookalike": Fault.UNRELATED,  # matched in length and final punctuation, as an aligner would match it
+    "source_cut": Fault.PARTIAL,
+    "target_cut": Fault.PARTIAL,
+    "source_extra": Fault.PARTIAL,
+    "target_extra": Fault.PARTIAL,
 }
 
 _PASSAGE = 128  # rows among which a lookalike is sought, so that it often shares the topic too

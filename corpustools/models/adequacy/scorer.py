@@ -19,7 +19,8 @@ from corpustools.models.adequacy.calibration import (
     posterior,
     separation,
 )
-from corpustools.models.adequacy.negatives import FAULTS, PARTIAL, make_negatives
+from corpustools.models.adequacy.faults import Fault
+from corpustools.models.adequacy.negatives import FAULTS, make_negatives
 from corpustools.models.adequacy.signals import SIGNALS, Signal, SurfaceFeatures, usual_ratio_of
 from corpustools.models.lexical.model import LexicalModel, TokenValues
 from corpustools.models.lexical.tokens import Tokenizers, minhashes, stems, trigrams
@@ -56,9 +57,7 @@ class LexicalScores(NamedTuple):
     log_ratios: Floats  # [pair, fault]: the log of how much likelier it is with that fault than as a translation
     by_words: Floats  # [pair, side]: the models' mean score
     by_signal: list[Floats]
-    word_ratios: list[
-        Floats
-    ]  # for each word of each side, the mean log ratio of the models that read whole words there
+    word_ratios: list[Floats]  # for each side's words, the mean log ratio of the models that read stems there
     partners: TokenValues  # for each word of the source, the place of its translation, or -1
     target_words: Offsets  # how many each pair has
 
@@ -174,7 +173,7 @@ class _TrainingSet:
         if clarity(*alike) < _CLEAR_WORDS:  # a short translation may then have no known word, and pass for a lookalike
             chosen["lookalike"] &= self._size[self._real.height :] > _SHORT
         examples = [
-            Negatives(made[rows], suspected[kind], parents[rows] if FAULTS[kind] == PARTIAL else None)
+            Negatives(made[rows], suspected[kind], parents[rows] if FAULTS[kind] == Fault.PARTIAL else None)
             for kind, rows in chosen.items()
         ]
         calibration = calibrate(real, self._real["approved"].to_numpy(), examples)
