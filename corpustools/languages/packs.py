@@ -8,8 +8,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+import regex
+
 from corpustools.core.errors import InputError
-from corpustools.languages.tags import Language, find_language
+from corpustools.languages.tags import Language, closeness, find_language
 
 if TYPE_CHECKING:
     from corpustools.languages.pack_schema import PackFile
@@ -69,7 +71,7 @@ def _assemble(language: Language, folders: list[Path]) -> Pack:
     named_files = [rules.get("dialects"), rules["stand_ins"]["words"] if "stand_ins" in rules else None]
     return Pack(
         language,
-        letters=tuple(dict.fromkeys(rules.get("letters", []))),
+        letters=tuple(letter for letter in dict.fromkeys(rules.get("letters", [])) if _is_used(letter, language)),
         non_breaking=frozenset(rules.get("non_breaking", [])),
         homophones=families,
         key_fold={letter: family[0] for family in families for letter in family[1:]},
@@ -77,6 +79,11 @@ def _assemble(language: Language, folders: list[Path]) -> Pack:
         rules=rules,
         digest=hashlib.sha256(b"".join(path.read_bytes() for path in [*tables, *named_files] if path)).hexdigest(),
     )
+
+
+def _is_used(letter: str, language: Language) -> bool:
+    """Hausa in the Arabic script, or Fula in Adlam, has no use for the pack's Latin letters."""
+    return language.script in (None, "Latn") or not regex.match(r"\p{Latin}", letter)
 
 
 def _families(rules: "PackFile") -> tuple[str, ...]:
@@ -89,12 +96,13 @@ def _families(rules: "PackFile") -> tuple[str, ...]:
 
 
 def _files_for(language: Language, folder: Path) -> Iterator[Path]:
-    """From the general to the particular: common.toml, tw.toml, tw-akuapem.toml."""
+    """From the general to the particular: common.toml, ak.toml, tw.toml, tw-akuapem.toml."""
     files = {path.stem: path for path in sorted(folder.glob("*.toml"))}
     if "common" in files:
         yield files.pop("common")
     tags = {name: name for name in files} if folder == BUILT_IN else {name: _tag_of(name) for name in files}
-    for wanted in dict.fromkeys([language.code, language.tag]):
+    family = [language.macrolanguage] if closeness(find_language(language.macrolanguage), language) else []
+    for wanted in dict.fromkeys([*family, language.code, language.tag]):
         yield from (files[name] for name, tag in tags.items() if tag == wanted)
 
 

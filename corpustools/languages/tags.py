@@ -184,9 +184,11 @@ _NAMES = {
     "darija": "ary",
     "fante": "fat",
     "fanti": "fat",
+    "fongbe": "fon",
     "ga": "gaa",
     "kabiye": "kbp",
     "xitsonga": "ts",
+    "yorùbá": "yo",
 }
 _OWN_NAMES = {"fat": "Fante", "prs": "Dari", "swc": "Congo Swahili", "cnr": "Montenegrin"}
 # Languages of their own, which BCP 47 libraries write as a region of another.

@@ -72,8 +72,28 @@ def test_kin_and_dialects_share_a_pack(code):
     assert pack_of(code).letters == ("ɛ", "ɔ")
 
 
+@pytest.mark.parametrize(
+    ("letter", "tags"),
+    [
+        ("ƙ", "ha hau hau_Latn ha-NE Hausa"),
+        ("ɓ", "ff ful fuv fuv_Latn fuc fuf ffm Fulfulde Pulaar"),
+        ("ṣ", "yo yor yor_Latn Yorùbá"),
+        ("ṅ", "ig ibo Igbo"),
+        ("ɖ", "fon fon_Latn Fongbe"),
+        ("ʋ", "mos mos_Latn Mooré Mossi"),
+        ("ŋ", "lg lug Luganda wo wol Wolof"),
+    ],
+)
+def test_a_pack_is_found_under_each_usual_tag(letter, tags):
+    assert [tag for tag in tags.split() if letter not in pack_of(tag).letters] == []
+
+
+def test_another_script_has_no_use_for_latin_letters():
+    assert pack_of("ha-Arab").letters == pack_of("ff-Adlm").letters == ()
+
+
 def test_a_language_without_a_pack_gets_the_common_rules():
-    assert cleaned("<p>Habari ya asubuhi</p>", pack_of("sw")) == "habari ya asubuhi"
+    assert cleaned("<p>Sawubona mama</p>", pack_of("zu")) == "sawubona mama"
 
 
 def test_a_pack_can_be_sent_to_a_worker():
@@ -108,8 +128,8 @@ def test_a_pack_says_where_sentences_end_and_where_letters_were_lost(tmp_path):
 
 def test_an_edited_pack_is_read_again(tmp_path):
     for letter in "ŋɲ":
-        (tmp_path / "wo.toml").write_text(f'letters = ["{letter}"]', "utf-8")
-        assert pack_of("wo", tmp_path).letters == (letter,)
+        (tmp_path / "zu.toml").write_text(f'letters = ["{letter}"]', "utf-8")
+        assert pack_of("zu", tmp_path).letters == (letter,)
 
 
 @pytest.mark.parametrize(
