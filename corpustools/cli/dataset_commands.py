@@ -10,13 +10,16 @@ import corpustools
 from corpustools.cli.console import say
 from corpustools.cli.flags import with_settings
 from corpustools.core.errors import InputError
+from corpustools.core.pairs import pair_folder
 from corpustools.review.opinions import DEFAULT_OVERLAP, Queue
 
 Out = Annotated[Path, Argument(metavar="OUT", help="The folder that `clean` wrote.")]
+Pair = Annotated[str | None, Option(metavar="NAME", help="Which of several language pairs, such as en-ha.")]
 
 
 def explain(
     out: Annotated[Path, Argument(metavar="OUT", help="The folder that clean or audit wrote.")],
+    pair: Pair = None,
     line: Annotated[int | None, Option(metavar="N", max=2**62, help="The row on this line of an input.")] = None,
     id: Annotated[int | None, Option(metavar="N", max=2**62, help="The row with this id.")] = None,
     grep: Annotated[str | None, Option(metavar="TEXT", help="Rows that hold this text, in any case.")] = None,
@@ -28,6 +31,7 @@ def explain(
     """Show a row's original text, its repairs, its scores and why it was kept or rejected."""
     from corpustools.cli.results import print_row
 
+    out = pair_folder(out, pair)
     summary = corpustools.read_summary(out)
     rows = corpustools.explain(out, line=line, id=id, grep=grep, reason=reason, origin=origin, max_rows=max_rows + 1)
     if not rows:
@@ -48,13 +52,14 @@ def explain(
 def export(
     out: Out,
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write to.")],
+    pair: Pair = None,
     format: Annotated[Literal["moses", "tsv", "jsonl", "tmx", "xlsx"], Option(help="The file format.")] = "tsv",
     variant: Annotated[Literal["default", "normalized"], Option(help="Which text to write.")] = "default",
     split: Annotated[list[str] | None, Option(metavar="NAME", help="Write only this split.")] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace an earlier export.")] = False,
 ) -> None:
     """Write a cleaned dataset as Moses file pairs, TSV, JSON Lines, TMX or xlsx, and print the files' names."""
-    for path in corpustools.export(out, output, format, variant, tuple(split or ()), overwrite):
+    for path in corpustools.export(out, output, format, variant, tuple(split or ()), overwrite, pair):
         print(path)
 
 
@@ -80,6 +85,7 @@ def publish(
 def review(
     out: Out,
     options: dict[str, Any],
+    pair: Pair = None,
     host: Annotated[str, Option(metavar="ADDRESS", help="Any but loopback needs --invite.")] = "127.0.0.1",
     port: Annotated[int, Option(metavar="N", help="0 takes any free port.")] = 8765,
     invite: Annotated[
@@ -101,6 +107,7 @@ def review(
     """Let speakers score, correct, translate and align pairs, in a browser or a spreadsheet."""
     if sum(map(bool, (export, import_, align or invite))) > 1:
         raise InputError("--export, --import and the app (--align, --invite) are separate runs. Give one at a time.")
+    out = pair_folder(out, pair)
     if export:
         if not reviewer:
             raise InputError("Say whom the batch is for, with --reviewer NAME.")

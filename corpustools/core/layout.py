@@ -4,6 +4,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from corpustools.core.ledger import SPLITS
+from corpustools.core.pairs import PAIRS
 
 VARIANTS = ("default", "normalized")
 CARD, HOMOPHONES = "README.md", "normalization/homophones.json"
@@ -19,9 +20,13 @@ def data_file(variant: str, split: str, part: str = ANY_PART) -> str:
     return f"data/{variant}/{split}-{part}.parquet"
 
 
+def _of_any_pair(*patterns: str) -> tuple[str, ...]:
+    return (*patterns, *(f"{PAIRS}/*/{pattern}" for pattern in patterns))
+
+
 # As glob patterns.
-PUBLISHED = (CARD, *(data_file(variant, split) for variant in VARIANTS for split in SPLITS), HOMOPHONES)
-GENERATED = (*PUBLISHED, SUMMARY, REPORT, FORMER_ROWS, ledger_file())
+PUBLISHED = (CARD, *_of_any_pair(*(data_file(variant, split) for variant in VARIANTS for split in SPLITS), HOMOPHONES))
+GENERATED = (*PUBLISHED, *_of_any_pair(SUMMARY, REPORT, FORMER_ROWS, ledger_file()))
 
 
 def is_generated(name: str, patterns: tuple[str, ...] = GENERATED) -> bool:

@@ -7,6 +7,7 @@ from typing import TypeVar
 import polars as pl
 
 from corpustools.core.errors import InputError
+from corpustools.core.pairs import pair_folder
 
 Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
 
@@ -95,9 +96,9 @@ def with_missing(rows: Frame, schema: pl.Schema) -> Frame:
     return rows.with_columns(pl.lit(None, dtype).alias(name) for name, dtype in schema.items() if name not in present)
 
 
-def scan_ledger(out: str | Path) -> pl.LazyFrame:
+def scan_ledger(out: str | Path, pair: str | None = None) -> pl.LazyFrame:
     """The ledger of a finished run, in input order."""
-    files = sorted(Path(out, "audit", "ledger").glob("*.parquet"))
+    files = sorted(pair_folder(out, pair).glob("audit/ledger/*.parquet"))
     if not files:
         raise InputError(f"{out} holds no ledger. Give the folder that `corpustools clean` or `audit` wrote.")
     try:

@@ -7,6 +7,7 @@ from typing import Any, NotRequired, TypedDict, cast
 from corpustools.core.errors import InputError
 from corpustools.core.layout import SUMMARY
 from corpustools.core.ledger import FORMAT_VERSION
+from corpustools.core.pairs import pair_folder
 
 Counts = dict[str, int]  # largest first
 
@@ -114,9 +115,9 @@ class Summary(RunFacts):
     overlap: list[Overlap]
 
 
-def read_summary(out: str | Path) -> Summary:
+def read_summary(out: str | Path, pair: str | None = None) -> Summary:
     """The summary of the run that wrote `out`. Keys that an earlier release did not write are added, empty."""
-    path = Path(out, SUMMARY)
+    path = pair_folder(out, pair) / SUMMARY
     try:
         stored = {"custom_reasons": {}, "private_columns": [], "in_earlier_split": 0} | json.loads(path.read_bytes())
         is_newer = stored["format_version"] > FORMAT_VERSION

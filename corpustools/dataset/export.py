@@ -11,6 +11,7 @@ import polars as pl
 from corpustools.core.errors import InputError
 from corpustools.core.layout import SUMMARY, VARIANTS, data_files
 from corpustools.core.ledger import SPLITS
+from corpustools.core.pairs import pair_folder
 from corpustools.core.progress import log
 from corpustools.core.summary import read_summary
 from corpustools.io.destinations import (
@@ -34,12 +35,13 @@ def export(
     variant: str = "default",
     splits: tuple[str, ...] = (),
     overwrite: bool = False,
+    pair: str | None = None,
 ) -> list[Path]:
     """Write each split of OUT, or the named ones, into a folder: train.tsv and so on. Returns the files.
 
     With `overwrite` it replaces files of the same names, and removes those of an earlier export that are out of date.
     """
-    out, destination = Path(out), Path(destination)
+    out, destination = pair_folder(out, pair), Path(destination)
     if format not in _FORMATS:
         raise InputError(f"Unknown format {format!r}. Give one of: {', '.join(_FORMATS)}.")
     if destination.is_file() or destination.resolve().is_relative_to((out / "data").resolve()):

@@ -15,6 +15,7 @@ from corpustools.report.wording import explain_repair, reasons_of
 def explain(
     out: str | Path,
     *,
+    pair: str | None = None,
     line: int | None = None,
     id: int | None = None,
     grep: str | None = None,
@@ -26,7 +27,7 @@ def explain(
 
     Each also has `why` (the reason in words), `repairs_explained`, and `kept_copy` (the row that a duplicate repeats).
     """
-    reasons = reasons_of(read_summary(out))
+    reasons = reasons_of(read_summary(out, pair))
     given = {"line": line, "id": id, "reason": reason, "origin": origin}
     conditions = [pl.col(name) == value for name, value in given.items() if value is not None]
     if grep:
@@ -35,7 +36,7 @@ def explain(
     if not conditions:
         raise InputError("Say which rows to explain, with --line N, --id N, --grep TEXT or --reason NAME.")
 
-    ledger = scan_ledger(out)
+    ledger = scan_ledger(out, pair)
     rows = ledger.filter(conditions).head(max_rows).collect(engine="streaming").to_dicts()
     copies = ledger.filter(pl.col("id").is_in([row["duplicate_of"] for row in rows if row["duplicate_of"]]))
     copy_of = {copy["id"]: copy for copy in copies.select("id", "origin", "line", *SIDES).collect().to_dicts()}

@@ -9,6 +9,7 @@ import xlsxwriter
 
 from corpustools.core.errors import InputError
 from corpustools.core.files import replacing
+from corpustools.core.pairs import pair_folder
 from corpustools.io.readers.workbook import read_sheets
 from corpustools.io.writers import workbook
 from corpustools.review.answers import Answer, reviewer_name
@@ -32,6 +33,7 @@ def export_batch(
     file: str | Path,
     reviewer: str,
     *,
+    pair: str | None = None,
     size: int = 200,
     queue: Queue = "priority",
     overlap: float = DEFAULT_OVERLAP,
@@ -45,7 +47,7 @@ def export_batch(
         raise InputError(f"{file} exists, and may hold someone's work. Choose another name.")
     if not 1 <= size <= HEAD_ROWS:
         raise InputError(f"--size {size}: give 1 to {HEAD_ROWS:,} pairs.")
-    dispatcher = Dispatcher(Path(out), overlap, **options)
+    dispatcher = Dispatcher(pair_folder(out, pair), overlap, **options)
     with replacing(file) as scratch:
         scratch.touch()  # fail before any pair is set aside
         pairs = dispatcher.lend(reviewer, queue, size)
@@ -56,17 +58,19 @@ def export_batch(
                 _write_pairs(book, pairs, dispatcher.dataset)
                 _write_guide(book, reviewer, dispatcher.dataset)
         except OSError:  # no one gets these pairs, so they must not stay set aside
-            for pair in pairs:
-                dispatcher.hand_back(reviewer, int(pair["key"]))
+            for lent in pairs:
+                dispatcher.hand_back(reviewer, int(lent["key"]))
             raise
     return len(pairs)
 
 
-def import_batch(out: str | Path, file: str | Path, reviewer: str | None = None, **options: Any) -> Counter[str]:
+def import_batch(
+    out: str | Path, file: str | Path, reviewer: str | None = None, *, pair: str | None = None, **options: Any
+) -> Counter[str]:
     """Keep a batch's answers, and count them by kind. A bad row costs only itself; it is named in an InputError."""
     written_for, rows = _read(Path(file))
     reviewer = reviewer_name(reviewer or written_for)
-    dispatcher = Dispatcher(Path(out), **options)
+    dispatcher = Dispatcher(pair_folder(out, pair), **options)
     counts: Counter[str] = Counter()
     problems = []
     for number, cells in rows.items():

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from corpustools.core.errors import InputError, require_extra
+from corpustools.core.pairs import pair_folder
 from corpustools.core.progress import log
 from corpustools.review.access import is_loopback, tokens_for
 from corpustools.review.beads import BeadText, Documents
@@ -20,6 +21,7 @@ _MOST_REQUEST_BYTES = 1 << 20
 def serve_review(
     out: str | Path,
     *,
+    pair: str | None = None,
     host: str = "127.0.0.1",
     port: int = 8765,
     invite: Sequence[str] = (),
@@ -40,7 +42,7 @@ def serve_review(
             f"--host {host} lets other machines in, so each reviewer needs a link. Add --invite NAME for each."
         )
     with _listen(host, port) as listener:
-        dispatcher = Dispatcher(Path(out), overlap, **options)
+        dispatcher = Dispatcher(pair_folder(out, pair), overlap, **options)
         dispatcher.dataset.guide()  # puts the copy in OUT that the maintainer may edit
         if align:
             _add_documents(dispatcher.dataset, *align, split)
