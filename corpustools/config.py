@@ -11,7 +11,7 @@ from pydantic import ConfigDict, NonNegativeFloat, TypeAdapter, ValidationError
 
 from corpustools.core.amounts import count_of
 from corpustools.core.errors import InputError, suggestion
-from corpustools.core.ledger import SWAP
+from corpustools.core.ledger import ALL_HABITS, HABIT_REPAIRS, SWAP
 from corpustools.core.settings import Settings, flag_of
 from corpustools.io.readers.read_options import ReadOptions
 from corpustools.languages.pair import LanguagePair
@@ -116,6 +116,7 @@ def _check_names(settings: Settings, stages: Sequence["Stage"]) -> None:
 
     reasons = all_reasons(stages)
     skippable = [*(name for name, reason in reasons.items() if reason.can_skip), *REPAIRS, SWAP, *STEPS]
+    skippable += [ALL_HABITS, *HABIT_REPAIRS]
     for name in settings.skip:
         _require_known(name, skippable, "name for --skip")
     limits_of(settings, reasons)

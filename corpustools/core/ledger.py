@@ -28,6 +28,18 @@ ROW_REPAIRS = {
     REALIGN: "The target was taken from a nearby line, where one side had slipped.",
 }
 
+# The repairs that undo an input's habits. `--skip habits` turns off them all.
+HABIT_REPAIRS = {
+    "quoting": "Quotes that the file puts round its texts, or doubles within them as CSV does, were undone.",
+    "numbering": "A row number, a verse number or an id, such as the file puts at one end of its texts, was removed.",
+    "boilerplate": "A credit, a menu or a label that recurs at one end of the file's texts was removed.",
+    "markers": "Footnote marks, bullets or other signs that the file strews through its texts were removed.",
+    "wrong_character": "A character that the file has in place of another was replaced: ‚ by a comma.",
+    "tokenization": "The spaces that a tokenizer had put into the file's texts were removed.",
+}
+ALL_HABITS = "habits"
+FOUND_HABITS = "_habits"  # a working column, with a line for each habit of a row: its side, repair and description
+
 # What readers fill. Any further column of theirs is the input's metadata: text, under its own name.
 RECORD = pl.Schema(
     {

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from corpustools.core.errors import InputError
-from corpustools.core.ledger import APPROVED, KEPT, LEDGER, SIDES, SPLITS, metadata_columns, with_missing
+from corpustools.core.ledger import APPROVED, FOUND_HABITS, KEPT, LEDGER, SIDES, SPLITS, metadata_columns, with_missing
 from corpustools.languages.pair import LanguagePair
 from corpustools.stages.corpus import Corpus
 from corpustools.stages.stage import Batch, CorpusStage, Limits, RowStage, Scores, Stage
@@ -40,7 +40,7 @@ class Runner:
 
     @property
     def needs_sample(self) -> bool:
-        return any(type(stage).fit is not RowStage.fit for stage in self.row_stages)
+        return any(map(_learns, self.row_stages))
 
     def for_shards(self) -> "Runner":
         """The runner as workers need it. Corpus stages hold large options, so only what they read goes along."""
@@ -51,11 +51,12 @@ class Runner:
     def fit(self, sample: pl.DataFrame) -> "Runner":
         """Each row stage learns from the sample as the stages before it have left it."""
         batch, fitted = Batch(sample, self.pair), []
-        for stage in self.row_stages:
+        for place, stage in enumerate(self.row_stages):
             fitted.append(stage.fit(batch))
             if not isinstance(fitted[-1], RowStage):
                 raise InputError(f"{type(stage).__name__}.fit must return the fitted stage. End it with `return self`.")
-            batch = self._apply_to_batch(fitted[-1], batch)
+            if any(map(_learns, self.row_stages[place + 1 :])):
+                batch = self._apply_to_batch(fitted[-1], batch)
         return replace(self, stages=[*fitted, *self.corpus_stages])
 
     def judge_rows(self, records: pl.DataFrame) -> pl.DataFrame:
@@ -64,7 +65,7 @@ class Runner:
         for stage in self.row_stages:
             if (changed := stage.rewrite(records, rows)) is not None:
                 rows = pl.concat([rows.join(changed, on="id", how="anti"), self._judge_as_given(changed)]).sort("id")
-        needed = {*KEY_COLUMNS, *_read_by(self.corpus_stages)}
+        needed = {*KEY_COLUMNS, FOUND_HABITS, *_read_by(self.corpus_stages)}
         return with_missing(rows.drop(name for name in rows.columns if name[0] == "_" and name not in needed), LEDGER)
 
     def index_of(self, rows: pl.DataFrame) -> pl.DataFrame:
@@ -118,6 +119,10 @@ class Runner:
                 applies = KEPT & holds & (~APPROVED if reasons[name].yields_to_review else True)
                 given.append(pl.when(applies).then(pl.lit(name, rows.schema["reason"])))
         return rows.with_columns(reason=pl.coalesce("reason", *given)) if given else rows
+
+
+def _learns(stage: RowStage) -> bool:
+    return type(stage).fit is not RowStage.fit
 
 
 def _read_by(stages: Sequence[Stage]) -> set[str]:

@@ -11,7 +11,7 @@ from corpustools.text.scan import pair_keys
 
 # Rows are drawn in runs, so that a shifted stretch still shows. A sample has at least this many runs.
 _LEAST_RUNS = 100
-_LONGEST_RUN = 50
+_SHORT_RUN, _LONGEST_RUN = 8, 50
 _ROWS_OF_AN_INPUT, _ROWS_IN_ALL = 5000, 50_000
 
 
@@ -40,11 +40,15 @@ def peek(batches: Iterator[pl.DataFrame], size: int) -> tuple[pl.DataFrame, Iter
 
 
 def sample_inputs(shards: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    """A bounded number of records from all over each input, in order. With very many inputs, each gives fewer."""
+    """A bounded number of records from all over each input, in order. With very many inputs, each gives fewer.
+
+    They come in short runs, in which numbering shows. An input's rows of the lowest `_rank` are a smaller such sample.
+    """
     drawn = pl.DataFrame()
     for records in shards:
         positions = records["id"].cast(pl.UInt64).to_numpy()
-        rows = records.with_columns(_lot=pair_keys(positions, np.ones_like(positions)))
-        rows = pl.concat([drawn, rows], how="diagonal_relaxed").with_columns(_rank=pl.col("_lot").rank().over("origin"))
+        rows = records.with_columns(_lot=pair_keys(positions // _SHORT_RUN, np.ones_like(positions)))
+        rank = pl.col("_lot").rank("ordinal").over("origin")
+        rows = pl.concat([drawn, rows], how="diagonal_relaxed").with_columns(_rank=rank)
         drawn = detached(rows.filter(pl.col("_rank") <= _ROWS_OF_AN_INPUT).sort("_rank", "_lot").head(_ROWS_IN_ALL))
-    return drawn.sort("id").drop("_lot", "_rank")
+    return drawn.sort("id").drop("_lot")

@@ -30,6 +30,16 @@ def repair_sides(records: pl.DataFrame, pair: LanguagePair, skip: Collection[str
     return records.with_columns(**texts, repairs=names.list.unique(maintain_order=True))
 
 
+def with_repair(name: str, changed: pl.Series) -> pl.Expr:
+    """The column `repairs`, with a name added once to the rows that were changed."""
+    repairs = pl.col("repairs")
+    return (
+        pl.when(pl.lit(changed) & ~repairs.list.contains(name))
+        .then(repairs.list.concat(pl.lit([name])))
+        .otherwise(repairs)
+    )
+
+
 def scan_sides(rows: pl.DataFrame, pair: LanguagePair) -> dict[str, Scan]:
     return {side: Scan(rows[side], pack.key_fold) for side, pack in pair.packs.items()}
 

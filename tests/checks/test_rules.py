@@ -92,7 +92,7 @@ def test_length_is_judged_by_the_corpus_own_ratio(ledger_of, good_pairs):
         (source, f"{target} Voilà ce que l'on raconte partout depuis très longtemps dans tout le pays.")
         for source, target in good_pairs[:100]
     ]
-    ledger = ledger_of([*wordy, (good_pairs[100][0], "Le fermier.")])
+    ledger = ledger_of([*wordy, (good_pairs[100][0], "Le fermier.")], skip="boilerplate")
     assert ledger["reason"].to_list() == [None] * 100 + ["length_mismatch"]
 
 

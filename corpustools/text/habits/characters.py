@@ -1,0 +1,117 @@
+"""A character that does the work of another, as ‚ may do the comma's. It is known by where it stands."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import polars as pl
+
+from corpustools.text.habits.habit import COMMA, MOST, NEARLY_ALL, SPACED_LETTER, STOP, Habit, Side, pattern, share
+
+# Each script's comma and full stop. A side that has some of its own gets those.
+_OWN_MARKS = {
+    r"\p{Arabic}": "،.",
+    r"\p{Ethiopic}": "፣።",
+    r"[\p{Han}\p{Hiragana}\p{Katakana}]": "，。",
+    r"[\p{Devanagari}\p{Bengali}\p{Gurmukhi}\p{Oriya}]": ",।",
+    r"[\p{Latin}\p{Cyrillic}\p{Greek}]": ",.",
+}
+_IN_ITS_PLACE = pattern(r"""[[!-/:-@\p{Pd}\p{Pe}\p{Pf}\p{Pi}\p{Sc}°…]--[*+#]]""")
+_TERMINAL, _CASED = pattern(r"\p{Terminal_Punctuation}"), pattern(r"[\p{Latin}\p{Cyrillic}]")
+_ACCENTS = "´`"
+_SELDOM = 0.2
+
+
+@dataclass(frozen=True)
+class WrongCharacter(Habit):
+    typed: str  # a pattern for the character in its place, with what stands before and after it in two groups
+    meant: str
+
+    def undo(self, texts: pl.Series, others: pl.Series) -> pl.Series:
+        meant = f"${{1}}{self.meant}${{2}}"
+        return texts.str.replace_all(self.typed, meant).str.replace_all(self.typed, meant)
+
+
+def find_wrong_characters(side: Side) -> Iterator[Habit]:
+    for sign in side.signs:
+        if not _IN_ITS_PLACE.match(sign) and not _is_scripts_own(sign, side):
+            rows = side.rows_with(sign)
+            for role in (_as_comma, _as_stop, _as_apostrophe, _as_space):
+                if found := role(side, pl.escape_regex(sign), rows):
+                    yield WrongCharacter("wrong_character", f"“{sign}” (U+{ord(sign):04X}) for “{found[1]}”", *found)
+                    break
+
+
+def _is_scripts_own(sign: str, side: Side) -> bool:
+    """Whether it is punctuation that the side may well be written with. Latin and Cyrillic have only ASCII's."""
+    letters = pattern(r"\p{L}").findall(side.joined[:2000])
+    is_punctuation = _TERMINAL.match(sign) or pattern(r"[\p{Po}--[\p{ASCII}†‡•¶§]]").match(sign)
+    return bool(is_punctuation) and share(map(_CASED.match, letters)) < MOST
+
+
+def _as_comma(side: Side, sign: str, rows: list[int]) -> tuple[str, str] | None:
+    """It parts clauses, in rows that have no comma although their translations do."""
+    between_words = rf"[\w\p{{Pe}}\p{{Pf}}\"%]\s?{sign}(?:\s|(?<=[，、])|(?=[\p{{L}}--{SPACED_LETTER}])|(?<=\d.)(?=\d))"
+    if _share_placed(side, sign, between_words) < MOST:
+        return None
+    comma = pattern(COMMA)
+    if share(comma.search(side.texts[row]) for row in rows) > _SELDOM:
+        return None
+    if side.is_paired and not _goes_with(side, rows, COMMA):
+        return None
+    if not side.is_paired and _share_placed(side, sign, rf"{sign}\s\p{{Lu}}") > 0.5:
+        return None
+    return rf"(\S)(?:\s?{sign}(\s|$)|{sign})", _own_mark(side, COMMA, 0)
+
+
+def _as_stop(side: Side, sign: str, rows: list[int]) -> tuple[str, str] | None:
+    """It ends sentences that have no other end, although their translations do."""
+    if _share_placed(side, sign, rf"(?m)[\w\p{{Pe}}%]\s?{sign}\W?$") < 0.5:
+        return None
+    ends = [found[1] for row in rows if (found := pattern(rf"({STOP})\W?$").search(side.others[row]))]
+    if len(ends) < MOST * len(rows) or share(end in "?？؟" for end in ends) > 0.5:
+        return None
+    return rf"(\S)(?:\s{sign}(\s|$)|{sign})", _own_mark(side, rf"[{STOP}--[?!？！؟…]](?=\n)", 1)
+
+
+def _as_apostrophe(side: Side, sign: str, rows: list[int]) -> tuple[str, str] | None:
+    """It stands within words that the side also spells with an apostrophe, or is an accent beside a few clitics."""
+    words = pattern(rf"({SPACED_LETTER}+){sign}({SPACED_LETTER}+)").findall(side.joined.lower())
+    if len(words) < MOST * len(pattern(sign).findall(side.joined)):
+        return None
+    spelled = pattern(rf"({SPACED_LETTER}+)(['’])({SPACED_LETTER}+)").findall(side.joined.lower())
+    known = {(first, last) for first, _, last in spelled}
+    clitics = Counter(min((first, ""), ("", last), key=lambda parts: len("".join(parts))) for first, last in words)
+    has_clitics = sum(count for _, count in clitics.most_common(8)) >= NEARLY_ALL * len(words)
+    if share(word in known for word in words) < 1 / 3 and not (sign in _ACCENTS and has_clitics):
+        return None
+    meant = max("'’", key=[mark for _, mark, _ in spelled].count)
+    return rf"({SPACED_LETTER}){sign}({SPACED_LETTER})", meant
+
+
+def _as_space(side: Side, sign: str, rows: list[int]) -> tuple[str, str] | None:
+    """It parts the words of sentences that have no space, although their translations do."""
+    unspaced = [row for row in rows if " " not in side.texts[row] and len(pattern(sign).findall(side.texts[row])) > 2]
+    if len(unspaced) < MOST * len(rows) or not pattern(r"[\p{S}_]").match(sign[-1]):
+        return None
+    return (f"(){sign}()", " ") if share(" " in side.others[row] for row in unspaced) >= MOST else None
+
+
+def _share_placed(side: Side, sign: str, placed: str) -> float:
+    return len(pattern(placed).findall(side.joined)) / len(pattern(sign).findall(side.joined))
+
+
+def _goes_with(side: Side, rows: list[int], mark: str) -> bool:
+    """Whether the other side has a mark in these rows more often than in those where this side has nothing for it."""
+    has_mark, chosen = pattern(mark).search, set(rows)
+    bare = [row for row, text in enumerate(side.texts) if row not in chosen and not has_mark(text)]
+    within, without = (share(has_mark(side.others[row]) for row in group) for group in (rows, bare))
+    return within >= without + 0.1
+
+
+def _own_mark(side: Side, mark: str, place: int) -> str:
+    used = Counter(pattern(mark).findall(side.joined)).most_common(1)
+    if used and used[0][1] >= side.least:
+        return str(used[0][0])
+    script = max(reversed(_OWN_MARKS), key=lambda script: len(pattern(script).findall(side.joined[:2000])))
+    return _OWN_MARKS[script][place]
