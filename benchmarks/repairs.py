@@ -5,11 +5,17 @@ python benchmarks/repairs.py DATA
 
 import argparse
 import gzip
+import tempfile
+import unicodedata
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 import polars as pl
+import regex
+from anyascii import anyascii
 
+import corpustools
 from corpustools.languages.packs import Pack, load_pack
 from corpustools.languages.tags import parse_language
 from corpustools.stages.checks.lost_letters import lost_letters
@@ -69,9 +75,50 @@ def vocabulary(amharic: pl.Series) -> str:
     return f"{before} distinct words, {after} once normalized"
 
 
+def has_legacy_letters(source: str, target: str) -> bool:
+    """An upper bound: a word with q, x or v that the English side lacks may also be a name or a loan."""
+    return any(word not in source.lower() for word in regex.findall(r"\p{L}*[qxv]\p{L}*", target.lower()))
+
+
+def has_wrong_marks(_source: str, target: str) -> bool:
+    """The line below, a mark that a letter has twice, or Fon's ɩ for i and breve for the caron."""
+    return bool(regex.search(r"[\u0329\u0306ɩ]|(\p{M})\p{M}*\1", unicodedata.normalize("NFD", target)))
+
+
+def spelling_faults(folder: Path, has_fault: Callable[[str, str], bool]) -> str:
+    """The faults that remain in the rows that `clean` keeps of a folder named SRC-TGT."""
+    src, tgt = folder.name.split("-")
+    with tempfile.TemporaryDirectory() as out:
+        corpustools.clean(folder, out, src=src, tgt=tgt, adequacy="off")
+        kept = corpustools.scan_ledger(out).filter(pl.col("reason").is_null()).collect()
+    before, after = (
+        sum(has_fault(*row) for row in kept.select(f"source{suffix}", f"target{suffix}").rows())
+        for suffix in ("_original", "")
+    )
+    bare = kept.select(
+        pl.col("source", "target").map_elements(anyascii, pl.String).str.to_lowercase().str.replace_all(r"\W", "")
+    )
+    splits = bare.with_columns(kept["split"]).group_by("target").agg(pl.col("split").n_unique())["split"]
+    return (
+        f"of {kept.height} kept rows, {before} had the fault and {after} still have; "
+        f"{bare.height - bare.n_unique()} repeat a pair in another spelling, and {(splits > 1).sum()} targets stand "
+        "in two splits"
+    )
+
+
+def respelled_lines(lines: pl.DataFrame) -> str:
+    """How much text in many languages the repairs of letters and marks change."""
+    changed: Counter[str] = Counter()
+    collections = lines.filter(pl.col("collection").is_in(["flores", "ntrex"]))
+    for (label,), rows in collections.group_by("label"):
+        names = repair(rows["text"], pack_of(label))["repairs"]
+        changed[label] = names.list.set_intersection(["look_alikes", "marks", "legacy_font"]).list.len().sign().sum()
+    return f"{changed.total()} of {collections.height} lines under {len(changed)} labels respelled: {dict(+changed)}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with noisy/, clean/ and real/")
+    parser.add_argument("data", type=Path, help="the folder with noisy/, clean/, langid/ and real/")
     data = parser.parse_args().data
     for folder, measure in (("noisy", damaged_rows), ("clean", clean_rows)):
         for corpus in sorted((data / folder).glob("*.tsv.gz")):
@@ -80,6 +127,10 @@ def main() -> None:
     print(f"real/ghananlp: {twi_typed_otherwise(repaired(twi, 'tw'))}")
     amharic = pl.Series((data / "real/amharic-news/amharic.txt").read_text("utf-8").split("\n"))
     print(f"real/amharic-news: {vocabulary(repaired(amharic, 'am'))}")
+    for name in ("en-hau", "en-yor", "en-ibo", "fr-fon"):
+        has_fault = has_legacy_letters if name == "en-hau" else has_wrong_marks
+        print(f"real/mafand-json/{name}: {spelling_faults(data / 'real/mafand-json' / name, has_fault)}")
+    print(f"langid/train.parquet: {respelled_lines(pl.read_parquet(data / 'langid/train.parquet'))}")
 
 
 if __name__ == "__main__":

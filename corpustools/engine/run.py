@@ -28,7 +28,7 @@ from corpustools.engine.runner import Runner
 from corpustools.engine.sample import peek, sample_records
 from corpustools.engine.side_inputs import SideInputs, read_side_inputs
 from corpustools.engine.signature import command_for, public_settings, sign, sign_frames, sign_rows, sign_settings
-from corpustools.engine.write import Writer, homophone_tables
+from corpustools.engine.write import Writer, homophone_tables, outdated_tables
 from corpustools.io.readers import Input, read
 from corpustools.languages.pair import LanguagePair
 from corpustools.models.encoders import EncoderOptions
@@ -163,6 +163,8 @@ def _write(job: Job, judged: Judged, folder: OutFolder) -> tuple[Path, Summary]:
     filled += [name for name in ("adequacy", "labse") if corpus.index[name].is_not_null().any()]
     extras = extra_columns(filled, judged.withheld) if is_clean else None
     tables = homophone_tables(corpus, judged.given.homophone_tables, settings.skip)
+    if settings.homophones == "counted":
+        corpus.findings.notes.extend(outdated_tables(corpus.pair, judged.given.homophone_tables))
     metadata, skip = metadata_columns(filled), settings.skip
     writer = Writer(corpus.pair, judged.scores, metadata, extras, tables, skip, settings.tokenize, corpus.index.height)
     staging, digest = writer.write_all(corpus)

@@ -17,8 +17,7 @@ from corpustools.stages.splits.earlier import read_former_rows
 from corpustools.stages.verdicts import apply_verdicts
 from corpustools.text.normalize.homophones import HomophoneTable, load_tables, table_for
 from corpustools.text.repair import repair
-from corpustools.text.rows import as_records, keys_of, repair_sides, scan_sides
-from corpustools.text.scan import Scan
+from corpustools.text.rows import as_records, keys_of, repair_sides, sentence_keys
 
 
 @dataclass(frozen=True)
@@ -54,8 +53,8 @@ def _read_excluded(settings: Settings, pair: LanguagePair) -> pl.Series:
     """The keys of the `--exclude` sentences, as either side would have them."""
     keys = [pl.Series(dtype=pl.UInt64)]
     for sentences in read_sentences(settings.exclude, read_options(settings)) if settings.exclude else ():
-        for pack in pair.packs.values():
-            keys.append(pl.Series(Scan(repair(sentences, pack, settings.skip)["text"], pack.key_fold).keys()))
+        for side, pack in pair.packs.items():
+            keys.append(pl.Series(sentence_keys(repair(sentences, pack, settings.skip)["text"], side, pair)))
     return pl.concat(keys)
 
 
@@ -68,7 +67,7 @@ def _read_earlier_splits(old: Path, settings: Settings, pair: LanguagePair, verd
             rows = repair_sides(as_records(batch), pair, settings.skip)
             corrected = apply_verdicts(rows, verdicts, pair).filter(review="corrected")
             for texts in filter(len, (rows, corrected)):
-                parts.append(keys_of(scan_sides(texts, pair)).select(*columns, split=texts["given_split"]))
+                parts.append(keys_of(texts, pair).select(*columns, split=texts["given_split"]))
     except InputError as error:
         raise InputError(f"The earlier splits cannot be read: {error} To draw new ones, give --resplit.") from None
     earlier = pl.concat([*parts, *read_former_rows(old, pair)])

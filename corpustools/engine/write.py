@@ -83,6 +83,16 @@ def homophone_tables(corpus: Corpus, given: Tables, skip: tuple[str, ...]) -> Ta
     return tables
 
 
+def outdated_tables(pair: LanguagePair, kept: Tables) -> list[str]:
+    """A note for each table that was kept from an earlier version, and folds less than a new one would."""
+    return [
+        f"The kept homophone table for {pair.languages[side].name} leaves some spellings that a new one folds. "
+        "To replace it and keep the splits, give --homophones standard."
+        for side, table in kept.items()
+        if not {*table, *table.values()} >= homophones.table_for(pair.packs[side], "standard", (), {}).keys()
+    ]
+
+
 def _count_letters(rows: pl.DataFrame, packs: Mapping[str, Pack], skip: tuple[str, ...]) -> dict[str, Counter[str]]:
     train = rows.filter(split="train")
     return {side: homophones.count_letters(train[side], pack, skip) for side, pack in packs.items()}

@@ -68,6 +68,30 @@ class LookAlikes(Rule):
     """Letters that people type in place of those that their keyboard lacks."""
 
     letters: dict[Character, str]
+    not_in_names: NotRequired[bool]
+
+
+class Marks(Rule):
+    """Combining marks `typed` for others. A pack with this rule also has a letter's repeated marks removed."""
+
+    typed: NotRequired[dict[Character, Character]]
+
+
+class LegacyFont(Rule):
+    """Letters in whose places an old font drew the language's own."""
+
+    letters: dict[Character, Character]
+    words: NamedFile
+    foreign_words: NotRequired[NamedFile]
+    never: NotRequired[list[str]]
+    shape: NotRequired[RegexPattern]
+
+
+class Keys(Rule):
+    """Differences of spelling that make no other sentence."""
+
+    ignore_marks: NotRequired[bool]
+    alike: NotRequired[dict[Form, str]]
 
 
 class StandIns(Rule):
@@ -116,6 +140,8 @@ class Homophones(Rule):
     """Each family is a string of letters that sound alike. The standard table folds it to its first."""
 
     families: Annotated[list[str], AfterValidator(_disjoint)]
+    rows: NotRequired[list[str]]
+    word_separator: NotRequired[Character]
 
 
 class LostLetter(Rule):
@@ -144,7 +170,10 @@ class PackFile(TypedDict, total=False):
     tags: dict[Literal["block", "inline", "also_words"], list[TagName]]
     dialects: NamedFile
     look_alikes: list[LookAlikes]
+    marks: Marks
     stand_ins: StandIns
+    legacy_font: LegacyFont
+    keys: Keys
     punctuation: list[Substitution]
     abbreviations: list[ShortForms]
     contractions: list[ShortForms]

@@ -68,7 +68,7 @@ def _assemble(language: Language, folders: list[Path]) -> Pack:
         merged = _merge(merged, table)
     rules = cast("PackFile", merged)
     families = _families(rules)
-    named_files = [rules.get("dialects"), rules["stand_ins"]["words"] if "stand_ins" in rules else None]
+    named_files = [holder[key] for holder, key in _file_entries(merged)]
     return Pack(
         language,
         letters=tuple(letter for letter in dict.fromkeys(rules.get("letters", [])) if _is_used(letter, language)),
@@ -77,7 +77,7 @@ def _assemble(language: Language, folders: list[Path]) -> Pack:
         key_fold={letter: family[0] for family in families for letter in family[1:]},
         dialects=rules.get("dialects"),
         rules=rules,
-        digest=hashlib.sha256(b"".join(path.read_bytes() for path in [*tables, *named_files] if path)).hexdigest(),
+        digest=hashlib.sha256(b"".join(path.read_bytes() for path in [*tables, *named_files])).hexdigest(),
     )
 
 
@@ -136,11 +136,15 @@ def _parse(path: Path, content: bytes) -> dict[str, Any]:
         from corpustools.languages.pack_schema import validate
 
         validate(table, path)
-    if "dialects" in table:
-        table["dialects"] = path.parent.absolute() / table["dialects"]
-    if "stand_ins" in table:
-        table["stand_ins"]["words"] = path.parent.absolute() / table["stand_ins"]["words"]
+    for holder, key in _file_entries(table):
+        holder[key] = path.parent.absolute() / holder[key]
     return table
+
+
+def _file_entries(table: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
+    """The keys that name a file, each with the table that holds it."""
+    holders = [table, table.get("stand_ins", {}), table.get("legacy_font", {})]
+    return [(holder, key) for holder in holders for key in ("dialects", "words", "foreign_words") if key in holder]
 
 
 def _merge(general: Any, particular: Any) -> Any:

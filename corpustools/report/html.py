@@ -53,7 +53,7 @@ def _about_side(summary: Summary, digest: Digest, side: str) -> dict[str, Any]:
     characters = dict(most_common("characters"))
     homophones = defaultdict(list)
     for letter, folded in sorted(summary["homophones"].get(side, {}).items()):
-        homophones[folded].append((letter, characters.get(letter, 0)))
+        homophones[folded.replace(" ", "␣")].append((letter, characters.get(letter, 0)))
     gendered = defaultdict(list)
     for gender, word, count in most_common("gendered"):
         gendered[gender].append((word, count))

@@ -17,13 +17,13 @@ class Duplicates(CorpusStage):
 
     skip: tuple[str, ...]
 
-    reads = ("_pair_key", "_exact_key", "given_split", "_drafted")
+    reads = ("_pair_key", "_exact_key", "given_split", "_drafted", "_diacritics")
     writes = ("duplicate_of", "_is_exact_copy")
     reasons = (
         Reason("duplicate", "An earlier row has the same text.", Group.REPEATS, yields_to_review=False),
         Reason(
             "near_duplicate",
-            "An earlier row differs only in case, spacing, punctuation or like-sounding letters.",
+            "Another row differs only in case, spacing, punctuation or spelling.",
             Group.REPEATS,
             yields_to_review=False,
         ),
@@ -33,7 +33,15 @@ class Duplicates(CorpusStage):
         key = pl.col("_exact_key" if "near_duplicate" in self.skip else "_pair_key")
         candidates = corpus.index.lazy().with_row_index("id", 1).filter(KEPT)
         held_out = pl.col("given_split").to_physical().fill_null(0).alias("held_out")
-        columns = ["id", key.alias("key"), "_exact_key", held_out, APPROVED.alias("approved"), "_drafted"]
+        columns = [
+            "id",
+            key.alias("key"),
+            "_exact_key",
+            held_out,
+            APPROVED.alias("approved"),
+            "_drafted",
+            "_diacritics",
+        ]
         count = corpus.index.height // _PARTITION_ROWS + 1
         partitions = ((candidates.filter(key % count == part).select(columns).collect(),) for part in range(count))
         copies = pl.concat(corpus.executor.map(_later_copies, partitions))
@@ -60,9 +68,11 @@ class FollowKeptCopies(CorpusStage):
 
 
 def _later_copies(rows: pl.DataFrame) -> pl.DataFrame:
-    """The copy to keep is one of a given test set, then one that a person approved or wrote, then the first."""
+    """Keep a given test set's copy, then one that a person approved or wrote, then the best marked, then the first."""
     rows = rows.filter(pl.col("key").is_duplicated())
-    rows = rows.sort("held_out", "approved", "_drafted", "id", descending=[True, True, False, False])
+    rows = rows.sort(
+        "held_out", "approved", "_drafted", "_diacritics", "id", descending=[True, True, False, True, False]
+    )
     first_of = {name: pl.col(name).first().over("key") for name in ("id", "_exact_key")}
     twin = pl.col("id").first().over("_exact_key")
     is_spared = pl.col("approved")  # what a person approved gives way only to the very same text

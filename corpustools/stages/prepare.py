@@ -21,4 +21,4 @@ class Keys(RowStage):
     writes = KEY_COLUMNS
 
     def measure(self, batch: Batch) -> Scores:
-        return keys_of(batch.scans).to_dict()
+        return keys_of(batch.rows, batch.pair, batch.scans).to_dict()

@@ -7,7 +7,7 @@ import polars as pl
 from corpustools.core.ledger import APPROVED, ORIGINALS, SIDES
 from corpustools.languages.pair import LanguagePair
 from corpustools.stages.stage import Batch, Decisions, Group, Limits, Reason, RowStage, Scores
-from corpustools.text.rows import keys_of, scan_sides
+from corpustools.text.rows import keys_of
 
 OUTCOME = ("review", "new_source", "new_target", "dialect")
 
@@ -55,7 +55,7 @@ def _outcomes(rows: pl.DataFrame, verdicts: pl.DataFrame, pair: LanguagePair) ->
         _look_up(texts, pl.concat([verdicts, as_corrected]), *SIDES),
     ]
     if not faulted.is_empty():
-        keyed = (each.hstack(keys_of(scan_sides(each, pair))) for each in (texts, faulted))
+        keyed = (each.hstack(keys_of(each, pair)) for each in (texts, faulted))
         closest_first.append(_look_up(next(keyed), next(keyed), "_pair_key"))
     outcomes = [pl.when(found["review"].is_not_null()).then(found.to_struct()) for found in closest_first]
     return pl.select(outcome=pl.coalesce(outcomes)).unnest("outcome")

@@ -8,11 +8,14 @@ import polars as pl
 from corpustools.core.ledger import RECORD, SIDES, with_missing
 from corpustools.languages.pair import LanguagePair
 from corpustools.text.repair import repair
-from corpustools.text.scan import Scan, pair_keys
+from corpustools.text.scan import Hashes, Scan, pair_keys
+from corpustools.text.spellings import count_diacritics, plain_spelling
 
-# Loose keys ignore case, spacing, punctuation and homophones. The exact key ignores nothing.
+# Loose keys ignore case, spacing, punctuation, homophones and what a pack's `keys` name. The exact key ignores nothing.
 LOOSE_KEYS = ("_source_key", "_target_key", "_pair_key")
-KEY_COLUMNS = (*LOOSE_KEYS, "_exact_key", "_source_length", "_target_length")
+KEY_COLUMNS = (*LOOSE_KEYS, "_exact_key", "_source_length", "_target_length", "_diacritics")
+# With no translation beside it, a shorter text may be told from another by its marks alone: Yoruba ọkọ and ọkọ̀.
+_LEAST_WORDS_ALONE = 4
 
 
 def as_records(batch: pl.DataFrame) -> pl.DataFrame:
@@ -44,9 +47,22 @@ def scan_sides(rows: pl.DataFrame, pair: LanguagePair) -> dict[str, Scan]:
     return {side: Scan(rows[side], pack.key_fold) for side, pack in pair.packs.items()}
 
 
-def keys_of(scans: Mapping[str, Scan]) -> pl.DataFrame:
+def sentence_keys(texts: pl.Series, side: str, pair: LanguagePair, scan: Scan | None = None) -> Hashes:
+    """The loose keys that texts have on one side. `scan` is theirs, if it is at hand."""
+    pack = pair.packs[side]
+    if "keys" in pack.rules:
+        plain = plain_spelling(texts, pack)
+        if pair.target is None:
+            plain = plain.zip_with(texts.str.count_matches(r"\S+") >= _LEAST_WORDS_ALONE, texts)
+        texts, scan = plain, None
+    return (scan or Scan(texts, pack.key_fold)).keys()
+
+
+def keys_of(rows: pl.DataFrame, pair: LanguagePair, scans: Mapping[str, Scan] | None = None) -> pl.DataFrame:
     """The `KEY_COLUMNS` of the sides that there are."""
-    keys = {side: scan.keys() for side, scan in scans.items()}
+    scans = scans or scan_sides(rows, pair)
+    keys = {side: sentence_keys(rows[side], side, pair, scan) for side, scan in scans.items()}
+    marked = [count_diacritics(rows[side], pack) for side, pack in pair.packs.items() if "keys" in pack.rules]
     exact = {side: scan.exact_keys() for side, scan in scans.items()}
     nothing = np.zeros_like(keys["source"])
     return pl.DataFrame(
@@ -55,5 +71,6 @@ def keys_of(scans: Mapping[str, Scan]) -> pl.DataFrame:
             *(pl.Series(f"_{side}_length", scan.lengths, pl.UInt32) for side, scan in scans.items()),
             pl.Series("_pair_key", pair_keys(*(keys.get(side, nothing) for side in SIDES))),
             pl.Series("_exact_key", pair_keys(*(exact.get(side, nothing) for side in SIDES))),
+            sum(marked, pl.zeros(rows.height, pl.UInt32, eager=True)).clip(0, 255).cast(pl.UInt8).alias("_diacritics"),
         ]
     )

@@ -81,7 +81,7 @@ class Scan:
 
     def keys(self) -> Hashes:
         """A hash of each row that ignores case, spacing and punctuation, but tells 1.5 from 15 and -5 from 5."""
-        return _keys(self.codes, self.offsets, self._kinds, self._folded)
+        return self._loose_keys
 
     def exact_keys(self) -> Hashes:
         """A hash of each row's exact characters."""
@@ -91,6 +91,10 @@ class Scan:
     def alphabet(self) -> str:
         """The distinct characters, in ascending order."""
         return "".join(self.frequencies) or " "
+
+    @cached_property
+    def _loose_keys(self) -> Hashes:
+        return _keys(self.codes, self.offsets, self._kinds, self._folded)
 
     @cached_property
     def _kinds(self) -> NDArray[np.uint8]:

@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 
 import corpustools
+from corpustools.text.normalize.homophones import load_tables
 
 
 @pytest.fixture
@@ -38,6 +39,15 @@ def test_a_new_run_keeps_the_splits_and_the_licence(out, ledger_of):
     after = ledger_of(shutil.copytree(out, out.with_name("copy")), out, tgt="am", keep_splits=out, resplit=True)
     assert sorted(after.select("source", "split").rows()) == sorted(before.rows())
     assert "license: cc0-1.0" in (out / "README.md").read_text("utf-8")
+
+
+def test_a_new_run_keeps_the_homophone_table_and_says_how_to_replace_it(out):
+    stored, corpus = load_tables(out), shutil.copytree(out, out.with_name("copy"))
+    options = {"src": "en", "tgt": "am", "adequacy": "off"}
+    assert any("--homophones standard" in note for note in corpustools.clean(corpus, out, **options)["notes"])
+    assert load_tables(out) == stored
+    corpustools.clean(corpus, out, homophones="standard", **options)
+    assert not any("--homophones" in note for note in corpustools.clean(corpus, out, **options)["notes"])
 
 
 def test_a_newer_ledger_is_refused(out):

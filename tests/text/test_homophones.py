@@ -6,17 +6,28 @@ import pytest
 from corpustools.core.errors import InputError
 from corpustools.languages.packs import load_pack
 from corpustools.languages.tags import parse_language
-from corpustools.text.normalize.homophones import count_letters, load_tables, save_tables, table_for
+from corpustools.text.normalize.homophones import count_letters, fold_homophones, load_tables, save_tables, table_for
 
 AMHARIC = load_pack(parse_language("am"))
 
 
-def test_each_family_folds_to_its_most_frequent_member_and_a_tie_to_the_standard_one():
+def test_each_family_folds_to_its_most_frequent_row_and_a_tie_to_the_standard_one():
     shards = [["ፀሐይ ፀደይ", None], ["ጸሎት ሠላም ሰላም"]]
     first, second = (count_letters(pl.Series(texts), AMHARIC) for texts in shards)
     table = table_for(AMHARIC, "counted", (), first + second)
     assert (table["ጸ"], table["ሀ"], table["ሠ"]) == ("ፀ", "ሐ", "ሰ")
     assert not table.keys() & set(table.values())
+
+
+def test_a_consonant_folds_into_one_row_whichever_letter_leads_each_order():
+    texts = pl.Series(["ሀገር ውሃ ኡጋንዳ", "ሐሳብ ሐኪም ዑደት ዑመር", "እሱ እሷ ሁለት ሆነ ህዝብ", "ዜጐች ቍጥር"])
+    table = table_for(AMHARIC, "counted", (), count_letters(texts, AMHARIC))
+    assert fold_homophones(texts, table).to_list() == ["ሀገር ውሀ ኡጋንዳ", "ሀሳብ ሀኪም ኡደት ኡመር", "እሱ እሷ ሁለት ሆነ ህዝብ", "ዜጎች ቁጥር"]
+
+
+def test_a_table_of_the_first_release_folds_only_what_it_lists():
+    table = load_tables(Path(__file__).parents[1] / "stored/v1")["am"]
+    assert fold_homophones(pl.Series(["ሶስት፡ሠዓት፡ቍጥር"]), table).item() == "ሦስት፡ሰአት፡ቍጥር"
 
 
 def test_letters_are_counted_after_abbreviations_are_spelled_out():

@@ -10,12 +10,21 @@ from corpustools.languages.packs import BUILT_IN, load_pack
 from corpustools.languages.tags import parse_language
 from corpustools.stages.checks.lost_letters import lost_letters
 from corpustools.text.normalize import STEPS, normalize
+from corpustools.text.normalize.homophones import table_for
 from corpustools.text.repair import repair
 from corpustools.text.sentences import split_sentences
+from corpustools.text.spellings import plain_spelling
 
 FILES = sorted(BUILT_IN.glob("*.toml"))
 # The packs that no language is named after, each with one that includes it.
-USED_BY = {"common": "tw", "open-syllables": "tw", "open-vowels": "tw", "nasals": "bm", "ethiopic": "ti"}
+USED_BY = {
+    "common": "tw",
+    "open-syllables": "tw",
+    "open-vowels": "tw",
+    "nasals": "bm",
+    "ethiopic": "ti",
+    "apostrophes": "om",
+}
 STEP_OF = {
     "abbreviations": "abbreviations",
     "slashed": "abbreviations",
@@ -26,7 +35,17 @@ STEP_OF = {
 
 def rules_in(path):
     table = tomllib.loads(path.read_text("utf-8"))
-    for key in ("look_alikes", "stand_ins", "punctuation", "lost_letters", "sentences", *STEP_OF):
+    for key in (
+        "look_alikes",
+        "marks",
+        "stand_ins",
+        "legacy_font",
+        "punctuation",
+        "keys",
+        "lost_letters",
+        "sentences",
+        *STEP_OF,
+    ):
         rules = table.get(key, [])
         for rule in rules if isinstance(rules, list) else [rules, *rules.get("initials", [])]:
             yield key, rule
@@ -58,9 +77,14 @@ def test_built_in_packs_are_valid_and_each_rule_has_examples(path):
 def test_a_rules_own_example(code, key, text, expected):
     pack, texts = pack_of(code), pl.Series([text])
     if key in STEP_OF:
-        assert normalize(texts, pack, pack.key_fold, skip=STEPS.keys() - {STEP_OF[key]}).item() == expected
+        assert (
+            normalize(texts, pack, table_for(pack, "standard", (), {}), skip=STEPS.keys() - {STEP_OF[key]}).item()
+            == expected
+        )
     elif key == "lost_letters":
         assert texts.to_frame("text").select(lost_letters("text", pack)).item() == (expected == "lost")
+    elif key == "keys":
+        assert plain_spelling(texts, pack).item() == expected
     elif key == "sentences":
         assert split_sentences(text, pack) == expected.split("\n")
     else:

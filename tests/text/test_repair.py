@@ -79,6 +79,8 @@ CORRECT = {
 }
 
 DAMAGED = [
+    ("yo", "o\u0329mo\u0329\u0329", "ọmọ", "marks"),
+    ("hau", "Xari biyu a qasar.", "Ɗari biyu a ƙasar.", "legacy_font"),
     ("tw", "ƆkÉ”.", "Ɔkɔ.", "mojibake"),
     ("tw", "KÉ” fie.", "Kɔ fie.", "mojibake"),
     ("tw", "Ɛyɛ sÉ› wobÉ›ba.", "Ɛyɛ sɛ wobɛba.", "mojibake"),

@@ -13,13 +13,13 @@ from corpustools.text.scan import Hashes, Offsets
 class Untranslated(RowStage):
     """A copy, unless it is one word or a short name, which many languages share: "Taxi", "Kofi Annan", "Article 5"."""
 
-    reads = ("_source_key", "_target_key")
     writes = ("_copied_words",)  # infinite for a copy that is no name
     reasons = (Reason("untranslated", "The target is a copy of the source.", Group.LANGUAGE, limit=3),)
     needs_target = True
 
     def measure(self, batch: Batch) -> Scores:
-        copies = (batch.rows["_source_key"] == batch.rows["_target_key"]).arg_true()
+        # Not the rows' keys, for which each side is respelled by its own language's rules.
+        copies = pl.Series(batch.scans["source"].keys() == batch.scans["target"].keys()).arg_true()
         texts = batch.rows["source"].gather(copies)
         words = pl.Series(np.diff(batch.scans["source"].words.offsets)).gather(copies)
         counts = pl.when(_is_name(texts)).then(texts.str.count_matches(r"\p{L}\S*")).when(words == 1).then(1)

@@ -43,6 +43,8 @@ def _stored_names(pair: LanguagePair) -> list[str]:
 
 def earlier_splits(index: pl.DataFrame, earlier: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
     """For each row, the split that held the very `pair`, its `first` side and its `last` side; null where none did."""
+    # Spellings that an earlier release told apart may stand in two splits. The held-out one decides.
+    earlier = earlier.sort(pl.col("split").is_in(HELD_OUT), descending=True, nulls_last=True, maintain_order=True)
 
     def split_by(key: str) -> pl.Expr:
         known = earlier.unique(key, keep="first")

@@ -10,6 +10,7 @@ import regex
 from corpustools.languages.packs import Pack
 from corpustools.text.edits import TextEdit, any_of, change_where, each_row
 from corpustools.text.normalize.abbreviations import expand_abbreviations, expand_contractions
+from corpustools.text.normalize.homophones import fold_homophones
 from corpustools.text.repair.characters import tidy_spaces
 
 STEPS = {
@@ -34,7 +35,7 @@ def normalize(
         "urls": partial(change_where, chosen=r"://|(?i:www\.)", change=_remove_urls),
         "abbreviations": partial(expand_abbreviations, pack=pack),
         "contractions": partial(expand_contractions, pack=pack),
-        "homophones": partial(_replace_letters, table=table if pack.homophones else {}),
+        "homophones": partial(fold_homophones, table=table if pack.homophones else {}),
     }
     for name, change in changes.items():
         if name not in skip:

@@ -3,14 +3,17 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Mapping
+from functools import partial
 from pathlib import Path
 
 import polars as pl
+import regex
 
 from corpustools.core.errors import InputError
 from corpustools.core.files import replacing
 from corpustools.core.layout import HOMOPHONES
 from corpustools.languages.packs import Pack
+from corpustools.text.edits import change_where, each_row
 from corpustools.text.normalize.abbreviations import expand_abbreviations
 from corpustools.text.scan import Scan
 
@@ -30,12 +33,9 @@ def table_for(pack: Pack, choice: str, skip: Collection[str], counts: Mapping[st
     """The table that `--homophones` asks for. It is empty for a language without homophones."""
     if not pack.homophones or "homophones" in skip:
         return {}
-    if choice == "standard":
-        return dict(pack.key_fold)
-    if choice == "counted":
-        # On a tie, `max` takes the first: the standard letter, if it is among the winners.
-        winners = {family: max(family, key=lambda letter: counts.get(letter, 0)) for family in pack.homophones}
-        return {letter: winner for family, winner in winners.items() for letter in family if letter != winner}
+    if choice in ("standard", "counted"):
+        folded = pack.key_fold if choice == "standard" else _counted(pack, counts)
+        return folded | dict.fromkeys(word_separator(pack), " ")
     tables = load_tables(choice)
     if pack.language.code not in tables:
         raise InputError(
@@ -43,6 +43,33 @@ def table_for(pack: Pack, choice: str, skip: Collection[str], counts: Mapping[st
             "Give that of a dataset in this language, or --homophones standard."
         )
     return tables[pack.language.code]
+
+
+def _counted(pack: Pack, counts: Mapping[str, int]) -> HomophoneTable:
+    """Each family folds into its most used row, and within that to its most used letter. A tie goes to the first."""
+    rows = pack.rules["homophones"].get("rows", [])
+    ranked = sorted(rows, key=lambda row: -sum(counts.get(letter, 0) for letter in row))
+
+    def rank(letter: str) -> tuple[int, int]:
+        return next((place for place, row in enumerate(ranked) if letter in row), len(rows)), -counts.get(letter, 0)
+
+    winners = {family: min(family, key=rank) for family in pack.homophones}
+    return {letter: winner for family, winner in winners.items() for letter in family if letter != winner}
+
+
+def word_separator(pack: Pack) -> str:
+    """The sign that the language once put between words, if it has one."""
+    return pack.rules["homophones"].get("word_separator", "") if pack.homophones else ""
+
+
+def fold_homophones(texts: pl.Series, table: Mapping[str, str]) -> pl.Series:
+    """Apply a table. A sign that it folds to a space stays within a number (3፡30), and in a run of its kind."""
+    for sign in (regex.escape(sign) for sign, folded in table.items() if folded == " "):
+        alone = rf"(?<!{sign} ?){sign}(?! ?{sign})(?!(?<=\p{{N}}.)\p{{N}})"
+        pattern = regex.compile(rf"^{alone} ?| ?{alone}(?=$|[።-፧.,?!)»”])|( ?{alone} ?)")
+        texts = change_where(texts, sign, each_row(partial(pattern.sub, lambda found: " " if found[1] else "")))
+    letters = {letter: folded for letter, folded in table.items() if folded != " "}
+    return texts.str.replace_many(letters) if letters else texts
 
 
 def save_tables(out: Path, tables: Mapping[str, HomophoneTable]) -> None:

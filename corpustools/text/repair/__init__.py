@@ -7,8 +7,8 @@ from typing import NamedTuple
 import polars as pl
 
 from corpustools.languages.packs import Pack
-from corpustools.text.edits import TextEdit, any_of, change_where, substituting
-from corpustools.text.repair import characters, display_codes, markup, mojibake, stand_ins
+from corpustools.text.edits import TextEdit, change_where, substituting
+from corpustools.text.repair import characters, display_codes, legacy_font, markup, mojibake, spelling, stand_ins
 
 REPAIRS = {
     "mojibake": "UTF-8 that had been read in another encoding was restored: Ã© to é, É› to ɛ.",
@@ -21,8 +21,10 @@ REPAIRS = {
     "control_characters": "Control characters, and invisible ones that the script does not use, were removed.",
     "spaces": "Tabs, line breaks and runs of spaces became one space, and the ends were trimmed.",
     "look_alikes": "Look-alike letters became the language's own: Greek ε to ɛ.",
+    "marks": "A mark that a letter had twice was kept once, and a line below a letter became the dot: e̩ to ẹ.",
     "nfc": "Letters and their accents were composed (Unicode NFC).",
     "stand_ins": "Digits and signs typed for letters were replaced in known words: s3 to sɛ.",
+    "legacy_font": "Letters typed for an old font became those that it showed: Hausa qasar to ƙasar.",
 }
 _BITS = {name: 1 << place for place, name in enumerate(REPAIRS)}
 
@@ -84,9 +86,12 @@ def _steps(pack: Pack) -> Iterator[_Step]:
         yield _Step("punctuation", rule["pattern"], change)
     yield _Step("control_characters", characters.INVISIBLE, characters.remove_invisible)
     yield _Step("spaces", characters.BAD_SPACES, characters.tidy_spaces)
-    look_alikes = reversed(pack.rules.get("look_alikes", []))  # the most particular rule stands first, and must win
-    if letters := {typed: meant for rule in look_alikes for typed, meant in rule["letters"].items()}:
-        yield _Step("look_alikes", any_of(letters), partial(characters.replace_look_alikes, letters=letters))
+    for suspects, edit in spelling.look_alike_edits(pack):
+        yield _Step("look_alikes", suspects, edit)
+    if "marks" in pack.rules:
+        yield _Step("marks", spelling.MARK, partial(spelling.mend_marks, typed=pack.rules["marks"].get("typed", {})))
     yield _Step("nfc", characters.MAY_COMPOSE, lambda texts: texts.str.normalize("NFC"))
     if "stand_ins" in pack.rules and (signs := pack.rules["stand_ins"]["signs"]):
         yield _Step("stand_ins", stand_ins.suspects(signs), partial(stand_ins.replace_stand_ins, pack=pack))
+    if (font := pack.rules.get("legacy_font")) and font["letters"]:
+        yield _Step("legacy_font", legacy_font.suspects(font), partial(legacy_font.replace_legacy_letters, rule=font))

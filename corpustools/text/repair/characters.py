@@ -1,9 +1,8 @@
-"""Repairs of single characters: emoji, invisible characters, spaces, look-alike letters and Unicode composition."""
+"""Repairs of single characters: emoji, invisible characters, spaces and Unicode composition."""
 
 import polars as pl
-import regex
 
-from corpustools.text.edits import any_of, change_where, rewrite, substituting
+from corpustools.text.edits import change_where, substituting
 
 LINE_BREAK = r"[\t\n\v\f\r\x1C-\x1F\x85\u2028\u2029]"
 # No-break, figure, thin and ideographic spaces are typography, and stay.
@@ -39,9 +38,6 @@ _MEANT_HYPHENS = (
 # All but the commonest of the characters that NFC leaves alone wherever they stand.
 MAY_COMPOSE = r"[^\x00-\u02FF\u0400-\u0482\u1200-\u135A\u1360-\u137C\u1E00-\u1EFF\u2002-\u20BF\u4E00-\u9FFF]"
 
-_OTHER_SCRIPT = regex.compile(r"[^\p{Latin}\p{Common}\p{Inherited}]")
-_FOREIGN_WORD = regex.compile("[Α-ώ]+|[Ѐ-џ]+|[א-ת]+")  # in the everyday letters of Greek, Cyrillic or Hebrew
-
 
 def remove_emoji(texts: pl.Series) -> pl.Series:
     """Remove emoji, without joining the words around them or leaving a space before a full stop."""
@@ -67,15 +63,3 @@ def remove_invisible(texts: pl.Series) -> pl.Series:
 def tidy_spaces(texts: pl.Series) -> pl.Series:
     """One space for a tab, a line break or a run of spaces, and none at the ends."""
     return texts.str.replace_all(rf"[\s{_ODD_SPACE}]{{2,}}|{_ODD_SPACE}", " ").str.strip_chars()
-
-
-def replace_look_alikes(texts: pl.Series, letters: dict[str, str]) -> pl.Series:
-    """Replace look-alikes, but not in the words of another script, nor as a symbol such as the ε of a formula."""
-    table = str.maketrans(letters)
-    without = str.maketrans(dict.fromkeys(letters))
-
-    def mend(word: str) -> str:
-        is_foreign = _FOREIGN_WORD.fullmatch(word) or _OTHER_SCRIPT.search(word.translate(without))
-        return word if is_foreign else word.translate(table)
-
-    return rewrite(texts, rf"[\p{{L}}\p{{M}}]*{any_of(letters)}[\p{{L}}\p{{M}}]*", mend)

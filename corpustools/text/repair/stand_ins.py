@@ -1,21 +1,17 @@
 """Digits and signs typed for letters, as in `s3` for sɛ and `k)` for kɔ."""
 
-import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
-from pathlib import Path
 
 import polars as pl
 import regex
 
-from corpustools.core.errors import InputError
 from corpustools.languages.packs import Pack
 from corpustools.text.edits import any_of, change_where, each_row
+from corpustools.text.repair.word_lists import NO_TONES, read_words
 
 _MEASURE = r"\p{N}\p{L}|(?<=\p{N} )[kc]?m3"  # 3m, 20 km3
 # A numbered verse, a product's name or a closing bracket. These prove nothing in a line that also has the real letter.
 _LIKE_A_LABEL = regex.compile(r"\p{N}.*|\p{Lu}\p{N}|.*\)")
-_NO_TONES = str.maketrans("", "", "\u0300\u0301")
 _SENTENCE_START = regex.compile(r"(?<=(?:^|[.!?] )[\"“‘]?)")
 
 
@@ -38,7 +34,7 @@ class _Respeller:
         self._is_doubtful = regex.compile(rf"(?:{pack.rules['whole_word']})\)|{_MEASURE}").fullmatch
         self._signs = rule["signs"]
         self._table = str.maketrans(self._signs)
-        self._words = _read_words(rule["words"], rule["words"].stat().st_mtime_ns)
+        self._words = read_words(rule["words"])
         self._never = set(rule.get("never", []))
         # Digits and the marks of addresses are taken along, so that no part of a code or a URL passes for a word.
         sign, part = any_of(self._signs), r"[\p{Lu}\p{Ll}\p{M}\p{N}_@#/=]"
@@ -80,18 +76,9 @@ class _Respeller:
     def _word_at(self, text: str, start: int, end: int) -> str | None:
         typed = text[start:end]
         word = typed.translate(self._table)
-        if word == typed or typed.lower() in self._never or word.lower().translate(_NO_TONES) not in self._words:
+        if word == typed or typed.lower() in self._never or word.lower().translate(NO_TONES) not in self._words:
             return None
         opens_sentence = _SENTENCE_START.match(text, start) is not None
         if not (typed[1:] == typed[1:].lower() and (typed != typed.upper() or (typed.isupper() and opens_sentence))):
             return None  # MP3, the Galaxy S3, a verse number before a capital, or a sign alone
         return word.capitalize() if opens_sentence and typed[0] in self._signs else word
-
-
-@lru_cache(maxsize=8)
-def _read_words(path: Path, _modified: int) -> frozenset[str]:
-    try:
-        lines = unicodedata.normalize("NFC", path.read_text("utf-8-sig")).lower().translate(_NO_TONES).splitlines()
-    except UnicodeError as error:
-        raise InputError(f"{path}: {error}. Save the word list as UTF-8, a word a line.") from None
-    return frozenset(line.strip() for line in lines if not line.startswith("#"))
