@@ -82,7 +82,7 @@ def has_legacy_letters(source: str, target: str) -> bool:
 
 def has_wrong_marks(_source: str, target: str) -> bool:
     """The line below, a mark that a letter has twice, or Fon's ɩ for i and breve for the caron."""
-    return bool(regex.search(r"[\u0329\u0306ɩ]|(\p{M})\p{M}*\1", unicodedata.normalize("NFD", target)))
+    return bool(regex.search(r"[\u0329ɩ]|[aeiouɛɔ]\u0306|(\p{M})\p{M}*\1", unicodedata.normalize("NFD", target)))
 
 
 def spelling_faults(folder: Path, has_fault: Callable[[str, str], bool]) -> str:
