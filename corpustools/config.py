@@ -11,7 +11,7 @@ from pydantic import ConfigDict, NonNegativeFloat, TypeAdapter, ValidationError
 
 from corpustools.core.amounts import count_of
 from corpustools.core.errors import InputError, suggestion
-from corpustools.core.ledger import ALL_HABITS, HABIT_REPAIRS, SWAP
+from corpustools.core.ledger import ALL_HABITS, HABIT_REPAIRS, REWRITE, SWAP
 from corpustools.core.settings import Settings, flag_of
 from corpustools.io.readers.read_options import ReadOptions
 from corpustools.languages.pair import LanguagePair
@@ -84,12 +84,25 @@ def _coerced(name: str, value: Any) -> Any:
         return ",".join(map(str, value))
     if typing.get_origin(_FIELDS[name].type) is not tuple:
         return value
+    if name == "rewrite":
+        return _rewrite_tables(value)
     if isinstance(value, Mapping):
         return [f"{key}={entry}" for key, entry in value.items()]
     entries = value if isinstance(value, list | tuple) else [] if value is None else [value]
     if name in ("skip", "limit"):
         return [part.strip().lower().replace("-", "_") for entry in entries for part in str(entry).split(",")]
     return entries
+
+
+def _rewrite_tables(value: Any) -> list[Mapping[str, Any]]:
+    tables = list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
+    if not all(isinstance(table, Mapping) for table in tables):
+        raise InputError("Give each rewrite as a [[rewrite]] table, with a pattern and a replacement.")
+    if tables:
+        from corpustools.text.habits.rewrite import parse_rewrites
+
+        parse_rewrites(tables)
+    return tables
 
 
 def _check(settings: Settings) -> None:
@@ -116,7 +129,7 @@ def _check_names(settings: Settings, stages: Sequence["Stage"]) -> None:
 
     reasons = all_reasons(stages)
     skippable = [*(name for name, reason in reasons.items() if reason.can_skip), *REPAIRS, SWAP, *STEPS]
-    skippable += [ALL_HABITS, *HABIT_REPAIRS]
+    skippable += [ALL_HABITS, *HABIT_REPAIRS, REWRITE]
     for name in settings.skip:
         _require_known(name, skippable, "name for --skip")
     limits_of(settings, reasons)

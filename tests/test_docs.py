@@ -12,7 +12,7 @@ import nbformat
 import pytest
 
 from corpustools.core.ledger import LEDGER
-from corpustools.core.settings import Settings, flag_of
+from corpustools.core.settings import TABLES, Settings, flag_of
 from corpustools.stages.pipeline import all_reasons
 
 ROOT = Path(__file__).parent.parent
@@ -52,7 +52,10 @@ def test_links_lead_somewhere(page):
     ("page", "names"),
     [
         ("reasons.md", [*all_reasons(), *LEDGER]),
-        ("commands.md", [flag_of(field.name) for field in dataclasses.fields(Settings)]),
+        (
+            "commands.md",
+            [flag_of(field.name) for field in dataclasses.fields(Settings) if field.metadata["group"] != TABLES],
+        ),
     ],
     ids=["reasons", "flags"],
 )

@@ -11,6 +11,7 @@ from corpustools.cli.console import plain, say
 from corpustools.core.ledger import SIDES, metadata_columns
 from corpustools.core.summary import Summary
 from corpustools.report import findings
+from corpustools.report.habits import habit_notes
 from corpustools.report.wording import explain_repair, reasons_of, share
 
 _WORST_REASONS = 6
@@ -59,6 +60,7 @@ def _print(write: Callable[[str], None], *paragraphs: Iterable[str]) -> None:
 def _notes(summary: Summary) -> Iterator[str]:
     if 1 < len(summary["inputs"]) <= _MOST_INPUTS:
         yield _listed("Kept from each input", {entry["origin"]: entry["kept"] for entry in summary["inputs"]})
+    yield from habit_notes(summary)
     yield from findings.split_sources(summary)
     yield from findings.private_columns(summary)
     yield _listed("Dialects", summary["dialects"])

@@ -37,7 +37,8 @@ HABIT_REPAIRS = {
     "wrong_character": "A character that the file has in place of another was replaced: ‚ by a comma.",
     "tokenization": "The spaces that a tokenizer had put into the file's texts were removed.",
 }
-ALL_HABITS = "habits"
+ALL_HABITS, REWRITE = "habits", "rewrite"
+OWN_REPAIRS = {REWRITE: "A pattern that the settings give was replaced."}
 FOUND_HABITS = "_habits"  # a working column, with a line for each habit of a row: its side, repair and description
 
 # What readers fill. Any further column of theirs is the input's metadata: text, under its own name.

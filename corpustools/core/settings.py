@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
+TABLES = "Tables"  # the group of the fields that have no flag
+
 
 def _option(group: str, text: str, default: Any = None, metavar: str | None = None) -> Any:
     return field(default=default, metadata={"group": group, "help": text, "metavar": metavar})
@@ -35,6 +37,8 @@ class Settings:
 
     skip: tuple[str, ...] = _option("Checks", "Turn off a check, a repair or a normalization step.", (), "NAME")
     limit: tuple[str, ...] = _option("Checks", "Change a check's limit: too_long=500.", (), "NAME=VALUE")
+
+    rewrite: tuple[dict[str, str], ...] = _option(TABLES, "Patterns to replace, each a [[rewrite]] table.", ())
 
     adequacy: Literal["auto", "lexical", "labse", "off"] = _option(
         "Adequacy", "How to score pairs. 'lexical' downloads nothing; 'labse' embeds every pair.", "auto"

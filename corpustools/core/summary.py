@@ -51,6 +51,14 @@ class InputSummary(TypedDict):
     given_splits: Counts
 
 
+class FoundHabit(TypedDict):
+    origin: str
+    side: str
+    repair: str
+    found: str
+    rows: int
+
+
 class Overlap(TypedDict):
     origin: str
     repeats: str
@@ -100,6 +108,7 @@ class Summary(RunFacts):
     repaired_and_kept: int
     reasons: Counts
     repairs: Counts
+    habits: list[FoundHabit]
     splits: Counts
     words: dict[str, dict[str, dict[str, WordCount]]]  # by variant, side and split
     dialects: Counts
@@ -119,7 +128,9 @@ def read_summary(out: str | Path, pair: str | None = None) -> Summary:
     """The summary of the run that wrote `out`. Keys that an earlier release did not write are added, empty."""
     path = pair_folder(out, pair) / SUMMARY
     try:
-        stored = {"custom_reasons": {}, "private_columns": [], "in_earlier_split": 0} | json.loads(path.read_bytes())
+        stored = {"custom_reasons": {}, "habits": [], "private_columns": [], "in_earlier_split": 0} | json.loads(
+            path.read_bytes()
+        )
         is_newer = stored["format_version"] > FORMAT_VERSION
         for entry in [] if is_newer else stored["inputs"]:
             entry.setdefault("given_splits", {})

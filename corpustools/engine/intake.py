@@ -117,8 +117,13 @@ def _read_ahead(shards: Iterable[pl.DataFrame], folder: Path) -> tuple[pl.DataFr
             records.write_ipc(paths[-1])
             yield records
 
+    def taken_back(path: Path) -> pl.DataFrame:
+        records = pl.read_ipc(path.read_bytes())
+        path.unlink()
+        return records
+
     with track("Reading"):
-        return sample_inputs(stored()), (pl.read_ipc(path.read_bytes()) for path in paths)
+        return sample_inputs(stored()), map(taken_back, paths)
 
 
 def _origin_starts(rows: pl.DataFrame) -> pl.DataFrame:

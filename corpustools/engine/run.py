@@ -126,7 +126,11 @@ def _runner_for(job: Job, pair: LanguagePair, given: SideInputs) -> Runner:
     settings, reasons = job.settings, all_reasons(job.own_stages)
     limits = limits_of(settings, reasons)
     encoder = EncoderOptions(settings.encoder, settings.device, settings.jobs)
-    stages = build_stages(vars(settings) | vars(given) | {"limits": limits, "encoder": encoder}, pair, job.own_stages)
+    stages = build_stages(
+        vars(settings) | vars(given) | {"limits": limits, "encoder": encoder, "rewrites": settings.rewrite},
+        pair,
+        job.own_stages,
+    )
     if job.verb == "score":
         stages = [stage for stage in stages if not isinstance(stage, Splits)]
     return Runner(pair, stages, list(reasons), limits, settings.skip)

@@ -1,5 +1,6 @@
 """The files that a run reads beside its corpus: trusted pairs, benchmarks and earlier splits."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,11 +9,13 @@ import polars as pl
 from corpustools.config import read_options
 from corpustools.core.errors import InputError
 from corpustools.core.layout import HOMOPHONES, data_files
+from corpustools.core.ledger import scan_ledger
 from corpustools.core.settings import Settings
 from corpustools.io.readers import read, read_sentences
 from corpustools.io.trusted import read_trusted
 from corpustools.languages.pair import LanguagePair
 from corpustools.review.verdicts import load_verdicts
+from corpustools.stages.former_text import published_under_former_keys
 from corpustools.stages.splits.earlier import read_former_rows
 from corpustools.stages.verdicts import apply_verdicts
 from corpustools.text.normalize.homophones import HomophoneTable, load_tables, table_for
@@ -70,7 +73,10 @@ def _read_earlier_splits(old: Path, settings: Settings, pair: LanguagePair, verd
                 parts.append(keys_of(texts, pair).select(*columns, split=texts["given_split"]))
     except InputError as error:
         raise InputError(f"The earlier splits cannot be read: {error} To draw new ones, give --resplit.") from None
-    earlier = pl.concat([*parts, *read_former_rows(old, pair)])
+    parts += read_former_rows(old, pair)
+    with suppress(InputError, pl.exceptions.PolarsError):  # a clone has no ledger, and this run replaces a damaged one
+        parts += published_under_former_keys(scan_ledger(old), pair, settings.skip)
+    earlier = pl.concat(parts, how="diagonal")
     if earlier["split"].is_null().all():
         raise InputError(f"--keep-splits {old}: it has no splits. Give the OUT of an earlier run.")
     return earlier

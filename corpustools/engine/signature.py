@@ -27,7 +27,9 @@ def command_for(verb: str, inputs: Sequence[object], settings: Settings) -> str:
     words = ["corpustools", verb, *map(_input_name, inputs)]
     defaults = public_settings(Settings())
     for name, value in public_settings(settings).items():
-        if value != defaults[name]:
+        if name == "rewrite":
+            words += ["--config", "dataset.toml"] if value else []
+        elif value != defaults[name]:
             for entry in value if isinstance(value, list) else [value]:
                 words += [flag_of(name)] if entry is True else [flag_of(name), str(entry)]
     return shlex.join([*words, "-o", "out"])

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from corpustools.core.ledger import KEPT
+from corpustools.core.ledger import FOUND_HABITS, KEPT
 from corpustools.languages.packs import Pack
 from corpustools.languages.pair import LanguagePair
 from corpustools.report.examples import SCORED_TOO_LOW, Examples, add_examples, choose_examples
@@ -120,6 +120,9 @@ def _count_rows(result: Digest, rows: pl.DataFrame) -> None:
     count("mixed", KEPT & (pl.col("foreign_share") >= _MIXED), "split")
     count("reviews", has("review") & ~has("duplicate_of"), "review", "split")
     count("drafts", KEPT & (pl.col("drafted_by") != ""), "drafted_by", "review")
+    if FOUND_HABITS in rows:
+        for (origin, habits), total in _tally(rows, repaired, "origin", FOUND_HABITS).items():
+            result.tallies["habits"].update({(origin, *it.split("\t")): total for it in habits.split("\n")[:-1]})
     result.tallies["contacts"].update({(kind,): int(rows[f"_{kind}"].sum()) for kind in CONTACTS})
     result.tallies["repairs"] = _tally(rows.select("repairs").filter(repaired).explode("repairs"), True, "repairs")
 

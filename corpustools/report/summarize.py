@@ -31,6 +31,10 @@ def summarize(digest: Digest, facts: RunFacts) -> Summary:
         "repaired_and_kept": tallies["repaired"][True,],
         "reasons": reasons,
         "repairs": _totals(tallies["repairs"]),
+        "habits": [
+            {"origin": origin, "side": side, "repair": repair, "found": found, "rows": count}
+            for (origin, side, repair, found), count in _ranked(tallies["habits"].items()).items()
+        ],
         "splits": {split: splits.get(split, 0) for split in SPLITS},
         "words": {it: {side: _words(digest, it, side) for side in sides} for it in VARIANTS} if read > rejected else {},
         "dialects": _totals(grouped(tallies["dialects"])[True], 1),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import jinja2
 
-from corpustools.report import findings, wording
+from corpustools.report import findings, habits, wording
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -21,7 +21,11 @@ def environment(*, html: bool) -> jinja2.Environment:
         bytecode_cache=_compiled_templates(),
     )
     templates.globals.update(
-        findings=findings, reasons_of=wording.reasons_of, share=wording.share, counted=wording.counted
+        findings=findings,
+        habit_lines=habits.habit_lines,
+        reasons_of=wording.reasons_of,
+        share=wording.share,
+        counted=wording.counted,
     )
     templates.filters.update(
         n="{:,}".format,

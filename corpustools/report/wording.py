@@ -1,6 +1,6 @@
 """The words that report, card and terminal share."""
 
-from corpustools.core.ledger import HABIT_REPAIRS, ROW_REPAIRS
+from corpustools.core.ledger import HABIT_REPAIRS, OWN_REPAIRS, ROW_REPAIRS
 from corpustools.core.summary import Summary
 from corpustools.languages.tags import find_language
 from corpustools.stages.checks.custom import MEANING
@@ -20,7 +20,7 @@ def reasons_of(summary: Summary) -> dict[str, Reason]:
 
 
 def explain_repair(name: str) -> str:
-    return (REPAIRS | HABIT_REPAIRS | ROW_REPAIRS).get(name, "")
+    return (REPAIRS | HABIT_REPAIRS | OWN_REPAIRS | ROW_REPAIRS).get(name, "")
 
 
 def language_name(tag: str) -> str:

@@ -23,7 +23,7 @@ from corpustools.stages.checks.repetition import Repetition
 from corpustools.stages.checks.script import WrongScript
 from corpustools.stages.diagnosis import Diagnosis
 from corpustools.stages.duplicates import Duplicates, FollowKeptCopies
-from corpustools.stages.habits import Habits
+from corpustools.stages.habits import Habits, Rewrites
 from corpustools.stages.prepare import Keys, Repairs
 from corpustools.stages.realign import Realign
 from corpustools.stages.selection import Exclude, KeepBest
@@ -35,6 +35,7 @@ from corpustools.stages.verdicts import Verdicts
 STAGES: list[type[Stage]] = [
     # Each row on its own.
     Repairs,
+    Rewrites,
     Habits,
     Verdicts,
     Keys,

@@ -8,7 +8,8 @@ from corpustools.core.amounts import count_of
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import APPROVED, KEPT
 from corpustools.stages.corpus import Corpus
-from corpustools.stages.stage import CorpusStage, Decisions, Group, Limits, Reason, Scores
+from corpustools.stages.former_text import former_keys
+from corpustools.stages.stage import CorpusStage, Group, Reason, Scores
 
 
 def _on_request(name: str, meaning: str, group: Group) -> tuple[Reason]:
@@ -18,6 +19,7 @@ def _on_request(name: str, meaning: str, group: Group) -> tuple[Reason]:
 @dataclass
 class Exclude(CorpusStage):
     excluded_keys: pl.Series
+    skip: tuple[str, ...]
 
     reads = ("_source_key", "_target_key")
     reasons = _on_request("excluded", "A side is a sentence of a benchmark given with --exclude.", Group.SPLITS)
@@ -26,8 +28,10 @@ class Exclude(CorpusStage):
     def is_on(self) -> bool:
         return not self.excluded_keys.is_empty()
 
-    def decide(self, limits: Limits) -> Decisions:
-        return {"excluded": pl.any_horizontal(pl.col("^_(source|target)_key$").is_in(self.excluded_keys.implode()))}
+    def measure(self, corpus: Corpus) -> Scores:
+        is_known = pl.any_horizontal(pl.col(corpus.pair.key_columns).is_in(self.excluded_keys.implode()))
+        formerly = former_keys(corpus, self.skip).filter(is_known)["id"]
+        return {"_excluded": is_known | pl.int_range(1, pl.len() + 1).is_in(formerly.implode())}
 
 
 @dataclass

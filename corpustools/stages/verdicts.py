@@ -1,12 +1,15 @@
 """Reviewers' verdicts and corrections. They find their rows by content, never by line."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import polars as pl
 
-from corpustools.core.ledger import APPROVED, ORIGINALS, SIDES
+from corpustools.core.ledger import APPROVED, FOUND_HABITS, ORIGINALS, SIDES
 from corpustools.languages.pair import LanguagePair
+from corpustools.stages.former_text import with_former_text
 from corpustools.stages.stage import Batch, Decisions, Group, Limits, Reason, RowStage, Scores
+from corpustools.text.edits import merge_edits
 from corpustools.text.rows import keys_of
 
 OUTCOME = ("review", "new_source", "new_target", "dialect")
@@ -15,12 +18,16 @@ OUTCOME = ("review", "new_source", "new_target", "dialect")
 @dataclass
 class Verdicts(RowStage):
     verdicts: pl.DataFrame  # each reviewed pair as it was read and as it was shown, and the `OUTCOME`
+    skip: tuple[str, ...]
 
     writes = (*SIDES, "review", "reason", "_reviewed_dialect", "_drafted")
     reasons = (Reason("reviewer_rejected", "A reviewer rejected the pair.", Group.TRANSLATION, can_skip=False),)
 
     def measure(self, batch: Batch) -> Scores:
-        rows = apply_verdicts(batch.rows, self.verdicts, batch.pair).with_columns(
+        verdicts = self.verdicts
+        if verdicts.height and FOUND_HABITS in batch.rows:
+            verdicts = _for_changed_rows(verdicts, batch.rows.filter(pl.col(FOUND_HABITS) != ""), batch.pair, self.skip)
+        rows = apply_verdicts(batch.rows, verdicts, batch.pair).with_columns(
             reason=pl.when(~APPROVED).then("reason"),  # a record that a reviewer mended is no longer malformed
             _drafted=pl.col("drafted_by").fill_null("") != "",
         )
@@ -41,6 +48,26 @@ def apply_verdicts(rows: pl.DataFrame, verdicts: pl.DataFrame, pair: LanguagePai
         review=found["review"],
         _reviewed_dialect=found["dialect"],
     )
+
+
+def _for_changed_rows(
+    verdicts: pl.DataFrame, rows: pl.DataFrame, pair: LanguagePair, skip: Collection[str]
+) -> pl.DataFrame:
+    """The verdicts, and those given before some rows lost their habits as if they had been given since."""
+    former = with_former_text(rows, pair, skip).select(pl.col(*ORIGINALS, *SIDES).fill_null(""))
+    numbered = verdicts.with_row_index("_verdict")
+    texts = former.with_columns(**{f"_{side}": rows[side].fill_null("") for side in SIDES})
+    found = [
+        numbered.join(texts.select(*on, "_source", "_target"), on=on, maintain_order="left_right")
+        for on in (ORIGINALS, SIDES)
+    ]
+    updated = pl.concat(found).unique("_verdict", keep="first", maintain_order=True)
+    for side in SIDES:
+        versions = updated.select(side, f"_{side}", f"new_{side}").iter_rows()
+        merged = [typed and merge_edits(shown, now, typed) for shown, now, typed in versions]
+        updated = updated.with_columns(pl.Series(f"new_{side}", merged, pl.String), pl.col(f"_{side}").alias(side))
+    as_given = numbered.join(updated, on="_verdict", how="anti")
+    return pl.concat([updated.select(numbered.columns), as_given]).sort("_verdict").drop("_verdict")
 
 
 def _outcomes(rows: pl.DataFrame, verdicts: pl.DataFrame, pair: LanguagePair) -> pl.DataFrame:

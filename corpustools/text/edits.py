@@ -1,6 +1,7 @@
 """Ways to change a column of text that spend time only where there is something to change."""
 
 from collections.abc import Callable, Iterable
+from difflib import SequenceMatcher
 
 import polars as pl
 
@@ -34,3 +35,13 @@ def rewrite(texts: pl.Series, pattern: str, replacement: Callable[[str], str]) -
     # Two noncharacters bracket the matches, so that the same letters in other places are not replaced.
     table = {f"\ufdd0{match}\ufdd1": replacement(match) for match in matches}
     return texts.str.replace_all(pattern, "\ufdd0${0}\ufdd1").str.replace_many(table) if table else texts
+
+
+def merge_edits(base: str, repaired: str, corrected: str) -> str:
+    """A person's correction of `base`, with the edits that led to `repaired` wherever they left the text as it was."""
+    untouched = SequenceMatcher(None, base, corrected, autojunk=False).get_matching_blocks()
+    for kind, start, end, first, last in reversed(SequenceMatcher(None, base, repaired, autojunk=False).get_opcodes()):
+        shifts = [there - here for here, there, size in untouched if size and here <= start and end <= here + size]
+        if kind != "equal" and shifts:
+            corrected = corrected[: start + shifts[0]] + repaired[first:last] + corrected[end + shifts[0] :]
+    return corrected

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import polars as pl
 
-from corpustools.core.ledger import RECORD, SIDES, with_missing
+from corpustools.core.ledger import RECORD, SIDES, SWAP, with_missing
 from corpustools.languages.pair import LanguagePair
 from corpustools.text.repair import repair
 from corpustools.text.scan import Hashes, Scan, pair_keys
@@ -40,6 +40,14 @@ def with_repair(name: str, changed: pl.Series) -> pl.Expr:
         pl.when(pl.lit(changed) & ~repairs.list.contains(name))
         .then(repairs.list.concat(pl.lit([name])))
         .otherwise(repairs)
+    )
+
+
+def turn_swapped(rows: pl.DataFrame) -> pl.DataFrame:
+    """Exchange the sides of the rows that were found to stand the wrong way round."""
+    is_swapped = pl.col("repairs").list.contains(SWAP)
+    return rows.with_columns(
+        pl.when(is_swapped).then(other).otherwise(side).alias(side) for side, other in (SIDES, SIDES[::-1])
     )
 
 

@@ -133,6 +133,16 @@ def names_the_sides(row: Row, options: ReadOptions, below: Sequence[Row] = ()) -
     return (all(found) and len(named) >= len(found) and len(labels) > 1) or {"source", "target"} <= roles
 
 
+def names_plain_columns(row: Row, below: Sequence[Row], options: ReadOptions) -> bool:
+    """Whether the first line of plain text files is a header. Above a word list, any word may be an entry."""
+    if not all(cell and len(cell) <= 40 and is_phrase(cell) for cell in row):
+        return False
+    is_named = names_the_sides(row, options) or all(
+        _is_usual_label(it) or side_of(known_language(it), options) for it in row
+    )
+    return is_named and not is_glossary(below, range(len(row)))
+
+
 def is_label(cell: str) -> bool:
     """Whether a cell is a language's name, a number, or made of words that often head columns."""
     return bool(cell.isdecimal() or known_language(cell) or _is_usual_label(cell))

@@ -1,25 +1,29 @@
 """Plain text, a sentence on each line: one file, or several that are read line by line in step."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 import polars as pl
 
 from corpustools.core.errors import InputError
+from corpustools.core.ledger import ORIGINALS
 from corpustools.io.readers.decoding import line_list, line_series, text_blocks
+from corpustools.io.readers.header import names_plain_columns
 from corpustools.io.readers.names import side_of
 from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import SMALL_BYTES, Part, batches
 from corpustools.io.readers.source import Source
 from corpustools.languages.tags import find_language
 
+_ROWS_TO_COMPARE = 20
+
 
 def read(source: Source, options: ReadOptions) -> Iterator[Part]:
-    return _in_step(options, source_original=source)
+    return _with_header_set_aside(_in_step(options, source_original=source), options)
 
 
 def read_pair(source: Source, target: Source, options: ReadOptions) -> Iterator[Part]:
-    return _in_step(options, source_original=source, target_original=target)
+    return _with_header_set_aside(_in_step(options, source_original=source, target_original=target), options)
 
 
 def read_labelled(source: Source, target: Source, labels: Source, options: ReadOptions) -> Iterator[pl.DataFrame]:
@@ -42,6 +46,22 @@ def read_labelled(source: Source, target: Source, labels: Source, options: ReadO
             reason=pl.coalesce("reason", pl.when(is_other).then(pl.lit("wrong_language"))),
             **({"corpus": fields.list.get(-3, null_on_oob=True)} if (fields.list.len() > 2).any() else {}),
         )
+
+
+def _with_header_set_aside(parts: Iterator[Part], options: ReadOptions) -> Iterator[Part]:
+    """Files that were cut from a table may still start with the names of its columns."""
+    head = list(islice(parts, 1))
+    if head and options.header != "no" and "header" not in options.skip:
+        head += islice(parts, _ROWS_TO_COMPARE if isinstance(head[0], dict) else 0)
+        records = [
+            it for part in head for it in ([part] if isinstance(part, dict) else part.head(_ROWS_TO_COMPARE).to_dicts())
+        ]
+        first, *below = ([record[name].strip() for name in ORIGINALS if name in record] for record in records)
+        if names_plain_columns(first, below, options):
+            rest = [] if isinstance(head[0], dict) else [head[0].slice(1)]
+            head[:1] = [records[0] | {"reason": "header"}, *rest]
+    yield from head
+    yield from parts
 
 
 def _in_step(options: ReadOptions, **files: Source) -> Iterator[Part]:

@@ -10,6 +10,7 @@ from corpustools.core.errors import InputError
 from corpustools.core.layout import FORMER_ROWS
 from corpustools.core.ledger import HELD_OUT, KEPT, PARQUET_METADATA
 from corpustools.languages.pair import LanguagePair
+from corpustools.stages.former_text import IS_FORMER_TEXT
 from corpustools.text.scan import pair_keys
 
 
@@ -30,6 +31,8 @@ def read_former_rows(out: Path, pair: LanguagePair) -> list[pl.DataFrame]:
 
 
 def write_former_rows(earlier: pl.DataFrame, index: pl.DataFrame, pair: LanguagePair, out: Path) -> None:
+    if IS_FORMER_TEXT in earlier:
+        earlier = earlier.filter(pl.col(IS_FORMER_TEXT).is_null())
     former = earlier.join(index.filter(KEPT).select("_pair_key"), on="_pair_key", how="anti", maintain_order="left")
     if former.height:
         keys = dict(zip(_stored_names(pair), pair.key_columns, strict=True))

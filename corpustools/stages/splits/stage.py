@@ -9,6 +9,7 @@ from corpustools.core.amounts import count_of
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import APPROVED, HELD_OUT, KEPT, find_column
 from corpustools.stages.corpus import Corpus
+from corpustools.stages.former_text import under_present_keys
 from corpustools.stages.splits.draw import default_size, draw, odds_by_length
 from corpustools.stages.splits.earlier import earlier_splits, splits_of_documents
 from corpustools.stages.splits.groups import connect
@@ -56,6 +57,8 @@ class _Assignment:
     def __init__(self, corpus: Corpus, options: Splits) -> None:
         self.index, self._findings, self._options = corpus.index, corpus.findings, options
         self._keys = corpus.pair.key_columns
+        earlier = options.earlier_splits
+        self._earlier = None if earlier is None else under_present_keys(earlier, corpus, options.skip)
         self._asked = {"test": options.test_size, "validation": options.validation_size}
         self._documents = None
         if options.split_by:
@@ -67,7 +70,7 @@ class _Assignment:
         self._confident = APPROVED | ((pl.col("adequacy") >= least).fill_null(True) & ~pl.col("_drafted"))
 
     def run(self) -> None:
-        earlier = self._options.earlier_splits
+        earlier = self._earlier
         comes_in_splits = self.index["given_split"].n_unique() > 1  # a corpus that is all "train" has yet to be split
         self._set_split(pl.when(comes_in_splits).then("given_split"))
         given = [split for split in HELD_OUT if self._rows_in(split)]

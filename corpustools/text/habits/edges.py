@@ -7,6 +7,7 @@ from functools import cached_property
 
 import polars as pl
 
+from corpustools.text.contacts import has_contact
 from corpustools.text.habits.habit import (
     CLOSER,
     COMMA,
@@ -116,6 +117,8 @@ class Edge:
         if len(set(labels)) > 1:
             labels = [pattern(r"\p{N}+").sub("N", label) for label in labels]
         label = Counter(labels).most_common(1)[0][0]
+        if has_contact(pl.Series([label])).item():  # the card is published
+            return f"contact details at the {'end' if self.at_end else 'start'}"
         like = "labels like " if ANY_WORD in self.tokens else ""
         return f"{like}“{label}” at the {'end' if self.at_end else 'start'}"
 
