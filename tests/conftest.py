@@ -1,6 +1,7 @@
 import itertools
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -43,6 +44,24 @@ def good_pairs():
     pairs = [tuple(" ".join(side) + "." for side in zip(*parts, strict=True)) for parts in itertools.product(*choices)]
     random.Random(0).shuffle(pairs)
     return pairs
+
+
+@pytest.fixture(scope="session")
+def varied_pairs(good_pairs):
+    """Longer pairs of which none is a near-copy of another, as many of `good_pairs` are."""
+    joined = (
+        (f"{one[0][:-1]} and {other[0].lower()}", f"{one[1][:-1]} et {other[1].lower()}")
+        for one, other in zip(good_pairs[::2], good_pairs[1::2], strict=True)
+    )
+    pairs, seen = [], []
+    for pair in joined:
+        sides = [set(re.findall(r"\w+", text.lower())) for text in pair]
+        if all(len(a & b) < 0.75 * max(len(a), len(b)) for other in seen for a, b in zip(sides, other, strict=True)):
+            pairs.append(pair)
+            seen.append(sides)
+        if len(pairs) == 300:
+            return pairs
+    raise AssertionError("too few varied pairs")
 
 
 @pytest.fixture(scope="session")

@@ -56,7 +56,7 @@ class Settings:
 
     test_size: str | None = _option("Splits", "The test split's size.", None, "N|P%")
     validation_size: str | None = _option("Splits", "The validation split's size.", None, "N|P%")
-    split_by: str | None = _option("Splits", "Keep rows with one value of this column in one split.", None, "COLUMN")
+    split_by: str | None = _option("Splits", "The column of documents to keep whole, or 'none'.", None, "COLUMN")
     test: tuple[Path, ...] = _option("Splits", "Pairs that make up the test split.", (), "FILE...")
     exclude: tuple[Path, ...] = _option("Splits", "Benchmark sentences to remove.", (), "FILE...")
     keep_splits: Path | None = _option("Splits", "Take the earlier splits from this folder, not from OUT.", None, "OLD")

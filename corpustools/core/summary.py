@@ -96,6 +96,7 @@ class RunFacts(TypedDict):
     leakage: list[Leak] | None
     adequacy: AdequacySummary | None
     in_earlier_split: int
+    split_by: list[str]
     homophones: dict[str, dict[str, str]]
 
 
@@ -128,9 +129,8 @@ def read_summary(out: str | Path, pair: str | None = None) -> Summary:
     """The summary of the run that wrote `out`. Keys that an earlier release did not write are added, empty."""
     path = pair_folder(out, pair) / SUMMARY
     try:
-        stored = {"custom_reasons": {}, "habits": [], "private_columns": [], "in_earlier_split": 0} | json.loads(
-            path.read_bytes()
-        )
+        added_later = {"custom_reasons": {}, "habits": [], "private_columns": [], "in_earlier_split": 0, "split_by": []}
+        stored = added_later | json.loads(path.read_bytes())
         is_newer = stored["format_version"] > FORMAT_VERSION
         for entry in [] if is_newer else stored["inputs"]:
             entry.setdefault("given_splits", {})

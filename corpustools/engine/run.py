@@ -14,7 +14,7 @@ from corpustools.config import limits_of, pair_of, read_options
 from corpustools.core import layout
 from corpustools.core.errors import InputError, require_extra
 from corpustools.core.executors import Executor, LocalExecutor
-from corpustools.core.ledger import find_column, metadata_columns
+from corpustools.core.ledger import metadata_columns
 from corpustools.core.settings import Settings
 from corpustools.core.summary import RunFacts, Summary
 from corpustools.dataset.card import check_card_settings, render_card
@@ -39,6 +39,7 @@ from corpustools.review.verdicts import aligned_records
 from corpustools.stages.checks.language import unchecked_languages
 from corpustools.stages.corpus import Corpus
 from corpustools.stages.pipeline import all_reasons, build_stages
+from corpustools.stages.splits.documents import document_columns
 from corpustools.stages.splits.earlier import write_former_rows
 from corpustools.stages.splits.stage import Splits
 from corpustools.stages.stage import CorpusStage, Stage
@@ -101,8 +102,7 @@ def judge(job: Job, folder: OutFolder) -> Judged:
     if taken := [name for name in runner.score_columns if name in corpus.filled]:
         raise InputError(f"A stage writes '{taken[0]}', which is a column of the input. Give the score another name.")
     withheld = withheld_columns(corpus.filled, private, settings.keep_columns)
-    if settings.split_by:
-        find_column(settings.split_by, corpus.filled, "--split-by")  # a typo is refused before the slow stages
+    document_columns(settings.split_by, corpus.filled)  # a typo is refused before the slow stages
 
     signature = sign(signature, sign_rows(corpus.index, "_exact_key", "given_split", "review"))
     corpus.findings.notes += notes
@@ -210,5 +210,6 @@ def _facts(job: Job, judged: Judged, writer: Writer, out: Path) -> RunFacts:
         "leakage": found.leakage,
         "adequacy": found.adequacy,
         "in_earlier_split": found.in_earlier_split,
+        "split_by": found.split_by,
         "homophones": dict(writer.homophones),
     }

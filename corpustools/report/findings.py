@@ -75,13 +75,16 @@ def people(summary: Summary) -> Iterator[str]:
 
 
 def split_sources(summary: Summary) -> Iterator[str]:
-    """Where the splits came from, if they were not all drawn by this run."""
+    """Where the splits came from, if they were not all drawn row by row in this run."""
     for split in SPLITS:
         given = [entry for entry in summary["inputs"] if split in entry["given_splits"]]
         parts = [_given_part(entry, split) for entry in given[:_MOST_NAMED]]
         others = f" and {counted(len(given) - _MOST_NAMED, 'more input')}" if given[_MOST_NAMED:] else ""
         if given and (split != "train" or sum(entry["given_splits"][split] for entry in given) < summary["read"]):
             yield f"Taken as {split}: {', '.join(parts)}{others}."
+    if summary["split_by"]:
+        columns = ", ".join(name for name in summary["split_by"] if name not in summary["private_columns"])
+        yield f"Each document{f' (by {columns})' if columns else ''} stands in one split."
     if rows := summary["in_earlier_split"]:
         yield f"The earlier version's splits were kept for {counted(rows, 'row')}. --resplit draws new ones."
         if any(summary["homophones"].values()) and summary["settings"]["homophones"] == "counted":

@@ -46,6 +46,7 @@ class Findings:
     realigned: list[Shift] = field(default_factory=list)
     leakage: list[Leak] | None = None
     in_earlier_split: int = 0
+    split_by: list[str] = field(default_factory=list)  # the columns whose documents each stand in one split
 
 
 @dataclass

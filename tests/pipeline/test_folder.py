@@ -32,7 +32,7 @@ def test_a_new_run_replaces_only_what_was_generated(ledger_of, good_pairs, tmp_p
     for name in own:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(name)
-    assert ledger_of(good_pairs[:5], tmp_path).height == 5
+    assert ledger_of(good_pairs[:5], tmp_path, resplit=True).height == 5
     files = contents(tmp_path)
     assert [files[name].decode() for name in own] == own
     assert sorted(name for name in files if name.startswith("data/default/t")) == ["data/default/train-00000.parquet"]

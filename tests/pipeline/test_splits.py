@@ -34,7 +34,7 @@ def test_the_hash_behind_the_splits_never_changes():
 
 
 def test_sizes_by_count_or_share(ledger_of, good_pairs):
-    ledger = ledger_of(good_pairs[:200], test_size=30, validation_size="10%")
+    ledger = ledger_of(good_pairs[:200], test_size=30, validation_size="10%", skip="near_copy")
     assert sizes(ledger) == {"train": 150, "validation": 20, "test": 30}
     with pytest.raises(InputError, match="only 20 were kept"):
         ledger_of(good_pairs[:20], test_size=30)
@@ -72,7 +72,7 @@ def test_sentences_with_two_translations_are_held_out_together(ledger_of, good_p
 def test_documents_stay_whole_and_held_out_rows_give_way(ledger_of, good_pairs):
     rows = [(*pair, f"talk {number // 10}") for number, pair in enumerate(good_pairs[:200])]
     rows += [("Thank you very much.", f"Merci beaucoup, numéro {talk}.", f"talk {talk}") for talk in range(20)]
-    ledger = ledger_of(pl.DataFrame(rows, schema=["en", "fr", "talk"], orient="row"), split_by="talk")
+    ledger = ledger_of(pl.DataFrame(rows, schema=["en", "fr", "talk"], orient="row"), split_by="talk", skip="near_copy")
     assert ledger.drop_nulls("split").group_by("talk").agg(pl.col("split").n_unique())["split"].max() == 1
     assert sizes(ledger) == {"train": 176, "validation": 20, "test": 20}
     assert ledger["reason"].drop_nulls().to_list() == ["split_overlap"] * 4
@@ -93,7 +93,7 @@ def test_given_splits_are_kept_and_the_overlap_leaves_train(ledger_of, good_pair
     test = good_pairs[100:110]
     train = [*good_pairs[:100], test[0], (test[1][0], "Une autre traduction de cette phrase.")]
     files = [write_pairs(tmp_path / f"{name}.tsv", rows) for name, rows in {"train": train, "test": test}.items()]
-    ledger = ledger_of(files)
+    ledger = ledger_of(files, skip="near_copy")
     assert sizes(ledger) == {"train": 100, "test": 10}
     assert ledger.drop_nulls("reason").select("origin", "reason").rows() == [
         ("train.tsv", "duplicate"),
@@ -104,7 +104,7 @@ def test_given_splits_are_kept_and_the_overlap_leaves_train(ledger_of, good_pair
 
 
 def test_a_pinned_test_set_is_the_test_split(ledger_of, good_pairs, write_pairs, tmp_path):
-    ledger = ledger_of(good_pairs[:100], test=write_pairs(tmp_path / "gold.tsv", good_pairs[95:120]))
+    ledger = ledger_of(good_pairs[:100], test=write_pairs(tmp_path / "gold.tsv", good_pairs[95:120]), skip="near_copy")
     assert ledger.filter(split="test").select("source", "target").rows() == good_pairs[95:120]
     assert sizes(ledger) == {"train": 83, "validation": 12, "test": 25}
 
@@ -118,7 +118,7 @@ def test_benchmark_sentences_are_removed_from_either_side(ledger_of, good_pairs,
 def test_earlier_rows_keep_their_splits_when_the_corpus_grows(ledger_of, good_pairs, tmp_path):
     before = ledger_of(good_pairs[:200], tmp_path)
     bridge = (before.filter(split="test")["source"][0], before.filter(split="train")["target"][0])
-    after = ledger_of([bridge, *good_pairs[:600]], keep_splits=tmp_path)
+    after = ledger_of([bridge, *good_pairs[:600]], keep_splits=tmp_path, skip="near_copy")
     assert split_of(before).items() <= split_of(after).items()
     assert after["reason"][0] == "split_overlap"
     assert sizes(after) == {"train": 480, "validation": 60, "test": 60}

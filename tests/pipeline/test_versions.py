@@ -28,7 +28,7 @@ def test_rows_keep_their_splits_unless_new_ones_are_asked_for(ledger_of, good_pa
 def test_a_row_returns_to_its_split_after_an_absence_and_a_change_of_direction(ledger_of, good_pairs, tmp_path):
     before = split_of(ledger_of(good_pairs[:200], tmp_path))
     ledger_of(good_pairs[200:300], tmp_path)
-    after = ledger_of([pair[::-1] for pair in good_pairs[:2000]], tmp_path, src="fr", tgt="en")
+    after = ledger_of([pair[::-1] for pair in good_pairs[:2000]], tmp_path, src="fr", tgt="en", skip="near_copy")
     assert before.items() <= split_of(after, "target").items()
 
 
@@ -53,18 +53,20 @@ def test_a_test_set_given_later_is_held_out_and_no_held_out_row_goes_to_train(
         write_pairs(tmp_path / "train.tsv", good_pairs[20:200]),
         write_pairs(tmp_path / "test.tsv", good_pairs[:20]),
     ]
-    assert split_of(ledger_of(files, tmp_path / "out")) == before | {source: "test" for source, _ in good_pairs[:20]}
+    assert split_of(ledger_of(files, tmp_path / "out", skip="near_copy")) == before | {
+        source: "test" for source, _ in good_pairs[:20]
+    }
     assert "another split than they had before" in corpustools.read_summary(tmp_path / "out")["notes"][0]
 
 
 def test_new_rows_follow_their_documents(ledger_of, good_pairs, tmp_path):
     before = split_of(ledger_of(talks(good_pairs[:200]), tmp_path, split_by="talk"), "talk")
-    after = ledger_of(talks(good_pairs[:400]), tmp_path, split_by="talk")
+    after = ledger_of(talks(good_pairs[:400]), tmp_path, split_by="talk", skip="near_copy")
     assert set(after.select("talk", "split").rows()) == set(before.items())
 
 
 def test_documents_cannot_be_asked_of_splits_that_cut_them(ledger_of, good_pairs, tmp_path):
-    ledger_of(talks(good_pairs[:400]), tmp_path)
+    ledger_of(talks(good_pairs[:400]), tmp_path, split_by="none")
     with pytest.raises(InputError, match="--resplit"):
         ledger_of(talks(good_pairs[:400]), tmp_path, split_by="talk")
 

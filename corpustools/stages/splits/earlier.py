@@ -56,17 +56,18 @@ def earlier_splits(index: pl.DataFrame, earlier: pl.DataFrame, keys: Sequence[st
     return index.select(pair=split_by("_pair_key"), first=split_by(keys[0]), last=split_by(keys[-1]))
 
 
-def splits_of_documents(
-    index: pl.DataFrame, pair_splits: pl.Series, documents: pl.Series, column: str | None
-) -> pl.Series:
+def splits_of_documents(pair_splits: pl.Series, documents: pl.Series) -> pl.Series:
     """For each row, the split that held most of its document."""
     rows = pl.DataFrame({"document": documents, "split": pair_splits})
-    known = rows.filter(index["reason"].is_null()).drop_nulls()
-    commonest = known.group_by("document", "split").len().sort("len", "split").unique("document", keep="last")
-    held_out = known.filter(pl.col("split").is_in(HELD_OUT))
-    if 2 * held_out.join(commonest, on=["document", "split"], how="anti").height > held_out.height:
+    commonest = rows.drop_nulls().group_by("document", "split").len().sort("len", "split")
+    commonest = commonest.unique("document", keep="last")
+    return rows.select("document").join(commonest, on="document", how="left", maintain_order="left")["split"]
+
+
+def require_whole_documents(pair_splits: pl.Series, documents: pl.Series, column: str) -> None:
+    held_out = pair_splits.is_in(HELD_OUT) & documents.is_not_null()
+    if 2 * (held_out & (pair_splits != splits_of_documents(pair_splits, documents))).sum() > held_out.sum():
         raise InputError(
             f"--split-by {column}: the earlier splits, which rows keep, were not drawn by that column and cut through "
             "its values. Add --resplit to draw new ones, or leave --split-by out."
         )
-    return rows.select("document").join(commonest, on="document", how="left", maintain_order="left")["split"]

@@ -1,10 +1,11 @@
-"""Rows that must stay together, because they share a sentence or a document."""
+"""Rows that must stay together, because they share a sentence or a document, or are near-copies."""
 
 from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
+from corpustools.core.arrays import Integers, Mask
 from corpustools.core.jit import kernel
 from corpustools.text.scan import Hashes
 
@@ -20,6 +21,21 @@ def connect(key_columns: Iterable[Hashes], ranks: Hashes) -> Leaders:
     return leaders
 
 
+def join(leaders: Leaders, rows: Integers, others: Integers, ranks: Hashes) -> Leaders:
+    """The groups after that of each of the `rows` is joined to that of its counterpart in `others`."""
+    leaders = leaders.copy()
+    _join_each(leaders, rows, others, ranks)
+    _flatten(leaders)
+    return leaders
+
+
+def wholly(leaders: Leaders, rows: Mask) -> Mask:
+    """Those of the `rows` whose whole group is among them."""
+    is_whole = np.ones(len(leaders), bool)
+    is_whole[leaders[~rows]] = False
+    return is_whole[leaders]
+
+
 @kernel
 def _leader(leaders: Leaders, row: int) -> int:
     while leaders[row] != row:
@@ -32,11 +48,22 @@ def _leader(leaders: Leaders, row: int) -> int:
 def _link(leaders: Leaders, order: NDArray[np.int64], keys: Hashes, ranks: Hashes) -> None:
     for at in range(1, len(order)):
         if keys[order[at]] == keys[order[at - 1]]:
-            one, other = _leader(leaders, order[at]), _leader(leaders, order[at - 1])
-            if ranks[one] < ranks[other]:
-                leaders[other] = one
-            else:
-                leaders[one] = other
+            _join(leaders, order[at], order[at - 1], ranks)
+
+
+@kernel
+def _join_each(leaders: Leaders, rows: Integers, others: Integers, ranks: Hashes) -> None:
+    for at in range(len(rows)):
+        _join(leaders, rows[at], others[at], ranks)
+
+
+@kernel
+def _join(leaders: Leaders, row: int, other_row: int, ranks: Hashes) -> None:
+    one, other = _leader(leaders, row), _leader(leaders, other_row)
+    if ranks[one] < ranks[other]:
+        leaders[other] = one
+    else:
+        leaders[one] = other
 
 
 @kernel

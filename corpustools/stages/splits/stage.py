@@ -6,19 +6,26 @@ import numpy as np
 import polars as pl
 
 from corpustools.core.amounts import count_of
+from corpustools.core.arrays import Mask
 from corpustools.core.errors import InputError
-from corpustools.core.ledger import APPROVED, HELD_OUT, KEPT, find_column
+from corpustools.core.ledger import APPROVED, HELD_OUT, KEPT
 from corpustools.stages.corpus import Corpus
 from corpustools.stages.former_text import under_present_keys
-from corpustools.stages.splits.draw import default_size, draw, odds_by_length
-from corpustools.stages.splits.earlier import earlier_splits, splits_of_documents
-from corpustools.stages.splits.groups import connect
+from corpustools.stages.splits.documents import document_columns, in_cut_documents, in_large_documents, read_documents
+from corpustools.stages.splits.draw import default_size
+from corpustools.stages.splits.earlier import earlier_splits, require_whole_documents, splits_of_documents
+from corpustools.stages.splits.lottery import Lottery
+from corpustools.stages.splits.near_copies import NearCopies
 from corpustools.stages.splits.overlap import kept_in, shares_sentence
 from corpustools.stages.stage import CorpusStage, Group, Limits, Reason, Scores
 from corpustools.text.rows import LOOSE_KEYS
-from corpustools.text.scan import Scan
 
-_OVERLAP, _DOUBTFUL = "split_overlap", "doubtful_held_out"
+_OVERLAP, _NEAR_COPY, _DOUBTFUL = "split_overlap", "near_copy", "doubtful_held_out"
+_MOST_NEAR_COPIES = 0.25  # the share of the corpus that may make way for held-out rows
+_FORMULAIC = (
+    "The text is formulaic: test and validation have too many near-copies in train to leave them out, so scores on "
+    "them will be too high."
+)
 
 
 @dataclass
@@ -37,6 +44,13 @@ class Splits(CorpusStage):
     reasons = (
         Reason(_OVERLAP, "A side also stands in another split.", Group.SPLITS, yields_to_review=False),
         Reason(
+            _NEAR_COPY,
+            "A side nearly repeats a sentence of another split.",
+            Group.SPLITS,
+            limit=0.8,  # the share of words
+            yields_to_review=False,
+        ),
+        Reason(
             _DOUBTFUL,
             "The row's document is in test or validation, which take only confident pairs.",
             Group.SPLITS,
@@ -48,7 +62,7 @@ class Splits(CorpusStage):
         assignment = _Assignment(corpus, self)
         assignment.run()
         index = assignment.index
-        return {"split": index["split"]} | {f"_{name}": index["reason"] == name for name in (_OVERLAP, _DOUBTFUL)}
+        return {"split": index["split"]} | {f"_{it.name}": index["reason"] == it.name for it in self.reasons}
 
 
 class _Assignment:
@@ -60,10 +74,10 @@ class _Assignment:
         earlier = options.earlier_splits
         self._earlier = None if earlier is None else under_present_keys(earlier, corpus, options.skip)
         self._asked = {"test": options.test_size, "validation": options.validation_size}
-        self._documents = None
-        if options.split_by:
-            column = find_column(options.split_by, corpus.filled, "--split-by")
-            self._documents = pl.concat(corpus.map("Grouping documents", _document_keys, column))
+        self._document_columns = document_columns(options.split_by, corpus.filled)
+        self._documents = read_documents(corpus, self._document_columns)
+        share = None if _NEAR_COPY in options.skip else options.limits[_NEAR_COPY]
+        self._near_copies = NearCopies(corpus, share, options.skip)
         # Pairs fit to measure a model by. Where scores run low throughout, that is the better half.
         median = self.index.select(pl.col("adequacy").filter(KEPT).median()).item() or 0
         least = 0 if _DOUBTFUL in options.skip else min(options.limits[_DOUBTFUL], median)
@@ -75,15 +89,23 @@ class _Assignment:
         self._set_split(pl.when(comes_in_splits).then("given_split"))
         given = [split for split in HELD_OUT if self._rows_in(split)]
         before = None if earlier is None else earlier_splits(self.index, earlier, self._keys)
+        documents = self._documents_to_follow(before, given)
+        is_fixed = self.index["split"].is_not_null()
         if before is not None:
-            self._follow_earlier(before, given)
+            is_fixed |= before["pair"].is_not_null()
+            self._follow_earlier(before, given, documents)
         self._set_aside(kept_in(*HELD_OUT) & pl.col("_drafted") & ~APPROVED, _DOUBTFUL)
         for split in HELD_OUT:
             self._set_aside(~kept_in(split) & shares_sentence(self._keys, kept_in(split)), _OVERLAP)
 
         sizes = self._sizes(given)
-        self._draw({split: size - self._rows_in(split) for split, size in sizes.items()})
+        self._make_way_for(pl.lit(is_fixed))
+        is_clear, is_forced = self._draw({it: size - self._rows_in(it) for it, size in sizes.items()}, documents)
         self._set_split(pl.col("split").fill_null("train"))
+        self._make_way_for(pl.lit(pl.Series(is_forced)))
+        self._give_way(pl.lit(~is_fixed & ~pl.Series(is_clear | is_forced)))
+        if not comes_in_splits:
+            self._report_documents()
         self._note_missed_sizes(sizes)
         if before is not None:
             self._findings.in_earlier_split = int((self.index["split"].cast(pl.String) == before["pair"]).sum())
@@ -96,15 +118,35 @@ class _Assignment:
     def _rows_in(self, split: str) -> int:
         return int(self.index.select(kept_in(split).sum()).item())
 
+    def _mask(self, where: pl.Expr) -> Mask:
+        return self.index.select(where).to_series().to_numpy()
+
     def _set_split(self, split: pl.Expr) -> None:
         self.index = self.index.with_columns(split=pl.when(KEPT).then(split).cast(self.index.schema["split"]))
 
-    def _set_aside(self, where: pl.Expr, reason: str) -> None:
+    def _set_aside(self, where: pl.Expr | Mask, reason: str) -> None:
         if reason not in self._options.skip:
+            where = where if isinstance(where, pl.Expr) else pl.lit(pl.Series(where))
             named = pl.lit(reason, self.index.schema["reason"])
             self.index = self.index.with_columns(reason=pl.when(KEPT & where).then(named).otherwise("reason"))
+            self._set_split(pl.col("split"))
 
-    def _follow_earlier(self, before: pl.DataFrame, given_splits: list[str]) -> None:
+    def _documents_to_follow(self, before: pl.DataFrame | None, given: list[str]) -> pl.Series:
+        """Unless the column was asked for, a document is ignored where following it would spoil the splits."""
+        documents = self._documents
+        if not self._document_columns:
+            return documents
+        if self._options.split_by:
+            if before is not None:
+                require_whole_documents(before["pair"], documents, self._options.split_by)
+            return documents
+        if size := min(filter(None, self._sizes(given).values()), default=0):
+            is_large = in_large_documents(documents, size)
+            if 2 * is_large.sum() > self.index["reason"].null_count():  # or else train can take the large ones whole
+                documents = documents.set(is_large, None)
+        return documents if before is None else documents.set(in_cut_documents(documents, before["pair"]), None)
+
+    def _follow_earlier(self, before: pl.DataFrame, given_splits: list[str], documents: pl.Series) -> None:
         """An earlier row returns to its split, and a new row goes where its document or its sentences stand.
 
         Only an input's own test or validation set moves a row, and no held-out row ever moves to train.
@@ -112,11 +154,10 @@ class _Assignment:
         pair, first, last = (pl.lit(column) for column in before)
         given = pl.lit(self.index["split"].cast(pl.String))
         is_new = pair.is_null() & given.is_null()
-        if self._documents is None:
-            followed, clashes = pl.coalesce(first, last), first != last
-        else:
-            followed = pl.lit(splits_of_documents(self.index, before["pair"], self._documents, self._options.split_by))
-            clashes = (first != followed.fill_null("train")) | (last != followed.fill_null("train"))
+        alone, of_document = pl.lit(documents.is_null()), pl.lit(splits_of_documents(before["pair"], documents))
+        followed = pl.when(alone).then(pl.coalesce(first, last)).otherwise(of_document)
+        leaves_document = (first != followed.fill_null("train")) | (last != followed.fill_null("train"))
+        clashes = pl.when(alone).then(first != last).otherwise(leaves_document)
         self._set_split(pl.coalesce(pl.when(given.is_in(HELD_OUT)).then(given), pair, given, followed))
         self._set_aside(is_new & (clashes | followed.is_in(given_splits)), _OVERLAP)  # a given set takes no other rows
         self._set_aside(is_new & kept_in(*HELD_OUT) & ~self._confident, _DOUBTFUL)
@@ -139,40 +180,64 @@ class _Assignment:
             )
         return sizes
 
-    def _draw(self, sizes: dict[str, int]) -> None:
-        """Fill the held-out splits with whole groups: documents, or else rows that share a sentence."""
-        if max(sizes.values()) <= 0:
+    def _draw(self, sizes: dict[str, int], documents: pl.Series) -> tuple[Mask, Mask]:
+        """Fill the held-out splits. Gives the rows drawn as free of near-copies, and those drawn for want of such."""
+        is_clear, is_forced = np.zeros((2, self.index.height), bool)
+        if max(sizes.values()) > 0:
+            lottery = Lottery(self.index, self._keys, documents, self._mask(self._confident))
+            for split, drawn, forced in lottery.draw(sizes, self._near_copies):
+                self.index = self.index.with_columns(self.index["split"].scatter(np.flatnonzero(drawn | forced), split))
+                is_clear |= drawn & documents.is_null().to_numpy()
+                is_forced |= forced
+        return is_clear, is_forced
+
+    def _make_way_for(self, is_fixed: pl.Expr) -> None:
+        """Set aside the near-copies of held-out rows that must stay. Test outranks validation, and both train."""
+        held = self._mask(kept_in(*HELD_OUT) & is_fixed)
+        if not held.any():
             return
-        was_free, positions = self.index["split"].is_null(), self.index["reason"].is_null().arg_true()
+        others = self._splits_as_groups(KEPT & ~kept_in("test"))
+        copies = self._near_copies.copies_of(self._near_copies.rows(held, self._splits_as_groups(KEPT)), others)
+        if copies.sum() <= _MOST_NEAR_COPIES * self.index["reason"].null_count():
+            self._set_aside(copies, _NEAR_COPY)
+        elif _FORMULAIC not in self._findings.notes:
+            self._findings.notes.append(_FORMULAIC)
 
-        def of_kept(values: str | pl.Expr | pl.Series) -> pl.Series:
-            return self.index.select(values).to_series().gather(positions)
+    def _give_way(self, has_followed: pl.Expr) -> None:
+        """Set aside unfit rows that followed their document or sentence to a held-out split, and cannot leave."""
+        followers = kept_in(*HELD_OUT) & has_followed
+        self._set_aside(followers & ~self._confident, _DOUBTFUL)
+        if not self._mask(followers).any():
+            return
+        for split in reversed(HELD_OUT):
+            leaks = shares_sentence(self._keys, KEPT & ~kept_in(split))
+            self._set_aside(kept_in(split) & has_followed & leaks, _OVERLAP)
+        copied = self._near_copies.copied(self._mask(followers), self._splits_as_groups(KEPT))
+        if 2 * copied.sum() <= self._mask(kept_in(*HELD_OUT)).sum():
+            self._set_aside(copied, _NEAR_COPY)
+        else:  # too little would be left to measure a model by
+            self._make_way_for(has_followed)
 
-        free = of_kept(was_free).to_numpy(writable=True)
-        if self._documents is not None:
-            ranks = of_kept(self._documents).to_numpy()
-            leaders, odds = connect([ranks], ranks), np.ones(len(positions), np.float32)
-        else:
-            ranks = of_kept("_pair_key").to_numpy()
-            leaders = connect((of_kept(key).to_numpy() for key in self._keys), ranks)
-            free &= of_kept(self._confident).to_numpy()
-            free[np.isin(leaders, leaders[~free], kind="table")] = False
-            odds = odds_by_length(of_kept("_source_length").to_numpy(), free)
+    def _splits_as_groups(self, where: pl.Expr) -> pl.Series:
+        return self.index.select(pl.when(where).then(pl.col("split").fill_null("train").to_physical())).to_series()
 
-        for salt, (split, size) in enumerate(sizes.items()):
-            drawn = draw(leaders, free, ranks, odds, size, salt)
-            free &= ~drawn
-            self.index = self.index.with_columns(self.index["split"].scatter(positions.filter(drawn), split))
-        if self._documents is not None:  # a drawn document's rows cannot move to train
-            self._set_aside(kept_in(*HELD_OUT) & was_free & ~self._confident, _DOUBTFUL)
-            for split in reversed(HELD_OUT):
-                leaks = shares_sentence(self._keys, KEPT & ~kept_in(split))
-                self._set_aside(kept_in(split) & was_free & leaks, _OVERLAP)
+    def _report_documents(self) -> None:
+        documents = self._documents.set(self.index["reason"].is_not_null(), None)
+        if documents.is_null().all() or not self._rows_in("test") + self._rows_in("validation"):
+            return
+        names = [name for columns in self._document_columns for name in columns]
+        if not (cut := documents.filter(in_cut_documents(documents, self.index["split"])).n_unique()):
+            self._findings.split_by = names
+        elif not self._options.split_by:
+            self._findings.notes.append(
+                f"The splits cut through {cut:,} of the {documents.drop_nulls().n_unique():,} documents, which are "
+                "too large to hold out or whose rows already had splits (see --split-by and --resplit)."
+            )
 
     def _note_missed_sizes(self, sizes: dict[str, int]) -> None:
         for split, size in sizes.items():
             rows, is_asked = self._rows_in(split), self._asked[split] is not None
-            is_fixed = self._options.earlier_splits is not None and self._documents is None
+            is_fixed = self._options.earlier_splits is not None and not self._document_columns
             slack = 1.1 if is_asked and is_fixed else 2
             if (size or is_asked) and not size / slack <= rows <= size * slack:
                 self._findings.notes.append(
@@ -180,9 +245,3 @@ class _Assignment:
                     "groups, and rows keep the split that they had in OUT or in the input (see --split-by and "
                     "--resplit)."
                 )
-
-
-def _document_keys(rows: pl.DataFrame, column: str) -> pl.Series:
-    """A row without a value is a document of its own."""
-    values = rows.get_column(column, default=pl.repeat(None, rows.height, dtype=pl.String, eager=True)).cast(pl.String)
-    return pl.Series(Scan(values).exact_keys()).zip_with(values.fill_null("") != "", rows["_pair_key"])
