@@ -21,20 +21,32 @@ from corpustools.text.repair import REPAIRS
 if TYPE_CHECKING:
     from corpustools.stages.stage import Reason, Stage
 
+SOURCES = "source"  # the key of a recipe's `[[source]]` tables
+
 _FIELDS = {field.name: field for field in dataclasses.fields(Settings)}
 _VALIDATOR = TypeAdapter(Settings)
 
 
 def configure(config: str | Path | None = None, stages: Sequence["Stage"] = (), **options: Any) -> Settings:
-    """The settings of the TOML file `config`, overridden by `options`. `stages` are a user's own."""
-    given = (_read_toml(Path(config)) if config else {}) | options
+    """The settings of the TOML file `config`, overridden by `options`, for a command that takes one pair."""
+    stored = read_toml(Path(config)) if config else {}
+    stored.pop(SOURCES, None)
+    return check(validated(stored | options), stages)
+
+
+def validated(given: Mapping[str, Any]) -> Settings:
+    """Settings in which each value has the right type."""
     for name in given:
-        _require_known(name, _FIELDS, "setting")
+        require_known(name, _FIELDS, "setting")
     try:
-        settings = _VALIDATOR.validate_python({name: _coerced(name, value) for name, value in given.items()})
+        return _VALIDATOR.validate_python({name: _coerced(name, value) for name, value in given.items()})
     except ValidationError as error:
         problem = error.errors()[0]
         raise InputError(f"{flag_of(str(problem['loc'][0]))} {problem['input']!r}: {problem['msg']}.") from None
+
+
+def check(settings: Settings, stages: Sequence["Stage"] = ()) -> Settings:
+    """One pair's settings, ready to run with. `stages` are a user's own."""
     _check(settings)
     if settings.skip or settings.limit or stages:  # otherwise a small command need not import the stages
         _check_names(settings, stages)
@@ -51,7 +63,8 @@ def pair_of(settings: Settings) -> LanguagePair:
 
 
 def read_options(settings: Settings) -> ReadOptions:
-    return ReadOptions(**{field.name: getattr(settings, field.name) for field in dataclasses.fields(ReadOptions)})
+    names = (field.name for field in dataclasses.fields(ReadOptions))
+    return ReadOptions(**{name: getattr(settings, name) for name in names if name in _FIELDS})
 
 
 def limits_of(settings: Settings, reasons: Mapping[str, "Reason"]) -> dict[str, float]:
@@ -59,7 +72,7 @@ def limits_of(settings: Settings, reasons: Mapping[str, "Reason"]) -> dict[str, 
     limits = {name: reason.limit for name, reason in reasons.items() if reason.limit is not None}
     for entry in settings.limit:
         name, _, value = entry.partition("=")
-        _require_known(name, limits, "name for --limit")
+        require_known(name, limits, "name for --limit")
         try:
             limits[name] = TypeAdapter(NonNegativeFloat, config=ConfigDict(allow_inf_nan=False)).validate_python(value)
         except ValidationError:
@@ -68,19 +81,24 @@ def limits_of(settings: Settings, reasons: Mapping[str, "Reason"]) -> dict[str, 
     return limits
 
 
-def _read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
         table = tomllib.loads(path.read_text("utf-8-sig"))
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot read the settings: {error}. Give a TOML file, saved as UTF-8.") from None
-    return {name.replace("-", "_").lower(): value for name, value in table.items()}
+    return {setting_name(key): value for key, value in table.items()}
+
+
+def setting_name(key: str) -> str:
+    """A key of a TOML file, as people write it."""
+    return key.replace("-", "_").lower().replace("licence", "license")
 
 
 def _coerced(name: str, value: Any) -> Any:
     """Take a value as people write it. One value, a comma-separated text or a table can stand for a list."""
     if name == "header" and isinstance(value, bool):
         return "yes" if value else "no"
-    if name == "columns" and isinstance(value, list | tuple):
+    if name in ("src", "tgt", "columns") and isinstance(value, list | tuple):
         return ",".join(map(str, value))
     if typing.get_origin(_FIELDS[name].type) is not tuple:
         return value
@@ -108,6 +126,8 @@ def _rewrite_tables(value: Any) -> list[Mapping[str, Any]]:
 def _check(settings: Settings) -> None:
     if not settings.src:
         raise InputError("Name the source language with --src, such as --src en.")
+    if "," in f"{settings.src}{settings.tgt}":
+        raise InputError("This command takes one language pair. Give one language each to --src and --tgt.")
     tags = list(pair_of(settings).tags.values())
     if len(set(tags)) < len(tags):
         raise InputError(f"--src and --tgt are both '{tags[0]}'. For text in one language, leave --tgt out.")
@@ -131,10 +151,10 @@ def _check_names(settings: Settings, stages: Sequence["Stage"]) -> None:
     skippable = [*(name for name, reason in reasons.items() if reason.can_skip), *REPAIRS, SWAP, *STEPS]
     skippable += [ALL_HABITS, *HABIT_REPAIRS, REWRITE]
     for name in settings.skip:
-        _require_known(name, skippable, "name for --skip")
+        require_known(name, skippable, "name for --skip")
     limits_of(settings, reasons)
 
 
-def _require_known(name: str, known: Collection[str], kind: str) -> None:
+def require_known(name: str, known: Collection[str], kind: str) -> None:
     if name not in known:
         raise InputError(f"'{name}' is not a {kind}. {suggestion(name, known)}")

@@ -15,13 +15,17 @@ from corpustools.core.settings import Settings, flag_of
 
 Callback = Callable[..., None]
 InputPaths = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, globs, hf:// paths or -.")]
+InputsOrRecipe = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="INPUT", help="Files, folders, globs, hf:// paths or -, unless --config lists them."),
+]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a file that this command did not write.")]
 
 
 def with_settings(*wanted: str) -> Callable[[Callback], Callback]:
     """Give a command `--config` and the flags of some fields or groups. Those that were typed reach it as `options`."""
     flags = [_flag(it) for it in dataclasses.fields(Settings) if it.name in wanted or it.metadata["group"] in wanted]
-    config = typer.Option(metavar="FILE", help="A TOML file of settings. Flags outrank it.")
+    config = typer.Option(metavar="FILE", help="A TOML file of settings, or a recipe. Flags outrank it.")
     flags.append(_parameter("config", Annotated[Path | None, config]))
 
     def decorate(command: Callback) -> Callback:

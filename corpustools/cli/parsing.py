@@ -4,6 +4,7 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Collection
+from pathlib import Path
 from typing import Any
 
 from typer.core import TyperCommand
@@ -33,6 +34,11 @@ class Command(TyperCommand):
 
     def _count_missing(self, ctx: Any, args: list[str]) -> int:
         given, _, _ = self.make_parser(ctx).parse_args(list(args))
+        if ctx.info_name in ("clean", "audit") and (config := given.get("config")):
+            from corpustools.config import SOURCES, read_toml
+
+            if SOURCES in read_toml(Path(config)):
+                return 0
         return sum(each.param_type_name == "argument" and not given[each.name or ""] for each in self.params)
 
     def format_options(self, ctx: Any, formatter: Any) -> None:

@@ -10,7 +10,8 @@ from typer import Exit, Option
 
 import corpustools
 from corpustools.cli.console import say
-from corpustools.cli.flags import InputPaths, Overwrite, with_settings
+from corpustools.cli.flags import InputPaths, InputsOrRecipe, Overwrite, with_settings
+from corpustools.core.errors import InputError
 from corpustools.io.destinations import STDOUT, check_destination, open_destination
 
 _PIPELINE = ("Languages", "Reading", "Checks", "Adequacy", "Normalization", "Splits", "Running")
@@ -19,29 +20,36 @@ _MODEL = ("adequacy", "min_adequacy", "trusted", "no_word_tables", "encoder", "d
 
 @with_settings(*_PIPELINE, "Card")
 def clean(
-    inputs: InputPaths,
     out: Annotated[str, Option("--out", "-o", metavar="OUT", help="The dataset's folder, or - for TSV on stdout.")],
     options: dict[str, Any],
+    inputs: InputsOrRecipe = None,
 ) -> None:
     """Turn noisy text into a clean dataset, with splits, a card and an audit."""
     from corpustools.cli.results import print_outcome
+    from corpustools.core.layout import RECIPE
     from corpustools.core.ledger import KEPT
+    from corpustools.core.summary import pairs_of
     from corpustools.io.writers import write_plain
 
     if out == "-":
         with tempfile.TemporaryDirectory(prefix="corpustools-") as scratch:
-            summary = corpustools.clean(inputs, scratch, **options)
-            pairs = corpustools.scan_ledger(scratch).filter(KEPT).select(*summary["languages"])
+            summary = corpustools.clean(inputs or (), scratch, **options)
+            only, *others = pairs_of(summary).values()
+            if others:
+                raise InputError("-o - writes one language pair. For several, give a folder, and then use `export`.")
+            pairs = corpustools.scan_ledger(scratch).filter(KEPT).select(*only["languages"])
             write_plain(pairs.collect_batches(), sys.stdout.buffer)
     else:
-        summary = corpustools.clean(inputs, out, **options)
+        summary = corpustools.clean(inputs or (), out, **options)
     print_outcome(summary)
+    if inputs and out != "-":
+        say(f"\nTo name and credit the sources, start from the recipe of this run: {Path(out, RECIPE)}")
 
 
 @with_settings(*_PIPELINE)
 def audit(
-    inputs: InputPaths,
     options: dict[str, Any],
+    inputs: InputsOrRecipe = None,
     out: Annotated[
         Path | None, Option("--out", "-o", metavar="OUT", help="A folder for the ledger and the report.")
     ] = None,
@@ -56,7 +64,7 @@ def audit(
     from corpustools.report.gates import parse_gate
 
     gates = [parse_gate(expression) for expression in fail_on or []]
-    summary = corpustools.audit(inputs, out, sample=sample, **options)
+    summary = corpustools.audit(inputs or (), out, sample=sample, **options)
     if as_json:
         print(json.dumps(summary, indent=2))
     else:

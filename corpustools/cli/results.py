@@ -9,20 +9,34 @@ from typing import Any, Literal
 
 from corpustools.cli.console import plain, say
 from corpustools.core.ledger import SIDES, metadata_columns
-from corpustools.core.summary import Summary
+from corpustools.core.summary import PairsSummary, Summary, has_pairs
 from corpustools.report import findings
 from corpustools.report.habits import habit_notes
+from corpustools.report.pairs import about_pairs
 from corpustools.report.wording import explain_repair, reasons_of, share
 
 _WORST_REASONS = 6
 _MOST_INPUTS = 8
 # What a terminal would not show, or would show as layout. Joiners are spelling.
 _UNSEEN = re.compile(r"[\t\n\xad\u200b\u200e\u200f\u2028\u2029\u2060\ufeff]")
-_FACTS = ("source_language", "target_language", "target_line", "given_split", "review", "drafted_by", "article")
+_FACTS = (
+    "frozen",
+    "flag",
+    "source_language",
+    "target_language",
+    "target_line",
+    "given_split",
+    "review",
+    "drafted_by",
+    "article",
+)
 
 
-def print_outcome(summary: Summary) -> None:
+def print_outcome(summary: Summary | PairsSummary) -> None:
     """The closing table of `clean`, on stderr: what was kept, repaired and rejected, and why."""
+    if has_pairs(summary):
+        _print_pairs(say, summary, "Kept")
+        return
     _print(
         say,
         _wrapped([findings.headline(summary), _listed("Splits", summary["splits"])]),
@@ -33,8 +47,11 @@ def print_outcome(summary: Summary) -> None:
     )
 
 
-def print_verdict(summary: Summary) -> None:
+def print_verdict(summary: Summary | PairsSummary) -> None:
     """The verdict of `audit`, on stdout: the worst problems first."""
+    if has_pairs(summary):
+        _print_pairs(lambda text: print(plain(text)), summary, "Would keep")
+        return
     worst = dict(islice(summary["reasons"].items(), _WORST_REASONS))
     rest = dict(islice(summary["reasons"].items(), _WORST_REASONS, None))
     _print(
@@ -55,6 +72,29 @@ def print_row(row: dict[str, Any], summary: Summary) -> None:
 
 def _print(write: Callable[[str], None], *paragraphs: Iterable[str]) -> None:
     write("\n\n".join(filter(None, map("\n".join, paragraphs))))
+
+
+def _print_pairs(write: Callable[[str], None], summary: PairsSummary, verb: str) -> None:
+    table = [["Pair", "Read", "Kept", *map(str.title, summary["splits"]), "Most often rejected as"]]
+    for name, pair in summary["pairs"].items():
+        splits = (f"{rows:,}" for rows in pair["splits"].values())
+        worst = ", ".join(f"{reason} {rows:,}" for reason, rows in islice(pair["reasons"].items(), 2))
+        table.append([name, f"{pair['read']:,}", share(pair["kept"], pair["read"]), *splits, worst])
+    first, *widths, _ = (max(map(len, column)) for column in zip(*table, strict=True))
+    _print(
+        write,
+        _wrapped([findings.headline(summary, verb)]),
+        ("  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths), row[-1]]).rstrip() for row in table),
+        _wrapped(about_pairs(summary, findings.alarms), "! "),
+        _wrapped(about_pairs(summary, _notes_in_short), "- "),
+    )
+
+
+def _notes_in_short(summary: Summary) -> Iterator[str]:
+    yield from habit_notes(summary)
+    yield from filter(None, [" ".join(findings.split_sources(summary))])
+    yield from findings.private_columns(summary)
+    yield from findings.limits(summary)
 
 
 def _notes(summary: Summary) -> Iterator[str]:

@@ -9,6 +9,7 @@ from corpustools.core.pairs import PAIRS
 VARIANTS = ("default", "normalized")
 CARD, HOMOPHONES = "README.md", "normalization/homophones.json"
 SUMMARY, REPORT, FORMER_ROWS = "audit/summary.json", "audit/report.html", "audit/former_rows.parquet"
+RECIPE = "audit/recipe.toml"  # it has local paths, so it is not published
 ANY_PART = "[0-9]" * 5  # a shard's number
 
 
@@ -26,7 +27,7 @@ def _of_any_pair(*patterns: str) -> tuple[str, ...]:
 
 # As glob patterns.
 PUBLISHED = (CARD, *_of_any_pair(*(data_file(variant, split) for variant in VARIANTS for split in SPLITS), HOMOPHONES))
-GENERATED = (*PUBLISHED, *_of_any_pair(SUMMARY, REPORT, FORMER_ROWS, ledger_file()))
+GENERATED = (*PUBLISHED, RECIPE, *_of_any_pair(SUMMARY, REPORT, FORMER_ROWS, ledger_file()))
 
 
 def is_generated(name: str, patterns: tuple[str, ...] = GENERATED) -> bool:

@@ -75,10 +75,16 @@ LEDGER = pl.Schema(
         "dialect": pl.String(),
         "dialect_words": pl.List(pl.String()),
         "review": pl.String(),  # "accepted", "corrected" or "rejected"
+        "frozen": pl.Boolean(),  # true where the row is published as its source gave it
+        "flag": pl.String(),  # why a frozen row is doubtful
     }
 )
 
+# What a record has from its source in the recipe: true, or else null.
+SOURCE_MARKS = pl.Schema(dict.fromkeys(("frozen", "_trusted", "_split_is_declared"), pl.Boolean()))
+
 KEPT = pl.col("reason").is_null()
+FROZEN = pl.col("frozen").fill_null(False)
 APPROVED = pl.col("review").is_in(["accepted", "corrected"]).fill_null(False)
 
 

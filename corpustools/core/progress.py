@@ -1,8 +1,8 @@
 """Progress and notices. The library only announces them; the CLI draws them."""
 
 import logging
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 Advance = Callable[[int], None]
 
@@ -13,3 +13,20 @@ display: Callable[[str, int | None], AbstractContextManager[Advance]] | None = N
 def track(label: str, total: int | None = None) -> AbstractContextManager[Advance]:
     """Announce a step. Call what the `with` gives with each amount of work done."""
     return display(label, total) if display else nullcontext(lambda _amount: None)
+
+
+@contextmanager
+def each_notice_once() -> Iterator[None]:
+    """For work that looks at the same inputs several times, as a run of several pairs does."""
+    given: set[str] = set()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        was_given = record.getMessage() in given
+        given.add(record.getMessage())
+        return not was_given
+
+    log.addFilter(is_new)
+    try:
+        yield
+    finally:
+        log.removeFilter(is_new)

@@ -22,7 +22,9 @@ class Settings:
     __pydantic_config__: ClassVar = {"coerce_numbers_to_str": True}  # as in test_size = 500
 
     src: str = _option("Languages", "The source language: a code or a name, such as en, twi or Bambara.", "", "LANG")
-    tgt: str | None = _option("Languages", "The target language. Without it the text is monolingual.", None, "LANG")
+    tgt: str | None = _option(
+        "Languages", "The target language, or several: ha,yo,ig. Omit for monolingual text.", None, "LANG"
+    )
     rules: Path | None = _option("Languages", "A folder of language packs to add to the built-in ones.", None, "DIR")
     lid_model: Path | None = _option("Languages", "Another fastText language model, such as GlotLID.", None, "FILE")
 

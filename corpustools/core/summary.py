@@ -4,10 +4,12 @@ import json
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict, cast
 
+from typing_extensions import TypeIs
+
 from corpustools.core.errors import InputError
 from corpustools.core.layout import SUMMARY
 from corpustools.core.ledger import FORMAT_VERSION
-from corpustools.core.pairs import pair_folder
+from corpustools.core.pairs import PAIRS, pair_folder, pair_folders, pair_name
 
 Counts = dict[str, int]  # largest first
 
@@ -77,11 +79,26 @@ class CustomReason(TypedDict):
     limit: float | None
 
 
+class SourceSummary(TypedDict):
+    """What the recipe says of a source."""
+
+    name: str | None
+    url: str | None
+    license: str | None
+    citation: str | None
+    domain: str | None
+    trusted: bool
+    frozen: bool
+    origins: list[str]
+
+
 class RunFacts(TypedDict):
     """What the ledger cannot tell."""
 
     corpustools: str
     command: str
+    recipe: str  # TOML, without local paths
+    sources: list[SourceSummary]
     settings: dict[str, Any]
     signature: str
     languages: dict[str, str]
@@ -111,6 +128,8 @@ class Summary(RunFacts):
     repairs: Counts
     habits: list[FoundHabit]
     splits: Counts
+    frozen: Counts  # by split
+    flags: Counts
     words: dict[str, dict[str, dict[str, WordCount]]]  # by variant, side and split
     dialects: Counts
     dialects_read: Counts
@@ -125,11 +144,44 @@ class Summary(RunFacts):
     overlap: list[Overlap]
 
 
+class PairsSummary(TypedDict):
+    """The summary of a dataset of several pairs: their totals, and each one's own summary by its name."""
+
+    format_version: int
+    corpustools: str
+    command: str
+    recipe: str
+    signature: str
+    sampled_from: int | None
+    read: int
+    kept: int
+    rejected: int
+    repaired: int
+    reasons: Counts
+    repairs: Counts
+    splits: Counts
+    pairs: dict[str, Summary]
+
+
+def has_pairs(summary: Summary | PairsSummary) -> TypeIs[PairsSummary]:
+    return "pairs" in summary
+
+
+def pairs_of(summary: Summary | PairsSummary) -> dict[str, Summary]:
+    """Each pair's summary by its name, be there one or several."""
+    return summary["pairs"] if has_pairs(summary) else {pair_name(summary["tags"].values()): summary}
+
+
+def write_summary(summary: Summary | PairsSummary, out: Path) -> None:
+    (out / SUMMARY).write_text(json.dumps(summary, ensure_ascii=False, indent=2) + "\n", "utf-8")
+
+
 def read_summary(out: str | Path, pair: str | None = None) -> Summary:
     """The summary of the run that wrote `out`. Keys that an earlier release did not write are added, empty."""
     path = pair_folder(out, pair) / SUMMARY
     try:
         added_later = {"custom_reasons": {}, "habits": [], "private_columns": [], "in_earlier_split": 0, "split_by": []}
+        added_later |= {"recipe": "", "sources": [], "frozen": {}, "flags": {}}
         stored = added_later | json.loads(path.read_bytes())
         is_newer = stored["format_version"] > FORMAT_VERSION
         for entry in [] if is_newer else stored["inputs"]:
@@ -141,3 +193,15 @@ def read_summary(out: str | Path, pair: str | None = None) -> Summary:
     if is_newer:
         raise InputError(f"{path} was written by a newer corpustools. Upgrade corpustools to read it.")
     return cast(Summary, stored)
+
+
+def read_whole_summary(out: Path) -> Summary | PairsSummary:
+    """The summary of the run that wrote `out`, be it of one pair or of several."""
+    if not pair_folders(out):
+        return read_summary(out)
+    try:
+        stored = json.loads((out / SUMMARY).read_bytes())
+        names = list(stored["pairs"])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{out / SUMMARY} is missing or damaged ({error!r}). Run `corpustools clean` again.") from None
+    return cast(PairsSummary, stored | {"pairs": {name: read_summary(out / PAIRS / name) for name in names}})

@@ -33,6 +33,13 @@ class Card:
     generated_items: list[str]  # the fingerprints of the items that corpustools put in the metadata's lists
     body: str
 
+    def own_items(self, key: str) -> list[Any]:
+        """What the maintainer put under a key. A single value is always theirs."""
+        value = self.metadata.get(key) or []
+        if not isinstance(value, list):
+            return [value]
+        return [item for item in value if _item_fingerprint(key, item) not in self.generated_items]
+
 
 def parse_card(text: str | None) -> Card:
     text = (text or "").removeprefix("\ufeff").replace("\r\n", "\n")

@@ -11,7 +11,7 @@ from corpustools.core.layout import VARIANTS, data_file, data_files
 from corpustools.core.ledger import HELD_OUT, PARQUET_METADATA, metadata_columns
 from corpustools.languages.pair import LanguagePair
 
-_PUBLISHED = ("adequacy", "labse", "dialect", "review", "drafted_by", "origin")
+_PUBLISHED = ("adequacy", "labse", "dialect", "review", "flag", "drafted_by", "origin")
 
 
 def extra_columns(filled: Collection[str], private: Collection[str]) -> list[str]:

@@ -14,13 +14,20 @@ openrail++ bigscience-openrail-m creativeml-openrail-m bigscience-bloom-rail-1.0
 unknown other""".split()  # noqa: SIM905
 
 
-def licence_id(text: str) -> str:
+def find_licence(text: str) -> str | None:
     """The Hub's id for a licence as people write it: `CC BY-SA 4.0` is `cc-by-sa-4.0`. Never a guess."""
-    name = "-".join(text.lower().replace("_", " ").split())
-    if name in _IDS:
-        return name
-    close = difflib.get_close_matches(name, _IDS, n=3) or _IDS[:3]
+    return _spelled(text) if _spelled(text) in _IDS else None
+
+
+def licence_id(text: str) -> str:
+    if found := find_licence(text):
+        return found
+    close = difflib.get_close_matches(_spelled(text), _IDS, n=3) or _IDS[:3]
     raise InputError(
         f"--license {text!r} is not a licence id of the Hub, such as {', '.join(close)}. "
         "For any other, give --license other, and add license_name and license_link to the metadata in README.md."
     )
+
+
+def _spelled(text: str) -> str:
+    return "-".join(text.lower().replace("_", " ").split())

@@ -17,12 +17,16 @@ def require_same_languages(out: Path, pair: LanguagePair, card: str | None) -> N
     if not data_files(out):
         return
     tags, languages = _tags_of(out, card), list(pair.languages.values())
-    held = [find_language(tag) for tag in tags]
-    if tags and not any(_are_alike(held, order) for order in (languages, languages[::-1])):
+    if tags and not holds_languages(out, pair, card):
         raise InputError(
             f"{out} holds a dataset in {' and '.join(tags)}, and this run is for "
             f"{' and '.join(language.tag for language in languages)}. Choose another -o, or delete that folder."
         )
+
+
+def holds_languages(out: Path, pair: LanguagePair, card: str | None = None) -> bool:
+    held, languages = [find_language(tag) for tag in _tags_of(out, card)], list(pair.languages.values())
+    return any(_are_alike(held, order) for order in (languages, languages[::-1]))
 
 
 def require_rows(out: Path, index: pl.DataFrame) -> None:

@@ -34,9 +34,13 @@ def private_columns(rows: pl.DataFrame) -> set[str]:
 
 def withheld_columns(filled: Sequence[str], private: set[str], keep_columns: Sequence[str]) -> list[str]:
     """The private columns that `--keep-columns` does not name."""
-    asked = (name for entry in keep_columns for name in ([entry] if entry in filled else entry.split(",")))
-    kept = {find_column(name.strip(), filled, "--keep-columns") for name in asked}
+    kept = {find_column(name, filled, "--keep-columns") for name in columns_asked(keep_columns, filled)}
     return [name for name in filled if name in private - kept]
+
+
+def columns_asked(keep_columns: Sequence[str], filled: Sequence[str]) -> list[str]:
+    """An entry may list several, unless it is a column's name with a comma in it."""
+    return [name.strip() for entry in keep_columns for name in ([entry] if entry in filled else entry.split(","))]
 
 
 def _is_public(rows: pl.DataFrame, name: str) -> bool:

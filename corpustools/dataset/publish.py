@@ -14,8 +14,9 @@ from huggingface_hub.utils import httpx, validate_repo_id  # type: ignore[attr-d
 from corpustools.core import layout
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import SPLITS
+from corpustools.core.pairs import PAIRS, pair_folder, pair_folders
 from corpustools.core.progress import log
-from corpustools.core.summary import Summary, read_summary
+from corpustools.core.summary import PairsSummary, Summary, pairs_of, read_whole_summary
 from corpustools.dataset.card_edits import parse_card
 
 _MOST_FILES_IN_FOLDER = 10_000  # the Hub's limit
@@ -36,7 +37,7 @@ def publish(out: str | Path, repo: str, *, public: bool = False, dry_run: bool =
     A dry run checks the folder and contacts no one.
     """
     out = Path(out)
-    summary = read_summary(out)
+    summary = read_whole_summary(out)
     try:
         validate_repo_id(repo)
     except HFValidationError as error:
@@ -63,18 +64,21 @@ def publish(out: str | Path, repo: str, *, public: bool = False, dry_run: bool =
     return Publication(files, f"{hub.endpoint}/datasets/{repo}")
 
 
-def _check_dataset(out: Path, summary: Summary) -> None:
+def _check_dataset(out: Path, summary: Summary | PairsSummary) -> None:
     """Refuse a folder whose card would not be true of its data."""
     card = out / layout.CARD
     if not card.is_file() or not summary["kept"]:
         raise InputError(f"{out} holds no card or no kept rows. Make a dataset with `corpustools clean` first.")
-    for variant, split in product(layout.VARIANTS, SPLITS):
-        rows, expected = sum(map(_count_rows, layout.data_files(out, variant, (split,)))), summary["splits"][split]
+    for (name, pair), variant, split in product(pairs_of(summary).items(), layout.VARIANTS, SPLITS):
+        folder = pair_folder(out, name)
+        rows, expected = sum(map(_count_rows, layout.data_files(folder, variant, (split,)))), pair["splits"][split]
         if rows != expected:
             raise InputError(
-                f"{out}/data/{variant} holds {rows:,} rows of {split}, but the run wrote {expected:,}. "
+                f"{folder}/data/{variant} holds {rows:,} rows of {split}, but the run wrote {expected:,}. "
                 "Run `corpustools clean` again."
             )
+    if strays := pair_folders(out).keys() - pairs_of(summary).keys():
+        raise InputError(f"{out / PAIRS / min(strays)} is no part of this dataset's last run. Move it away.")
     try:
         metadata = parse_card(card.read_text("utf-8")).metadata
     except UnicodeDecodeError:

@@ -1,29 +1,48 @@
-"""OUT: claiming it, and changing it from the old result to the new in one step."""
+"""OUT: claiming it for a run, and the folders that the run works in."""
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from corpustools.core import layout
 from corpustools.core.errors import InputError
+from corpustools.core.pairs import PAIRS, pair_folders
+from corpustools.engine.commit import Commit
 
 _PRIVATE = ".corpustools"
 
 
+@dataclass(frozen=True)
+class PairFolder:
+    """What one pair has of OUT."""
+
+    path: Path  # holds its earlier version and its reviews, if it has any
+    card: str | None  # the whole dataset's
+    work: Path
+    cache: Path
+
+    def work_for(self, signature: str) -> Path:
+        """The folder for a run's checkpoints. Those of runs with another signature are removed."""
+        for stale in set(self.work.glob("*")) - {self.work / signature}:
+            shutil.rmtree(stale)
+        (self.work / signature).mkdir(parents=True, exist_ok=True)
+        return self.work / signature
+
+
 class OutFolder:
-    """A run builds its result in `staging`, inside OUT's private folder, and then commits it."""
+    """A run builds its result in a staging folder, inside OUT's private folder, and then commits it."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.private = path / _PRIVATE
         self.cache = self.private / "cache"
+        self.pending = Commit(path, self.private)
         self._work = self.private / "work"
-        self._ready = self.private / "ready"
-        self._replaced = self.private / "replaced"
 
     def read_card(self) -> str | None:
         card = self.path / layout.CARD
@@ -32,53 +51,33 @@ class OutFolder:
         except UnicodeDecodeError:
             raise InputError(f"{card} is not UTF-8, so its text could not be kept. Save it as UTF-8.") from None
 
-    def gitignore(self) -> bytes:
+    def gitignore(self, has_pairs: bool) -> bytes:
         """OUT's .gitignore, with the lines that keep rejected rows, private columns and reviewers' names out of git."""
         file = self.path / ".gitignore"
         own = file.read_bytes() if file.exists() else b""
-        missing = b"".join(line + b"\n" for line in (b"/audit/", b"/reviews/") if line not in own.splitlines())
+        folders = ("", f"/{PAIRS}/*") if has_pairs else ("",)
+        lines = [f"{folder}/{name}/".encode() for folder in folders for name in ("audit", "reviews")]
+        missing = b"".join(line + b"\n" for line in lines if line not in own.splitlines())
         return missing + own  # later lines win, so the maintainer can still make an exception
 
-    def work_for(self, signature: str) -> Path:
-        """The folder for a run's checkpoints. Those of runs with another signature are removed."""
-        for stale in set(self._work.glob("*")) - {self._work / signature}:
-            shutil.rmtree(stale)
-        (self._work / signature).mkdir(parents=True, exist_ok=True)
-        return self._work / signature
+    def for_pair(self, name: str, earlier: Path | None = None) -> PairFolder:
+        return PairFolder(earlier or self.path / PAIRS / name, self.read_card(), self._work / name, self.cache)
 
-    def commit(self, staging: Path) -> None:
+    def scratch(self, name: str) -> Path:
+        """An empty folder, for what a later run must not find."""
+        folder = self._work / "scratch" / name
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        return folder
+
+    def commit(self, staging: Path, moves: Mapping[Path, Path | None]) -> None:
         """Put the result in place. After the first rename, the next run finishes this if it is cut short."""
-        staging.rename(self._ready)
-        self.finish_commit()
+        self.pending.begin(staging, moves)
+        self.pending.finish()
         self.discard_work()
-
-    def finish_commit(self) -> None:
-        entries = sorted(self._ready.glob("*"))
-        # All of the old result leaves before any of the new arrives, so the two are never mixed.
-        for entry in entries:
-            self._replaced.mkdir(exist_ok=True)
-            with suppress(FileNotFoundError):
-                (self.path / entry.name).rename(self._replaced / entry.name)
-        for entry in entries:
-            entry.rename(self.path / entry.name)
-        self._return_own_files()
-        for folder in (self._ready, self._replaced):
-            shutil.rmtree(folder, ignore_errors=True)
 
     def discard_work(self) -> None:
         shutil.rmtree(self._work, ignore_errors=True)
-
-    def _return_own_files(self) -> None:
-        """Move back what the maintainer had put among the generated files."""
-        for old in sorted(self._replaced.rglob("*")):
-            name = old.relative_to(self._replaced)
-            place = self.path / name
-            if layout.is_generated(name.as_posix()) or place.exists():
-                continue
-            if old.is_dir() and not old.is_symlink():
-                place.mkdir()
-            else:
-                old.rename(place)
 
 
 @contextmanager
@@ -94,7 +93,7 @@ def claim(path: Path, *, for_data: bool) -> Iterator[OutFolder]:
     try:
         with FileLock(folder.private / "lock", timeout=0):
             (folder.private / ".gitignore").write_text("*\n")
-            folder.finish_commit()
+            folder.pending.finish()
             try:
                 yield folder
             except InputError:
@@ -117,13 +116,14 @@ def _check_usable(folder: OutFolder, for_data: bool) -> None:
     if path.exists() and not path.is_dir():
         raise InputError(f"{path} is a file, and the output is a folder. Choose another -o.")
     visible = {entry.name for entry in path.glob("*") if not entry.name.startswith(".")}
-    has_result = (path / layout.SUMMARY).exists() and any(path.glob(layout.ledger_file()))
+    pairs = list(pair_folders(path).values()) or [path]
+    has_result = (path / layout.SUMMARY).exists() and (any(path.glob(layout.ledger_file())) or path not in pairs)
     # A clone of a published dataset has its data and its card, but no audit.
-    is_clone = layout.data_files(path) and "# corpustools:metadata" in (folder.read_card() or "")
-    if visible and not (has_result or is_clone) and not (folder.private / "ready").exists():
+    is_clone = any(map(layout.data_files, pairs)) and "# corpustools:metadata" in (folder.read_card() or "")
+    if visible and not (has_result or is_clone) and not folder.pending.is_begun:
         raise InputError(
             f"{path} is not empty (it holds {min(visible)}), and is not the output of an earlier run. "
             "Choose a new or empty folder for -o."
         )
-    if not for_data and "data" in visible:
+    if not for_data and any((pair / "data").exists() for pair in pairs):
         raise InputError(f"{path} holds a dataset, which a new audit would no longer describe. Choose another -o.")

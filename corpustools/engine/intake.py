@@ -10,7 +10,7 @@ from corpustools.core.checkpoints import remembered
 from corpustools.core.errors import InputError
 from corpustools.core.executors import Executor
 from corpustools.core.files import replacing
-from corpustools.core.ledger import LEDGER, RECORD, metadata_columns
+from corpustools.core.ledger import LEDGER, RECORD, SOURCE_MARKS, metadata_columns
 from corpustools.core.progress import track
 from corpustools.dataset.privacy import private_columns
 from corpustools.engine.runner import Runner
@@ -68,7 +68,7 @@ def amend(corpus: Corpus, changes: pl.DataFrame, runner: Runner) -> Corpus:
         if own.height:
             rows = shard.scan().collect()
             metadata = [name for name in metadata_columns(corpus.filled) if name in rows]
-            as_read = as_records(rows.select("id", *RECORD, *metadata))
+            as_read = as_records(rows.select("id", *RECORD, *SOURCE_MARKS, *metadata))
             changed = own.join(as_read.drop(own.drop("id").columns, strict=False), on="id", maintain_order="left")
             rows = pl.concat([rows.join(own, on="id", how="anti"), runner.judge_rows(changed)], how="diagonal_relaxed")
             shard = Shard(work / shard.path.name, shard.start, shard.rows)

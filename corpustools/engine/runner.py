@@ -72,6 +72,7 @@ class Runner:
         """The columns of judged rows that corpus stages read, in their smallest types."""
         compact = {
             "reason": pl.Enum(self.reasons),
+            "flag": pl.Enum(self.reasons),
             "review": pl.Enum(["accepted", "corrected", "rejected"]),
             "split": pl.Enum(SPLITS),
             "given_split": pl.Enum(SPLITS),

@@ -11,9 +11,11 @@ from corpustools.core.errors import InputError
 from corpustools.core.layout import HOMOPHONES, data_files
 from corpustools.core.ledger import scan_ledger
 from corpustools.core.settings import Settings
+from corpustools.engine.records import trusted_records
 from corpustools.io.readers import read, read_sentences
-from corpustools.io.trusted import read_trusted
+from corpustools.io.trusted import trusted_pairs
 from corpustools.languages.pair import LanguagePair
+from corpustools.recipe.plan import PairPlan
 from corpustools.review.verdicts import load_verdicts
 from corpustools.stages.former_text import published_under_former_keys
 from corpustools.stages.splits.earlier import read_former_rows
@@ -39,12 +41,13 @@ class SideInputs:
         return [self.trusted, self.excluded_keys.to_frame(), self.verdicts, tables, pl.DataFrame(self.earlier_splits)]
 
 
-def read_side_inputs(settings: Settings, pair: LanguagePair, out: Path) -> SideInputs:
+def read_side_inputs(plan: PairPlan, pair: LanguagePair, out: Path) -> SideInputs:
     """The dataset in `out` is the earlier version, unless the settings name another or ask for new splits."""
+    settings = plan.settings
     old = settings.keep_splits or (out if data_files(out) and not settings.resplit else None)
     verdicts = load_verdicts(out, settings.src, settings.tgt)
     return SideInputs(
-        read_trusted(settings.trusted, read_options(settings), pair),
+        trusted_pairs(trusted_records(plan), pair, settings.skip),
         _read_excluded(settings, pair),
         verdicts,
         _read_earlier_splits(old, settings, pair, verdicts) if old else None,

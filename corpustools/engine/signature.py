@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,8 @@ import polars as pl
 from corpustools import __version__
 from corpustools.core.settings import Settings, flag_of, is_path
 from corpustools.languages.pair import LanguagePair
+from corpustools.recipe.paths import readable
+from corpustools.recipe.reading import Recipe
 
 
 def public_settings(settings: Settings) -> dict[str, Any]:
@@ -22,9 +24,11 @@ def public_settings(settings: Settings) -> dict[str, Any]:
     return {name: _public(name, getattr(settings, name)) for name in fields}
 
 
-def command_for(verb: str, inputs: Sequence[object], settings: Settings) -> str:
+def command_for(verb: str, recipe: Recipe) -> str:
     """The command line that repeats the run."""
-    words = ["corpustools", verb, *map(_input_name, inputs)]
+    if recipe.file:
+        return f"corpustools {verb} --config dataset.toml -o out"
+    settings, words = recipe.settings, ["corpustools", verb, *map(_input_name, recipe.sources[0].files)]
     defaults = public_settings(Settings())
     for name, value in public_settings(settings).items():
         if name == "rewrite":
@@ -76,7 +80,7 @@ def _input_name(given: object) -> str:
     """A Hub path whole, a local one by its name, and a frame as if it came from stdin."""
     if isinstance(given, str) and given.startswith("hf://"):
         return given
-    return _readable(Path(given).absolute().name) if isinstance(given, str | os.PathLike) else "-"
+    return readable(Path(given).absolute().name) if isinstance(given, str | os.PathLike) else "-"
 
 
 def _public(name: str, value: Any) -> Any:
@@ -84,9 +88,4 @@ def _public(name: str, value: Any) -> Any:
         return [_public(name, entry) for entry in value]
     if is_path(name, value):
         value = Path(value).resolve().name
-    return _readable(value) if isinstance(value, str) else value
-
-
-def _readable(argument: str) -> str:
-    """An argument may hold bytes that are not text."""
-    return argument.encode(errors="surrogateescape").decode(errors="replace")
+    return readable(value) if isinstance(value, str) else value

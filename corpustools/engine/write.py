@@ -16,6 +16,7 @@ from corpustools.languages.packs import Pack
 from corpustools.languages.pair import LanguagePair
 from corpustools.report.digest import Digest, digest, merge
 from corpustools.stages.corpus import Corpus
+from corpustools.stages.sources import with_frozen_as_given
 from corpustools.text.normalize import homophones, normalize
 
 Tables = Mapping[str, homophones.HomophoneTable]  # by side
@@ -49,7 +50,7 @@ class Writer:
     def write(self, rows: pl.DataFrame, out: Path, parts: Mapping[int, str], origins: pl.DataFrame) -> Digest:
         """`parts` has each shard's number by its first id, and `origins` is the corpus's."""
         part = parts[rows["id"][0]]
-        rows = with_missing(rows, pl.Schema(dict.fromkeys(self.metadata, pl.String)))
+        rows = with_missing(with_frozen_as_given(rows), pl.Schema(dict.fromkeys(self.metadata, pl.String)))
         write_parquet(rows.select(*LEDGER, *self.scores, *self.metadata), out / ledger_file(part))
 
         kept = rows.filter(KEPT)

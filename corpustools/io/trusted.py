@@ -1,6 +1,6 @@
 """The known good pairs that scoring and alignment learn from."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -13,8 +13,12 @@ from corpustools.text.rows import as_records, repair_sides
 
 
 def read_trusted(files: Sequence[Path], options: ReadOptions, pair: LanguagePair) -> pl.DataFrame:
-    """The repaired `source` and `target` of the `--trusted` pairs."""
-    batches = read(files, options.for_side_files()) if files else ()
-    pairs = [repair_sides(as_records(batch), pair, options.skip).filter(KEPT) for batch in batches]
+    """The `trusted_pairs` of the `--trusted` files."""
+    return trusted_pairs(read(files, options.for_side_files()) if files else (), pair, options.skip)
+
+
+def trusted_pairs(records: Iterable[pl.DataFrame], pair: LanguagePair, skip: Collection[str]) -> pl.DataFrame:
+    """The repaired `source` and `target` of the records that have both."""
+    pairs = [repair_sides(as_records(batch), pair, skip).filter(KEPT) for batch in records]
     nothing = pl.DataFrame(schema=dict.fromkeys(SIDES, pl.String))
     return pl.concat([nothing, *(rows.select(SIDES) for rows in pairs)]).filter(pl.all_horizontal(pl.all() != ""))

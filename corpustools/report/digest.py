@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from corpustools.core.ledger import FOUND_HABITS, KEPT
+from corpustools.core.ledger import FOUND_HABITS, FROZEN, KEPT
 from corpustools.languages.packs import Pack
 from corpustools.languages.pair import LanguagePair
 from corpustools.report.examples import SCORED_TOO_LOW, Examples, add_examples, choose_examples
@@ -87,8 +87,8 @@ def grouped(tally: Tally) -> defaultdict[Any, Tally]:
 
 
 def _contacts_in(rows: pl.DataFrame, kind: str, sides: list[str], skip: Collection[str]) -> pl.Expr:
-    """How many contacts of a kind each kept row holds. While the check is on, it has rejected all rows with any."""
-    if "contact_details" not in skip:
+    """How many contacts of a kind each kept row holds. While the check is on, it leaves only frozen rows with any."""
+    if "contact_details" not in skip and not rows["frozen"].any():
         return pl.lit(0).alias(f"_{kind}")
     kept = rows.select(pl.when(KEPT).then(side) for side in sides)
     return pl.sum_horizontal(count_contacts(texts, kind) for texts in kept).alias(f"_{kind}")
@@ -111,6 +111,7 @@ def _count_rows(result: Digest, rows: pl.DataFrame) -> None:
     count("outcomes", True, "origin", "reason", "split")
     count("stretches", True, "_stretch", "reason")
     count("given_splits", has("given_split"), "origin", "given_split")
+    count("frozen", FROZEN, "split", "flag")
     count("repaired", repaired, KEPT)
     count("overlap", pl.col("origin") != pl.col("_duplicate_origin"), "origin", "_duplicate_origin")
     count("scores", has("adequacy") & (KEPT | SCORED_TOO_LOW), score_bin, KEPT)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from corpustools.core.ledger import SPLITS
-from corpustools.core.summary import InputSummary, Shift, Summary, WordCount
+from corpustools.core.summary import InputSummary, PairsSummary, Shift, Summary, WordCount
 from corpustools.report.wording import counted, language_name, share
 
 _MOST_INPUTS = 30
@@ -16,11 +16,22 @@ _ENOUGH_ROWS = 20  # for an input or a shifted stretch to raise an alarm
 
 
 def title(summary: Summary) -> str:
-    names = "–".join(map(language_name, summary["tags"].values()))
-    return f"{names} parallel corpus" if "target" in summary["tags"] else f"{names} text corpus"
+    return f"{languages(summary)} {'parallel' if 'target' in summary['tags'] else 'text'} corpus"
 
 
-def headline(summary: Summary, verb: str = "Kept") -> str:
+def title_of_pairs(summary: PairsSummary) -> str:
+    names = list(
+        dict.fromkeys(language_name(tag) for pair in summary["pairs"].values() for tag in pair["tags"].values())
+    )
+    listed = f"{len(names)} languages" if names[_MOST_NAMED:] else f"{', '.join(names[:-1])} and {names[-1]}"
+    return f"Parallel corpus in {listed}"
+
+
+def languages(summary: Summary) -> str:
+    return "–".join(map(language_name, summary["tags"].values()))
+
+
+def headline(summary: Summary | PairsSummary, verb: str = "Kept") -> str:
     kept, read, whole = summary["kept"], summary["read"], summary["sampled_from"]
     sample = f", in a sample of the input's {whole:,}" if whole else ""
     return f"{verb} {kept:,} of {counted(read, 'row')} ({share(kept, read)}){sample}."
@@ -85,6 +96,11 @@ def split_sources(summary: Summary) -> Iterator[str]:
     if summary["split_by"]:
         columns = ", ".join(name for name in summary["split_by"] if name not in summary["private_columns"])
         yield f"Each document{f' (by {columns})' if columns else ''} stands in one split."
+    if frozen := summary["frozen"]:
+        sizes = " and ".join(f"{counted(rows, 'row')} of {split}" for split, rows in frozen.items())
+        flags = ", ".join(f"{rows:,} {name}" for name, rows in summary["flags"].items())
+        doubts = f"The column flag marks the doubtful ones: {flags}." if flags else "None was found doubtful."
+        yield f"Frozen, and so kept whole and unchanged: {sizes}. {doubts}"
     if rows := summary["in_earlier_split"]:
         yield f"The earlier version's splits were kept for {counted(rows, 'row')}. --resplit draws new ones."
         if any(summary["homophones"].values()) and summary["settings"]["homophones"] == "counted":

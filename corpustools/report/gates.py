@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Final
 
 from corpustools.core.errors import InputError, suggestion
-from corpustools.core.summary import Summary
+from corpustools.core.summary import PairsSummary, Summary, has_pairs
 from corpustools.stages.pipeline import all_reasons
 
 _TOTALS: Final = ("read", "kept", "rejected", "repaired")
@@ -15,7 +15,7 @@ _COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": ope
 _SYNTAX = re.compile(r"\s*([^<>]+?)\s*([<>]=?)\s*([0-9]*\.?[0-9]+)\s*(%?)\s*")
 
 
-def parse_gate(expression: str) -> Callable[[Summary], str | None]:
+def parse_gate(expression: str) -> Callable[[Summary | PairsSummary], str | None]:
     """For a condition such as `rejected>10%` or `kept<1000`, a function that gives the message if it holds."""
     match = _SYNTAX.fullmatch(expression)
     if not match:
@@ -31,10 +31,11 @@ def parse_gate(expression: str) -> Callable[[Summary], str | None]:
     if is_share and limit > 1:
         raise InputError(f"--fail-on {expression!r}: give a whole number of rows, or a share of at most 100%.")
 
-    def failure(summary: Summary) -> str | None:
+    def failure(summary: Summary | PairsSummary) -> str | None:
         """A share is of the rows read, and a sample's counts are scaled to the whole input."""
         counts = summary["reasons"] | {total: summary[total] for total in _TOTALS}
-        counts["leakage"] = sum(leak["rows"] for leak in summary["leakage"] or [])
+        pairs = summary["pairs"].values() if has_pairs(summary) else [summary]
+        counts["leakage"] = sum(leak["rows"] for pair in pairs for leak in pair["leakage"] or [])
         count = counts.get(name, 0)
         share = Fraction(count, summary["read"] or 1)
         whole = share * (summary["sampled_from"] or summary["read"])

@@ -22,7 +22,7 @@ _MOST_GENDERED = 6
 
 def render_report(summary: Summary, digest: Digest) -> str:
     """The report's HTML."""
-    script = _asset("vendor/chart.umd.min.js") + _asset("report.js")
+    script = asset("vendor/chart.umd.min.js") + asset("report.js")
     template = environment(html=True).get_template("report.html")
     return template.render(
         summary=summary,
@@ -35,13 +35,13 @@ def render_report(summary: Summary, digest: Digest) -> str:
         reasons=reasons_of(summary),
         shown=shown,
         changes=changes,
-        style=_asset("report.css"),
+        style=asset("report.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
-def _asset(name: str) -> Markup:
+def asset(name: str) -> Markup:
     return Markup((TEMPLATES / name).read_text("utf-8"))
 
 

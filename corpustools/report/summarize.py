@@ -36,6 +36,8 @@ def summarize(digest: Digest, facts: RunFacts) -> Summary:
             for (origin, side, repair, found), count in _ranked(tallies["habits"].items()).items()
         ],
         "splits": {split: splits.get(split, 0) for split in SPLITS},
+        "frozen": _totals(tallies["frozen"]),
+        "flags": _totals(tallies["frozen"], 1),
         "words": {it: {side: _words(digest, it, side) for side in sides} for it in VARIANTS} if read > rejected else {},
         "dialects": _totals(grouped(tallies["dialects"])[True], 1),
         "dialects_read": _totals(tallies["dialects"], 2),

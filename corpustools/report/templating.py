@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from urllib.parse import quote
 
 import jinja2
 
@@ -11,7 +12,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 def environment(*, html: bool) -> jinja2.Environment:
-    """HTML escapes every value by itself. Markdown has the filters `text` and `fenced`."""
+    """HTML escapes every value by itself. Markdown has the filters `text`, `link`, `fenced` and `cited`."""
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=html,
@@ -33,6 +34,8 @@ def environment(*, html: bool) -> jinja2.Environment:
         repair=wording.explain_repair,
         text=_markdown_text,
         fenced=_fenced,
+        cited=lambda citation: _fenced(citation, "bibtex" if citation.startswith("@") else "text"),
+        link=_link,
     )
     return templates
 
@@ -50,6 +53,11 @@ def _markdown_text(text: object) -> str:
     line = re.sub(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+", " ", str(text))
     line = re.sub(r"[\\`*\[\]|#~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", line)
     return line.replace("&", "&amp;").replace("<", "&lt;")
+
+
+def _link(text: str, url: str | None) -> str:
+    """Nothing in the address can end the link or the table's cell."""
+    return f"[{_markdown_text(text)}]({quote(url, safe=':/?#@&=+,;%~')})" if url else _markdown_text(text)
 
 
 def _fenced(text: str, language: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from corpustools.core.ledger import APPROVED, KEPT
+from corpustools.core.ledger import APPROVED, FROZEN, KEPT, SPLITS
 from corpustools.stages.corpus import Corpus
 from corpustools.stages.stage import CorpusStage, Decisions, Group, Limits, Reason, Scores
 
@@ -17,7 +17,7 @@ class Duplicates(CorpusStage):
 
     skip: tuple[str, ...]
 
-    reads = ("_pair_key", "_exact_key", "given_split", "_drafted", "_diacritics")
+    reads = ("_pair_key", "_exact_key", "given_split", "frozen", "_drafted", "_diacritics")
     writes = ("duplicate_of", "_is_exact_copy")
     reasons = (
         Reason("duplicate", "An earlier row has the same text.", Group.REPEATS, yields_to_review=False),
@@ -32,7 +32,7 @@ class Duplicates(CorpusStage):
     def measure(self, corpus: Corpus) -> Scores:
         key = pl.col("_exact_key" if "near_duplicate" in self.skip else "_pair_key")
         candidates = corpus.index.lazy().with_row_index("id", 1).filter(KEPT)
-        held_out = pl.col("given_split").to_physical().fill_null(0).alias("held_out")
+        held_out = pl.col("given_split").to_physical().fill_null(0).add(len(SPLITS) * FROZEN).alias("held_out")
         columns = [
             "id",
             key.alias("key"),
@@ -68,7 +68,7 @@ class FollowKeptCopies(CorpusStage):
 
 
 def _later_copies(rows: pl.DataFrame) -> pl.DataFrame:
-    """Keep a given test set's copy, then one that a person approved or wrote, then the best marked, then the first."""
+    """Keep a frozen or held-out copy, then one a person approved or wrote, then the best marked, then the first."""
     rows = rows.filter(pl.col("key").is_duplicated())
     rows = rows.sort(
         "held_out", "approved", "_drafted", "_diacritics", "id", descending=[True, True, False, True, False]

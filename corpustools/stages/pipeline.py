@@ -27,6 +27,8 @@ from corpustools.stages.habits import Habits, Rewrites
 from corpustools.stages.prepare import Keys, Repairs
 from corpustools.stages.realign import Realign
 from corpustools.stages.selection import Exclude, KeepBest
+from corpustools.stages.sources import Freeze, Trust
+from corpustools.stages.splits.other_pairs import OtherPairs
 from corpustools.stages.splits.overlap import Leakage
 from corpustools.stages.splits.stage import Splits
 from corpustools.stages.stage import CorpusStage, Group, Reason, RowStage, Stage
@@ -60,9 +62,13 @@ STAGES: list[type[Stage]] = [
     Duplicates,
     Adequacy,
     Realign,
+    Trust,
     Exclude,
     KeepBest,
+    Freeze,
     Splits,
+    OtherPairs,
+    Freeze,
     FollowKeptCopies,
 ]
 

@@ -54,7 +54,7 @@ def test_the_card_gives_the_summarys_counts_and_no_local_path(out, summary, inpu
     for name, rows in [*summary["reasons"].items(), *summary["repairs"].items(), *summary["splits"].items()]:
         assert f"| {name} | {rows} |" in text
     assert "| second.tsv | 120 | 100 | 20 |" in text
-    assert summary["signature"] in text and summary["command"] in text
+    assert summary["signature"] in text and summary["recipe"] in text
     assert inputs[0].parent.name not in text and str(out) not in text
 
 
@@ -153,7 +153,7 @@ def test_broken_metadata_stops_the_run_and_loses_nothing(out, inputs, tmp_path):
 
 def test_names_stay_text(card, summary):
     name = "<img src=x> | **a** [b](c) `d` _e_ &amp;\n<!-- corpustools:use -->\n# f"
-    changes = {"inputs": [summary["inputs"][0] | {"origin": name}], "command": f"corpustools clean '```\n{name}'"}
+    changes = {"inputs": [summary["inputs"][0] | {"origin": name}], "recipe": f"title = '```\n{name}'"}
     text = card(changes=changes, title=name)
     html = MarkdownIt().enable("table").render(DatasetCard(text).text)
     assert not any(tag in html for tag in ("<img", "<strong", "<a ", "<em", "<code>d<", "<h1>f"))

@@ -5,7 +5,7 @@ import pytest
 
 import corpustools
 from corpustools import CorpusStage, Group, InputError, Reason, RowStage
-from corpustools.core.ledger import LEDGER
+from corpustools.core.ledger import LEDGER, SOURCE_MARKS
 from corpustools.stages.pipeline import STAGES
 
 
@@ -27,7 +27,7 @@ class Longest(RowStage):
 
 
 def test_each_stage_reads_only_what_is_there_by_then():
-    columns = set(LEDGER)
+    columns = {*LEDGER, *SOURCE_MARKS}
     for stage in STAGES:
         assert set(stage.reads) <= columns, stage
         columns |= set(stage.writes)

@@ -63,13 +63,13 @@ def group_files(sources: Sequence[Source], options: ReadOptions) -> list[FileGro
         stems = {name.rpartition(".")[0] for name in own}
         other |= {name for name in halves if name not in own and name.rpartition(".")[0] in stems}
         other = {name for name in other if files[name].found}
-        _skip([files[name] for name in sorted(other)], "named for another language")
+        _skip([files[name] for name in sorted(other)], "named for another language", options)
         return [(source,) for name, source in files.items() if name not in other]
     if len(halves) == 1 and (lone := next(iter(halves.values()))).format == "text" and not lone.found:
         files = {name: replace(source, format="tsv") if source is lone else source for name, source in files.items()}
         halves = {}  # it can only be a table
     tables = {name: source for name, source in files.items() if name not in halves}
-    _skip([source for name, source in tables.items() if name in other], "named for another language")
+    _skip([source for name, source in tables.items() if name in other], "named for another language", options)
     groups = _pair_tables({name: source for name, source in tables.items() if name not in other}, options)
     names = {source: name for name, source in halves.items()}
     for first, second, label in (group for group in labelled if group[0] in names and group[1] in names):
@@ -78,7 +78,7 @@ def group_files(sources: Sequence[Source], options: ReadOptions) -> list[FileGro
             groups.append((second, first, label) if is_reversed else (first, second, label))
             del halves[names[first]], halves[names[second]]
     groups += _pair_halves(halves, other, options)
-    if halves and not groups:
+    if halves and not groups and not options.other_languages:
         raise _unpaired(next(iter(halves.values())), options)
     order = {source.path: at for at, source in enumerate(sources)}
     return sorted(groups, key=lambda group: order[group[0].path])
@@ -163,7 +163,7 @@ def _pair_halves(halves: dict[str, Source], other: set[str], options: ReadOption
             is_spare |= source.format == "europarl" or (source.found and _stem(name, options) in foreign_stems)
         if not is_spare and (name in problems or not source.found):
             raise _unpaired(source, options)
-    _skip(list(left.values()), "not part of a pair in these languages")
+    _skip(list(left.values()), "not part of a pair in these languages", options)
     return groups
 
 
@@ -176,7 +176,7 @@ def _pair_tables(tables: dict[str, Source], options: ReadOptions) -> list[FileGr
     groups, problems = _pair_by_side(halves, options)
     if not groups:
         return [(source,) for source in tables.values()]
-    _skip([halves[name] for name in problems], "not part of a pair in these languages")
+    _skip([halves[name] for name in problems], "not part of a pair in these languages", options)
     return groups + [(source,) for name, source in tables.items() if name not in halves]
 
 
@@ -186,8 +186,8 @@ def _stem(name: str, options: ReadOptions) -> tuple[str, ...]:
     return tuple(word.text for word in words[:-1] if not word.language and word.text not in ROLES)
 
 
-def _skip(sources: Sequence[Source], cause: str) -> None:
-    if sources:
+def _skip(sources: Sequence[Source], cause: str, options: ReadOptions) -> None:
+    if sources and not options.other_languages:  # or another pair may read them
         more = f" and {len(sources) - 5:,} more" if len(sources) > 5 else ""
         log.warning("Skipped: %s%s (%s).", ", ".join(map(str, sources[:5])), more, cause)
 

@@ -92,6 +92,24 @@ def fit_of(path: str, side: str, options: ReadOptions) -> int:
     return max((closeness(word.language, wanted) for word in words_in(path, options) if word.side == side), default=0)
 
 
+def names_the_pair(path: str, shared: int, options: ReadOptions) -> bool:
+    """Whether a path names the run's target, and none of the other languages that its inputs hold.
+
+    Of the `shared` characters that all paths start with, only the last folder counts.
+    """
+    words = words_in(path[path.rfind("/", 0, max(shared - 1, 0)) + 1 :], options)
+    others = (word.language for word in words if not word.side)
+    return any(word.side == "target" for word in words) and not any(map(options.is_another, others))
+
+
+def spoken_language(word: str) -> Language | None:
+    """The language that a word names, unless it is a rare one's code and so more likely a mere word."""
+    language = None if word.lower() in _WORDS else find_language(word.lower())
+    if language is None or len(language.code) == 2:
+        return language
+    return language if langcodes.Language.make(language.code).speaking_population() >= 100_000 else None
+
+
 def _role(path: str, words: list[PathWord]) -> str | None:
     name = len(re.findall(r"[/.]", path[: path.rfind("/") + 1]))
     return next((ROLES[word.text] for word in reversed(words) if word.part >= name and word.text in ROLES), None)
@@ -141,7 +159,4 @@ def _language(text: str, options: ReadOptions, is_code: bool) -> Language | None
         return None
     if own := next((it for it in map(language_in, (text.lower(), text.title())) if side_of(it, options)), None):
         return own
-    language = None if text.lower() in _WORDS else find_language(text.lower())
-    if language is None or is_code or len(language.code) == 2:
-        return language
-    return language if langcodes.Language.make(language.code).speaking_population() >= 100_000 else None
+    return find_language(text.lower()) if is_code and text.lower() not in _WORDS else spoken_language(text)

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Literal
 
 from corpustools.languages.packs import Pack, load_pack
-from corpustools.languages.tags import Language, parse_language
+from corpustools.languages.tags import Language, closeness, parse_language
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Each field is the flag of its name. `src` is empty where a command reads text in any language."""
+    """Each field but the last is the flag of its name. `src` is empty where a command reads text in any language."""
 
     src: str = ""
     tgt: str | None = None
@@ -25,6 +25,8 @@ class ReadOptions:
     quoting: Literal["auto", "none", "csv"] = "auto"
     sheet: str | None = None
     input_format: str | None = None
+    # Where the inputs hold several pairs: the languages of the others. A file must then say which it holds.
+    other_languages: tuple[Language, ...] = ()
 
     @cached_property
     def languages(self) -> dict[str, Language]:
@@ -34,6 +36,9 @@ class ReadOptions:
     @property
     def packs(self) -> dict[str, Pack]:
         return {side: load_pack(language, self.rules) for side, language in self.languages.items()}
+
+    def is_another(self, language: Language | None) -> bool:
+        return any(closeness(language, other) for other in self.other_languages)
 
     def for_side_files(self) -> "ReadOptions":
         """The options for `--trusted` and the like. Flags such as `--columns` describe the corpus alone."""

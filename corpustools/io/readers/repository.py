@@ -11,11 +11,13 @@ from typing import Any
 from urllib.parse import unquote
 
 from corpustools.core.errors import InputError
+from corpustools.core.layout import SUMMARY
 from corpustools.core.ledger import SPLITS
+from corpustools.core.pairs import PAIRS, pair_folders
 from corpustools.core.progress import log
 from corpustools.io.readers.path_languages import fit_of, in_other_languages, words_in
 from corpustools.io.readers.read_options import ReadOptions
-from corpustools.io.readers.source import Source, local_file
+from corpustools.io.readers.source import Source, UnreadableError, local_file
 
 Files = dict[str, str | None]  # each file's path in the folder, with the split that the card gives it
 
@@ -25,7 +27,8 @@ NOT_DATA = re.compile(
     r"|\.(ids|scores|md|toml|ya?ml|py|sh|css|js|svg)$|_files/[^/]*$",
     re.IGNORECASE,
 )
-_SHARD = re.compile(rf"data/default/({'|'.join(SPLITS)})-\d+\.parquet")  # as `clean` writes them
+# As `clean` writes them.
+_SHARD = re.compile(rf"(?:{PAIRS}/(?P<pair>[^/]+)/)?data/default/(?P<split>{'|'.join(SPLITS)})-\d+\.parquet")
 _CONVERTED = re.compile(r"([^/]+)/(?:partial-)?([^/]+)/\d{4}\.parquet")  # the Hub's refs/convert/parquet
 
 
@@ -63,19 +66,24 @@ def folder_files(folder: Path, options: ReadOptions) -> Iterator[Source]:
     names = []
     for parent, folders, files in os.walk(folder):
         # A run's results often lie beside its inputs, and must not become inputs of the next run.
-        folders[:] = sorted(it for it in folders if it[0] != "." and not Path(parent, it, "audit", "ledger").is_dir())
+        has_own_pairs = Path(parent) == folder / PAIRS and _is_out(folder)
+        folders[:] = sorted(it for it in folders if it[0] != "." and (has_own_pairs or not _is_out(Path(parent, it))))
         paths = (Path(parent, name) for name in sorted(files))
         names += [path.relative_to(folder).as_posix() for path in paths if path.is_file()]
-    if (folder / "audit" / "ledger").is_dir() and not any(map(_SHARD.fullmatch, names)):
+    if _is_out(folder) and not any(map(_SHARD.fullmatch, names)):
         raise InputError(f"{folder} holds an audit but no data. Give the files that were audited.")
     return _sources(folder, _choose_files(folder, names, options), folder.resolve().name)
+
+
+def _is_out(folder: Path) -> bool:
+    return (folder / "audit" / "ledger").is_dir() or ((folder / SUMMARY).exists() and bool(pair_folders(folder)))
 
 
 def _choose_files(folder: Path, names: Sequence[str], options: ReadOptions, part: str = "") -> Files:
     """Of all the files of a folder, those to read. `part` narrows them to a path, a pattern or a config's name."""
     names = [name for name in names if not NOT_DATA.search(name) or name == part]
     if (shards := list(filter(None, map(_SHARD.fullmatch, names)))) and not part:
-        return {shard[0]: shard[1] for shard in sorted(shards, key=lambda shard: SPLITS.index(shard[1]))}
+        return _cleaned_files(shards, options)
     configs, default = _configs(folder / "README.md", names)
     if part:
         listed = {name: split for files in configs.values() for name, split in files.items()}
@@ -84,14 +92,28 @@ def _choose_files(folder: Path, names: Sequence[str], options: ReadOptions, part
         return dict.fromkeys(names)
     chosen = _in_languages(list(configs), options) or ([default] if default in configs else [])
     if not chosen and sum(any(word.language for word in words_in(name, options)) for name in configs) > 1:
-        raise InputError(
-            f"The dataset has no config in the languages asked for. It has: {', '.join(list(configs)[:30])}. "
-            "Check --src and --tgt, or name the files or the folder to read."
-        )
+        raise _no_config(list(configs))
     files = {name: split for config in chosen or configs for name, split in configs[config].items()}
     if len(files) < len(names):
         log.info("Reading %d of %d files: the config %s.", len(files), len(names), ", ".join(chosen or configs))
     return files
+
+
+def _cleaned_files(shards: Sequence[re.Match[str]], options: ReadOptions) -> Files:
+    """The data files of an earlier OUT. Of several pairs, those in the run's languages."""
+    pairs = sorted({shard["pair"] for shard in shards if shard["pair"]})
+    if pairs and options.tgt:
+        chosen = _in_languages(pairs, options)
+        if not (shards := [shard for shard in shards if shard["pair"] in chosen]):
+            raise _no_config(pairs)
+    return {shard[0]: shard["split"] for shard in sorted(shards, key=lambda shard: SPLITS.index(shard["split"]))}
+
+
+def _no_config(configs: Sequence[str]) -> UnreadableError:
+    return UnreadableError(
+        f"The dataset has no config in the languages asked for. It has: {', '.join(configs[:30])}. "
+        "Check --src and --tgt, or name the files or the folder to read."
+    )
 
 
 def _sources(folder: Path, files: Files, title: str, found: bool = True) -> Iterator[Source]:

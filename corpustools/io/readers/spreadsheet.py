@@ -42,7 +42,8 @@ def read(source: Source, options: ReadOptions) -> Iterator[Record]:
         except UnreadableError as error:
             skipped.append(str(error))
     if sheets and len(skipped) == len(sheets):
-        raise InputError(f"{source} has several sheets: {', '.join(sheets)}. Choose one with --sheet.")
+        refusal = UnreadableError if options.other_languages else InputError
+        raise refusal(f"{source} has several sheets: {', '.join(sheets)}. Choose one with --sheet.")
     for cause in skipped:
         log.warning("Skipped: %s", cause)
 

@@ -84,6 +84,8 @@ def _choose(
     texts = [i for i in candidates if is_text(cells[i]) and not set(words_of(header[i])) & METADATA_WORDS]
     chosen: dict[str, int] = {}
     fits = {side: {i: _fit(header[i], side, language) for i in candidates} for side, language in sides.items()}
+    if options.tgt and options.other_languages and not any(any(fit[:2]) for fit in fits["target"].values()):
+        raise UnreadableError(f"{where}: no column is named for the {sides['target'].name} text.")
     for way, side in product(range(3), sides):
         scores = {i: fit[way] for i, fit in fits[side].items() if i not in chosen.values() and side not in chosen}
         best = [i for i, value in scores.items() if value and value == max(scores.values())]

@@ -10,6 +10,9 @@ from corpustools.core.summary import Leak
 from corpustools.stages.corpus import Corpus
 from corpustools.stages.stage import CorpusStage, Scores
 
+# A corpus that is all "train" has yet to be split, unless its recipe says that it is train.
+GIVEN_SPLIT = pl.when((pl.col("given_split").n_unique() > 1) | pl.col("_split_is_declared").any()).then("given_split")
+
 
 def shares_sentence(keys: Sequence[str], others: pl.Expr) -> pl.Expr:
     """True for rows with a sentence that one of the `others` has on the same side."""

@@ -8,21 +8,23 @@ import polars as pl
 from corpustools.core.amounts import count_of
 from corpustools.core.arrays import Mask
 from corpustools.core.errors import InputError
-from corpustools.core.ledger import APPROVED, HELD_OUT, KEPT
+from corpustools.core.ledger import APPROVED, FROZEN, HELD_OUT, KEPT
 from corpustools.stages.corpus import Corpus
 from corpustools.stages.former_text import under_present_keys
+from corpustools.stages.splits.board import SplitBoard
 from corpustools.stages.splits.documents import document_columns, in_cut_documents, in_large_documents, read_documents
 from corpustools.stages.splits.draw import default_size
 from corpustools.stages.splits.earlier import earlier_splits, require_whole_documents, splits_of_documents
 from corpustools.stages.splits.lottery import Lottery
 from corpustools.stages.splits.near_copies import NearCopies
-from corpustools.stages.splits.overlap import kept_in, shares_sentence
+from corpustools.stages.splits.overlap import GIVEN_SPLIT, kept_in, shares_sentence
 from corpustools.stages.stage import CorpusStage, Group, Limits, Reason, Scores
 from corpustools.text.rows import LOOSE_KEYS
 
 _OVERLAP, _NEAR_COPY, _DOUBTFUL = "split_overlap", "near_copy", "doubtful_held_out"
-_MOST_NEAR_COPIES = 0.25  # the share of the corpus that may make way for held-out rows
-_FORMULAIC = (
+_DISPLACED = "displaced"
+MOST_NEAR_COPIES = 0.25  # the share of the corpus that may make way for held-out rows
+FORMULAIC = (
     "The text is formulaic: test and validation have too many near-copies in train to leave them out, so scores on "
     "them will be too high."
 )
@@ -36,10 +38,20 @@ class Splits(CorpusStage):
     validation_size: str | None
     split_by: str | None
     earlier_splits: pl.DataFrame | None  # the keys and the `split` of the rows of the dataset's earlier versions
+    board: SplitBoard | None  # has the splits of the dataset's other pairs
     skip: tuple[str, ...]
     limits: Limits
 
-    reads = (*LOOSE_KEYS, "_source_length", "given_split", "adequacy", "_drafted", "split")
+    reads = (
+        *LOOSE_KEYS,
+        "_source_length",
+        "given_split",
+        "_split_is_declared",
+        "frozen",
+        "adequacy",
+        "_drafted",
+        "split",
+    )
     writes = ("split",)
     reasons = (
         Reason(_OVERLAP, "A side also stands in another split.", Group.SPLITS, yields_to_review=False),
@@ -55,6 +67,12 @@ class Splits(CorpusStage):
             "The row's document is in test or validation, which take only confident pairs.",
             Group.SPLITS,
             limit=0.9,  # adequacy
+        ),
+        Reason(
+            _DISPLACED,
+            "The row was held out in a split that a frozen source now fills.",
+            Group.SPLITS,
+            yields_to_review=False,
         ),
     )
 
@@ -74,6 +92,9 @@ class _Assignment:
         earlier = options.earlier_splits
         self._earlier = None if earlier is None else under_present_keys(earlier, corpus, options.skip)
         self._asked = {"test": options.test_size, "validation": options.validation_size}
+        self._frozen = self.index.select(pl.col("given_split").filter(FROZEN).unique()).to_series().to_list()
+        self._asked |= dict.fromkeys(self._frozen)
+        self._in_other_pairs = options.board.splits_of(corpus) if options.board else None
         self._document_columns = document_columns(options.split_by, corpus.filled)
         self._documents = read_documents(corpus, self._document_columns)
         share = None if _NEAR_COPY in options.skip else options.limits[_NEAR_COPY]
@@ -85,8 +106,8 @@ class _Assignment:
 
     def run(self) -> None:
         earlier = self._earlier
-        comes_in_splits = self.index["given_split"].n_unique() > 1  # a corpus that is all "train" has yet to be split
-        self._set_split(pl.when(comes_in_splits).then("given_split"))
+        comes_in_splits = self._mask(GIVEN_SPLIT.is_not_null()).any()
+        self._set_split(GIVEN_SPLIT)
         given = [split for split in HELD_OUT if self._rows_in(split)]
         before = None if earlier is None else earlier_splits(self.index, earlier, self._keys)
         documents = self._documents_to_follow(before, given)
@@ -94,12 +115,15 @@ class _Assignment:
         if before is not None:
             is_fixed |= before["pair"].is_not_null()
             self._follow_earlier(before, given, documents)
+            self._set_aside(kept_in(*self._frozen) & pl.col("split").ne_missing(pl.col("given_split")), _DISPLACED)
         self._set_aside(kept_in(*HELD_OUT) & pl.col("_drafted") & ~APPROVED, _DOUBTFUL)
         for split in HELD_OUT:
             self._set_aside(~kept_in(split) & shares_sentence(self._keys, kept_in(split)), _OVERLAP)
 
         sizes = self._sizes(given)
         self._make_way_for(pl.lit(is_fixed))
+        if self._in_other_pairs is not None:
+            self._follow_other_pairs(self._in_other_pairs, documents, [it for it, size in sizes.items() if not size])
         is_clear, is_forced = self._draw({it: size - self._rows_in(it) for it, size in sizes.items()}, documents)
         self._set_split(pl.col("split").fill_null("train"))
         self._make_way_for(pl.lit(pl.Series(is_forced)))
@@ -128,7 +152,7 @@ class _Assignment:
         if reason not in self._options.skip:
             where = where if isinstance(where, pl.Expr) else pl.lit(pl.Series(where))
             named = pl.lit(reason, self.index.schema["reason"])
-            self.index = self.index.with_columns(reason=pl.when(KEPT & where).then(named).otherwise("reason"))
+            self.index = self.index.with_columns(reason=pl.when(KEPT & ~FROZEN & where).then(named).otherwise("reason"))
             self._set_split(pl.col("split"))
 
     def _documents_to_follow(self, before: pl.DataFrame | None, given: list[str]) -> pl.Series:
@@ -168,6 +192,11 @@ class _Assignment:
                 "new -o."
             )
 
+    def _follow_other_pairs(self, splits: pl.Series, documents: pl.Series, closed: list[str]) -> None:
+        """A row without a split goes where other pairs have its document or its sentence, if that split takes rows."""
+        followed = pl.coalesce(pl.lit(splits_of_documents(splits, documents)), pl.lit(splits))
+        self._set_split(pl.coalesce(pl.col("split").cast(pl.String), followed.replace(closed, "train")))
+
     def _sizes(self, given: list[str]) -> dict[str, int]:
         """The size of each held-out split. One that the input gave takes no more rows, unless a size was asked for."""
         kept = self.index["reason"].null_count()
@@ -198,10 +227,10 @@ class _Assignment:
             return
         others = self._splits_as_groups(KEPT & ~kept_in("test"))
         copies = self._near_copies.copies_of(self._near_copies.rows(held, self._splits_as_groups(KEPT)), others)
-        if copies.sum() <= _MOST_NEAR_COPIES * self.index["reason"].null_count():
+        if copies.sum() <= MOST_NEAR_COPIES * self.index["reason"].null_count():
             self._set_aside(copies, _NEAR_COPY)
-        elif _FORMULAIC not in self._findings.notes:
-            self._findings.notes.append(_FORMULAIC)
+        elif FORMULAIC not in self._findings.notes:
+            self._findings.notes.append(FORMULAIC)
 
     def _give_way(self, has_followed: pl.Expr) -> None:
         """Set aside unfit rows that followed their document or sentence to a held-out split, and cannot leave."""
@@ -242,6 +271,6 @@ class _Assignment:
             if (size or is_asked) and not size / slack <= rows <= size * slack:
                 self._findings.notes.append(
                     f"The {split} split has {rows:,} rows, not {size:,}: it takes only confident pairs and whole "
-                    "groups, and rows keep the split that they had in OUT or in the input (see --split-by and "
-                    "--resplit)."
+                    "groups, and rows keep the split that they had in OUT, in the input or in another pair (see "
+                    "--split-by and --resplit)."
                 )

@@ -37,8 +37,9 @@ class Rewrite(Habit):
         ]
 
     def is_for(self, origin: str) -> bool:
-        """An input goes by its name in the ledger, or by any file or folder in that name."""
-        names = (origin, *origin.split(" + "), *re.split(r" \+ |/", origin))
+        """An input goes by its name in the ledger, or by any source, file or folder in that name."""
+        sources = (origin[: found.start()] for found in re.finditer(": ", origin))
+        names = (origin, *sources, *re.split(r" \+ |: ", origin), *re.split(r" \+ |: |/", origin))
         return self.input is None or any(name == self.input or fnmatchcase(name, self.input) for name in names)
 
 
