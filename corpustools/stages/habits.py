@@ -53,7 +53,7 @@ class Habits(RowStage):
 
     def fit(self, sample: Batch) -> Self:
         languages = {side: language.code for side, language in sample.pair.languages.items()}
-        rows = sample.rows.filter(KEPT, pl.col("_rank") <= _STUDIED_ROWS, *(pl.col(side) != "" for side in languages))
+        rows = sample.rows.filter(KEPT, pl.col("_rank") <= _STUDIED_ROWS)
         inputs = defaultdict(list)
         for (origin,), own in rows.select("origin", "line", *SIDES).group_by("origin", maintain_order=True):
             if habits := learn_habits(own, languages, self.skip):

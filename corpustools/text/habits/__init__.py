@@ -1,9 +1,11 @@
 """Habits: what recurs in one side of one file and has no counterpart in meaning. They are learned from the file."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import product
 
 import polars as pl
 
+from corpustools.text.habits.asides import find_asides
 from corpustools.text.habits.boilerplate import as_boilerplate
 from corpustools.text.habits.characters import find_wrong_characters
 from corpustools.text.habits.edges import recurring_edges
@@ -17,28 +19,29 @@ from corpustools.text.repair.characters import tidy_spaces
 SideHabits = tuple[tuple[str, Habit], ...]  # each with its side, in the order in which they are undone
 
 _MOST_ROUNDS = 6  # one habit may hide another, as quotes do a number
+_LONGEST = 2000  # characters of a text that is studied
+_LABELS = ("numbering", "boilerplate", "markers")
 _OTHER = {"source": "target", "target": "source"}
 
 
 def learn_habits(rows: pl.DataFrame, languages: Mapping[str, str], skip: Collection[str] = ()) -> SideHabits:
     """The habits of one input, from some of its rows: their `line`, and each side that `languages` has a code for."""
-    learned: list[tuple[str, Habit]] = []
-    sides = _sides(rows, languages)
+    study = _Study(rows.filter(pl.col(side).str.len_chars().is_between(1, _LONGEST) for side in languages), languages)
     for _ in range(_MOST_ROUNDS):
-        known = len(learned)
-        for find in _FINDERS:
-            for side in languages:
-                for habit in find(sides[side]) if len(sides[side].texts) >= 2 * LEAST_ROWS else ():
-                    if habit.name in skip or any(it == side and habit.found == old.found for it, old in learned):
-                        continue
-                    texts = undo(habit, rows, side)
-                    if (texts != rows[side]).sum() >= LEAST_ROWS:
-                        rows = rows.with_columns(texts)
-                        learned.append((side, habit))
-                        sides = _sides(rows, languages)
-        if len(learned) == known:
+        known = len(study.changed)
+        for find, side in product(_FINDERS, languages):
+            for habit in find(study.sides[side]) if len(study.sides[side].texts) >= 2 * LEAST_ROWS else ():
+                if habit.name not in skip:
+                    study.try_out(side, habit)
+        if len(study.changed) == known:
             break
-    return tuple(learned)
+    # A label of both sides may be just too rare on one to be found there.
+    for (side, habit), changed in list(study.changed.items()) if len(languages) > 1 else ():
+        if habit.name in _LABELS:
+            other = _OTHER[side]
+            if (undo(habit, study.rows, other) != study.rows[other]).filter(changed).sum() > changed.sum() / 2:
+                study.try_out(other, habit)
+    return tuple(study.changed)
 
 
 def undo(habit: Habit, rows: pl.DataFrame, side: str) -> pl.Series:
@@ -62,17 +65,32 @@ def _find_at_edges(side: Side) -> Iterator[Habit]:
 _FINDERS: list[Callable[[Side], Iterator[Habit]]] = [
     find_quoting,
     find_wrong_characters,
+    find_asides,
     _find_at_edges,
     find_markers,
     find_tokenization,
 ]
 
 
-def _sides(rows: pl.DataFrame, languages: Mapping[str, str]) -> dict[str, Side]:
-    """A text counts once, however often the file repeats it."""
-    sides = {}
-    for side, language in languages.items():
-        distinct = rows.filter(pl.col(side).is_first_distinct())
+class _Study:
+    """The sample as the habits found so far leave it."""
+
+    def __init__(self, rows: pl.DataFrame, languages: Mapping[str, str]) -> None:
+        self.rows, self._languages = rows, languages
+        self.sides = {side: self._side(side) for side in languages}
+        self.changed: dict[tuple[str, Habit], pl.Series] = {}  # by side and habit, which rows
+
+    def try_out(self, side: str, habit: Habit) -> None:
+        """A habit is undone once only, so that a sentence keeps the number that it has after its row's number."""
+        if any(it == side and habit.found == known.found for it, known in self.changed):
+            return
+        texts = undo(habit, self.rows, side)
+        if (changed := texts != self.rows[side]).sum() >= LEAST_ROWS:
+            self.changed[side, habit], self.rows = changed, self.rows.with_columns(texts)
+            self.sides = {side: self._side(side) for side in self._languages}
+
+    def _side(self, side: str) -> Side:
+        """A text counts once, however often the file repeats it."""
+        distinct = self.rows.filter(pl.col(side).is_first_distinct())
         texts, others = distinct[side].to_list(), distinct[_OTHER[side]].fill_null("").to_list()
-        sides[side] = Side(texts, others, distinct["line"].to_list(), language)
-    return sides
+        return Side(texts, others, distinct["line"].to_list(), self._languages[side])

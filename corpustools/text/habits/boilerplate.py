@@ -5,11 +5,24 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from corpustools.text.habits.edges import ANY_WORD, NUMBER, Edge, is_sign
-from corpustools.text.habits.habit import CLOSER, COMMA, MOST, OPENER, SPACED_LETTER, STOP, Habit, pattern, share
+from corpustools.text.habits.edges import ANY_WORD, Edge, is_sign
+from corpustools.text.habits.habit import (
+    CLOSER,
+    COMMA,
+    MOST,
+    NEIGHBOURS,
+    OPENER,
+    QUOTE,
+    SIGN,
+    SPACED_LETTER,
+    STOP,
+    Habit,
+    pattern,
+    share,
+)
 
 # What sentences do not hold: a symbol, a bracket, a dash between spaces, or a web address.
-_LAYOUT = pattern(r"[\p{S}\p{Ps}\p{Pe}•·*#_\\/¶§†‡»›]|(?:^|\s)\p{Pd}+(?:\s|$)|\w\.\p{Ll}{2}")
+_LAYOUT = pattern(r"[\p{S}[[\p{Ps}\p{Pe}]--\p{Quotation_Mark}]•·*#_\\/¶§†‡»›]|(?:^|\s)\p{Pd}+(?:\s|$)|\w\.\p{Ll}{2}")
 _PLACEHOLDER = pattern(r"[{}%\p{Sc}]|<\w")
 _PUNCTUATION = pattern(rf"(?:{OPENER}|{CLOSER}|{STOP})+")
 _ENDS_IN_STOP = pattern(rf"{STOP}{CLOSER}*$")
@@ -20,76 +33,72 @@ _PHRASE = 3  # words
 @dataclass(frozen=True)
 class Boilerplate(Habit):
     cut: str
-    counterpart: str | None  # a pattern for another side that gives the edge a meaning
+    counterpart: str | None  # a pattern for another side that gives the edge a meaning, if nothing else does
+    longest: int | None = None  # the most characters that may go
 
     def undo(self, texts: pl.Series, others: pl.Series) -> pl.Series:
-        cut = texts.str.replace(self.cut, "${1}${2}")
+        cut = texts.str.replace(self.cut, NEIGHBOURS)
         is_extra = cut.str.contains(r"\p{L}")
-        return cut.zip_with(is_extra & ~others.str.contains(self.counterpart) if self.counterpart else is_extra, texts)
+        if self.longest:
+            is_extra &= texts.str.len_chars() <= cut.str.len_chars() + self.longest
+        if self.counterpart:
+            is_extra &= ~others.str.contains(self.counterpart) | cut.str.contains(self.counterpart)
+        return cut.zip_with(is_extra, texts)
 
 
 def as_boilerplate(edge: Edge) -> Habit | None:
     """The habit, if the edge stands outside the sentences and the other side does not translate it."""
-    if NUMBER in edge.tokens and not edge.words and len(set(edge.labels)) >= 3:
+    if edge.numbers and not edge.words and len(set(edge.labels)) >= 3:
         return None
-    if not edge.words and NUMBER not in edge.tokens:
+    if not edge.words and not edge.numbers:
         return _as_marker(edge)
-    if ANY_WORD in edge.tokens:
-        return _as_label(edge)
-    if not _is_outside_sentence(edge) or not _is_only_at_edge(edge):
+    if ANY_WORD in edge.tokens or not _is_outside_sentence(edge) or not _is_only_at_edge(edge):
         return None
     copies = pattern(f"{edge.shape}$" if edge.at_end else f"^{edge.shape}")
     if not edge.side.is_paired or share(map(copies.search, edge.others)) >= MOST:
         is_extra = _is_no_sentence(edge)
     else:
-        is_extra = not _is_translated(edge)
+        is_plain = edge.prevalence < MOST and not _has_layout(edge)
+        extras = dict(zip(edge.rows, map(len, edge.labels), strict=True))
+        is_extra = not _is_translated(edge) and (not is_plain or edge.side.is_longer_by(extras))
     return Boilerplate("boilerplate", edge.describe(), edge.cut(), None) if is_extra else None
 
 
 def _as_marker(edge: Edge) -> Habit | None:
     """Signs alone, such as a bullet. A dash may open speech, which the other side may mark in another way."""
-    if _PUNCTUATION.fullmatch(edge.signs) or not (edge.follows_sentence if edge.at_end else edge.precedes_sentence):
+    may_mark = pattern(SIGN).search(edge.signs) and not _PUNCTUATION.fullmatch(edge.signs)
+    if not may_mark or not (edge.follows_sentence if edge.at_end else edge.precedes_sentence):
         return None
     is_dash = bool(pattern(r"\p{Pd}").fullmatch(edge.signs))
     counterpart = rf"[^\w\s{STOP}{CLOSER}]$" if edge.at_end else r"^[^\w\s]"
+    stands_alone, is_common = edge.at_end or edge.is_spaced, edge.prevalence >= MOST
     if edge.side.is_paired and share(map(pattern(counterpart).search, edge.others)) <= 1 - MOST:
-        is_sentences = edge.at_end or edge.is_spaced or edge.leaves_usual_starts
-        return (
-            Boilerplate("markers", edge.describe(), edge.cut(), counterpart if is_dash else None)
-            if is_sentences
-            else None
-        )
-    is_common = edge.prevalence >= MOST
-    is_extra = not _PLACEHOLDER.search(edge.signs) and (edge.at_end or edge.is_spaced) and (is_common or not is_dash)
-    return Boilerplate("markers", edge.describe(), edge.cut(), None) if is_extra else None
-
-
-def _as_label(edge: Edge) -> Habit | None:
-    """Any word with its signs, such as a speaker's name and a colon, where the other side has no such thing."""
-    counterpart = r"^[^\w\s]|^(?:\S+\s+){0,3}\S*(?:[:：፦፥)\]|]|\s\p{Pd})"
-    is_set_off = is_sign(edge.inner) and edge.is_spaced and not pattern(STOP).match(edge.inner)
-    if not (is_set_off and edge.side.is_paired and edge.precedes_sentence and edge.leaves_usual_starts):
-        return None
-    if share(map(pattern(counterpart).search, edge.others)) > 1 - MOST or _names_are_copied(edge):
-        return None
-    return Boilerplate("boilerplate", edge.describe(), edge.cut(), counterpart)
-
-
-def _names_are_copied(edge: Edge) -> bool:
-    names = (pattern(r"\w+").findall(label)[0] for label in edge.labels)
-    return share(len(name) > 2 and name in other for name, other in zip(names, edge.others, strict=True)) > 1 - MOST
+        is_extra = stands_alone or edge.leaves_usual_starts
+    else:
+        is_extra = stands_alone and not _PLACEHOLDER.search(edge.signs) and (is_common or not is_dash)
+    guard = counterpart if is_dash and not is_common else None
+    return Boilerplate("markers", edge.describe(), edge.cut(), guard) if is_extra else None
 
 
 def _is_outside_sentence(edge: Edge) -> bool:
     is_set_off = is_sign(edge.inner) and not pattern(f"{STOP}|{COMMA}").match(edge.inner)
     if edge.at_end:
         return edge.follows_sentence or (is_set_off and edge.is_spaced and bool(_LAYOUT.match(edge.labels[0])))
-    if not edge.precedes_sentence:
+    if not edge.precedes_sentence or _is_speech(edge):
         return False
     if is_set_off and (edge.is_spaced or not pattern(r"\p{Pd}").match(edge.inner)):
         return True
-    is_telling = edge.capitals is not None or _length(edge) >= _PHRASE or edge.prevalence >= MOST or _has_layout(edge)
+    if edge.capitals is None:
+        is_telling = _length(edge) >= _PHRASE or edge.prevalence >= MOST or _has_layout(edge)
+    else:
+        is_telling = _has_layout(edge) or not edge.precedes_names
     return is_telling and edge.leaves_usual_starts
+
+
+def _is_speech(edge: Edge) -> bool:
+    """Whether the edge is quoted, or leads up to a quotation as "She said:" does."""
+    quote = pattern(rf"\s*{QUOTE}")
+    return bool(quote.match(edge.tokens[0])) or share(map(quote.match, edge.rests)) > 0.5
 
 
 def _is_only_at_edge(edge: Edge) -> bool:
@@ -104,27 +113,34 @@ def _is_no_sentence(edge: Edge) -> bool:
         return False
     if edge.at_end:
         return _has_layout(edge) or not _ENDS_IN_STOP.search(edge.labels[0]) or _length(edge) > _PHRASE
-    return _has_layout(edge) or (edge.prevalence >= MOST and (edge.capitals is not None or is_sign(edge.inner)))
+    return _has_layout(edge) or (
+        edge.prevalence >= MOST and (edge.capitals is not None or is_sign(edge.inner) or _length(edge) >= _PHRASE)
+    )
 
 
 def _is_translated(edge: Edge) -> bool:
-    """Whether some term of the other side goes with the edge. If all rows have the edge, only an edge can be that."""
+    """Whether a term of the other side goes with the edge. If most rows have the edge, that term must recur as much."""
     if len(edge.other_rows) < (1 - MOST) * len(edge.side.texts):
         words = [found for other in edge.others if (found := pattern(r"\w{1,5}").findall(other))]
         at_edges = Counter((end, each[end]) for each in words for end in (0, -1))
-        if max(at_edges.values(), default=0) >= MOST * len(edge.rows):
+        everywhere = (count > 0.95 * len(words) for term, count in _terms(edge.others).items() if len(term) > 1)
+        if max(at_edges.values(), default=0) >= MOST * len(words) or (not _has_layout(edge) and any(everywhere)):
             return True
         if len(edge.other_rows) < edge.side.least:
             return False
     within, without = _terms(edge.others), _terms([edge.side.others[row] for row in edge.other_rows])
-    link = max(count / len(edge.rows) - without[term] / len(edge.other_rows) for term, count in within.items())
-    by_chance = min(len(edge.rows), len(edge.other_rows)) ** -0.5
+    link = (
+        max(count / len(edge.rows) - without[term] / len(edge.other_rows) for term, count in within.items())
+        if within
+        else 0
+    )
+    by_chance = min(len(edge.rows), len(edge.other_rows)) ** -0.5 * (1 if _has_layout(edge) else 0.7)
     return bool(link >= _LINKED + by_chance)
 
 
 def _terms(texts: list[str]) -> Counter[str]:
-    """In how many texts each sign and each word's first letters stand."""
-    term = pattern(rf"({SPACED_LETTER}{{1,5}}){SPACED_LETTER}*|([^\s\p{{N}}])")
+    """In how many texts each word's first letters stand, and each sign but full stops and commas."""
+    term = pattern(rf"({SPACED_LETTER}{{1,5}}){SPACED_LETTER}*|([^\s\p{{N}}.።।۔。{COMMA}])")
     return Counter(found for text in texts for found in {word or sign for word, sign in term.findall(text.lower())})
 
 

@@ -2,11 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from unicodedata import east_asian_width
 
 import polars as pl
 
-from corpustools.text.habits.habit import COMMA, MOST, NEARLY_ALL, SPACED_LETTER, STOP, Habit, Side, pattern, share
+from corpustools.text.habits.habit import (
+    COMMA,
+    LEAST_ROWS,
+    MOST,
+    NEARLY_ALL,
+    SPACED_LETTER,
+    STOP,
+    Habit,
+    Rule,
+    Side,
+    Substitution,
+    pattern,
+    share,
+    twice,
+)
 
 # Each script's comma and full stop. A side that has some of its own gets those.
 _OWN_MARKS = {
@@ -18,18 +32,12 @@ _OWN_MARKS = {
 }
 _IN_ITS_PLACE = pattern(r"""[[!-/:-@\p{Pd}\p{Pe}\p{Pf}\p{Pi}\p{Sc}°…]--[*+#]]""")
 _TERMINAL, _CASED = pattern(r"\p{Terminal_Punctuation}"), pattern(r"[\p{Latin}\p{Cyrillic}]")
-_ACCENTS = "´`"
+_OTHER_SCRIPT = r"[\p{L}--[\p{Latin}\p{Cyrillic}\p{Lm}]]"  # a row with such letters keeps their punctuation
+_SPELLS_NOTHING = pattern(r"[`[^\p{ASCII}·‧]]")  # some orthographies use the other signs as letters
 _SELDOM = 0.2
+_AFTER_ABBREVIATIONS = 0.04  # the most commas that follow a full stop. More of a footnote's marks do.
 
-
-@dataclass(frozen=True)
-class WrongCharacter(Habit):
-    typed: str  # a pattern for the character in its place, with what stands before and after it in two groups
-    meant: str
-
-    def undo(self, texts: pl.Series, others: pl.Series) -> pl.Series:
-        meant = f"${{1}}{self.meant}${{2}}"
-        return texts.str.replace_all(self.typed, meant).str.replace_all(self.typed, meant)
+_Role = tuple[str, list[Rule]]  # the character that was meant, and how to put it in
 
 
 def find_wrong_characters(side: Side) -> Iterator[Habit]:
@@ -38,7 +46,15 @@ def find_wrong_characters(side: Side) -> Iterator[Habit]:
             rows = side.rows_with(sign)
             for role in (_as_comma, _as_stop, _as_apostrophe, _as_space):
                 if found := role(side, pl.escape_regex(sign), rows):
-                    yield WrongCharacter("wrong_character", f"“{sign}” (U+{ord(sign):04X}) for “{found[1]}”", *found)
+                    meant, rules = found
+                    shown = f"“{sign}” (U+{ord(sign):04X}) for “{meant}”"
+                    yield Substitution(
+                        "wrong_character",
+                        shown,
+                        tuple(rules),
+                        pl.escape_regex(sign),
+                        _OTHER_SCRIPT if _TERMINAL.match(sign) else None,
+                    )
                     break
 
 
@@ -49,52 +65,72 @@ def _is_scripts_own(sign: str, side: Side) -> bool:
     return bool(is_punctuation) and share(map(_CASED.match, letters)) < MOST
 
 
-def _as_comma(side: Side, sign: str, rows: list[int]) -> tuple[str, str] | None:
+def _as_comma(side: Side, sign: str, rows: list[int]) -> _Role | None:
     """It parts clauses, in rows that have no comma although their translations do."""
     between_words = rf"[\w\p{{Pe}}\p{{Pf}}\"%]\s?{sign}(?:\s|(?<=[，、])|(?=[\p{{L}}--{SPACED_LETTER}])|(?<=\d.)(?=\d))"
     if _share_placed(side, sign, between_words) < MOST:
         return None
-    comma = pattern(COMMA)
-    if share(comma.search(side.texts[row]) for row in rows) > _SELDOM:
+    if _share_placed(side, sign, rf"{STOP}{sign}") > _AFTER_ABBREVIATIONS:
         return None
-    if side.is_paired and not _goes_with(side, rows, COMMA):
+    comma = f"[{COMMA}--{sign}]"
+    if share(pattern(comma).search(side.texts[row]) for row in rows) > _SELDOM:
         return None
-    if not side.is_paired and _share_placed(side, sign, rf"{sign}\s\p{{Lu}}") > 0.5:
+    if side.is_paired and not _goes_with(side, rows, f"[{COMMA}{sign}]"):
         return None
-    return rf"(\S)(?:\s?{sign}(\s|$)|{sign})", _own_mark(side, COMMA, 0)
+    is_shared = not side.is_paired or share(pattern(sign).search(side.others[row]) for row in rows) > 0.5
+    if is_shared and _share_placed(side, sign, rf"{sign}\s\p{{Lu}}") > 0.5:
+        return None
+    meant = _own_mark(side, f"[{comma}--、]", 0)
+    return meant, [*twice(rf"(\d){sign}(\d)", "${1},${2}"), *_after_word(sign, meant)]
 
 
-def _as_stop(side: Side, sign: str, rows: list[int]) -> tuple[str, str] | None:
+def _as_stop(side: Side, sign: str, rows: list[int]) -> _Role | None:
     """It ends sentences that have no other end, although their translations do."""
     if _share_placed(side, sign, rf"(?m)[\w\p{{Pe}}%]\s?{sign}\W?$") < 0.5:
         return None
-    ends = [found[1] for row in rows if (found := pattern(rf"({STOP})\W?$").search(side.others[row]))]
-    if len(ends) < MOST * len(rows) or share(end in "?？؟" for end in ends) > 0.5:
+    ends = [found[1] for row in rows if (found := pattern(rf"({STOP}|{sign})\W?$").search(side.others[row]))]
+    is_stop = len(ends) >= MOST * len(rows) if side.is_paired else len(rows) >= MOST * len(side.texts)
+    if not is_stop:
         return None
-    return rf"(\S)(?:\s{sign}(\s|$)|{sign})", _own_mark(side, rf"[{STOP}--[?!？！؟…]](?=\n)", 1)
+    if share(end in "?？؟" for end in ends) > 0.5:
+        return "?", _after_word(sign, "?")
+    meant = _own_mark(side, rf"[{STOP}--[?!？！؟…{sign}]](?=\n)", 1)
+    return meant, _after_word(sign, meant)
 
 
-def _as_apostrophe(side: Side, sign: str, rows: list[int]) -> tuple[str, str] | None:
-    """It stands within words that the side also spells with an apostrophe, or is an accent beside a few clitics."""
+def _as_apostrophe(side: Side, sign: str, rows: list[int]) -> _Role | None:
+    """It stands within words that the side also spells with an apostrophe, or beside a few clitics."""
     words = pattern(rf"({SPACED_LETTER}+){sign}({SPACED_LETTER}+)").findall(side.joined.lower())
     if len(words) < MOST * len(pattern(sign).findall(side.joined)):
         return None
     spelled = pattern(rf"({SPACED_LETTER}+)(['’])({SPACED_LETTER}+)").findall(side.joined.lower())
     known = {(first, last) for first, _, last in spelled}
     clitics = Counter(min((first, ""), ("", last), key=lambda parts: len("".join(parts))) for first, last in words)
-    has_clitics = sum(count for _, count in clitics.most_common(8)) >= NEARLY_ALL * len(words)
-    if share(word in known for word in words) < 1 / 3 and not (sign in _ACCENTS and has_clitics):
+    has_clitics = sum(count for parts, count in clitics.most_common(8) if len("".join(parts)) <= 3) >= NEARLY_ALL * len(
+        words
+    )
+    if share(word in known for word in words) < 1 / 3 and not (_SPELLS_NOTHING.match(sign) and has_clitics):
         return None
     meant = max("'’", key=[mark for _, mark, _ in spelled].count)
-    return rf"({SPACED_LETTER}){sign}({SPACED_LETTER})", meant
+    return meant, twice(rf"({SPACED_LETTER}){sign}({SPACED_LETTER})", f"${{1}}{meant}${{2}}")
 
 
-def _as_space(side: Side, sign: str, rows: list[int]) -> tuple[str, str] | None:
-    """It parts the words of sentences that have no space, although their translations do."""
+def _as_space(side: Side, sign: str, rows: list[int]) -> _Role | None:
+    """It parts the words of sentences that have no space."""
     unspaced = [row for row in rows if " " not in side.texts[row] and len(pattern(sign).findall(side.texts[row])) > 2]
     if len(unspaced) < MOST * len(rows) or not pattern(r"[\p{S}_]").match(sign[-1]):
         return None
-    return (f"(){sign}()", " ") if share(" " in side.others[row] for row in unspaced) >= MOST else None
+    return (
+        (" ", [(sign, " ")]) if share(pattern(STOP).search(side.texts[row][-2:]) for row in unspaced) >= 0.5 else None
+    )
+
+
+def _after_word(sign: str, meant: str) -> list[Rule]:
+    """Between a space and a word, the sign may be what it looks like, such as a quote that opens."""
+    wide = (
+        [(rf"{sign}(\p{{Latin}}|\p{{Cyrillic}}|\d)", f"{meant} ${{1}}")] if east_asian_width(sign[-1]) in "FW" else []
+    )
+    return wide + twice(rf"(\S)(?:\s{sign}(\s|$)|{sign})", f"${{1}}{meant}${{2}}")
 
 
 def _share_placed(side: Side, sign: str, placed: str) -> float:
@@ -106,7 +142,7 @@ def _goes_with(side: Side, rows: list[int], mark: str) -> bool:
     has_mark, chosen = pattern(mark).search, set(rows)
     bare = [row for row, text in enumerate(side.texts) if row not in chosen and not has_mark(text)]
     within, without = (share(has_mark(side.others[row]) for row in group) for group in (rows, bare))
-    return within >= without + 0.1
+    return within >= (without + 0.1 if len(bare) >= LEAST_ROWS else MOST)
 
 
 def _own_mark(side: Side, mark: str, place: int) -> str:

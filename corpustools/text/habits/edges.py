@@ -21,19 +21,30 @@ from corpustools.text.habits.habit import (
     share,
 )
 
-# An edge is a run of tokens: words, single signs, and these two, which stand for any number and any word.
-NUMBER, ANY_WORD = "<number>", "<word>"
-_WILDCARDS = {NUMBER: r"\p{N}+", ANY_WORD: rf"{SPACED_LETTER}+"}
-_TOKEN = pattern(rf"\s*(?:(\p{{N}}+)|({SPACED_LETTER}+)|(\S))")
+# An edge is a run of tokens: words, single signs, and these, which stand for any of their kind.
+CODE, ROMAN, NUMBER, ANY_WORD = "<code>", "<roman>", "<number>", "<word>"
+_WILDCARDS = {
+    CODE: "[0-9A-Za-z]*[0-9][0-9A-Za-z]{2,}|[0-9A-Za-z]{2,}[0-9][0-9A-Za-z]*",
+    ROMAN: "[IVXL]+",
+    NUMBER: r"\p{N}+",
+    ANY_WORD: f"{SPACED_LETTER}+",
+}
+_TOKEN = pattern(
+    r"\s*(?:((?=[a-zA-Z]*\d+[a-zA-Z]+\d)[0-9a-zA-Z]{6,})|([IVXL]+(?=[.)]))"  # in the order of the wildcards
+    rf"|(\p{{N}}+)|({SPACED_LETTER}+)|(\S))"
+)
+_KINDS = (None, *_WILDCARDS, None)  # by the group of `_TOKEN`
 _MOST_TOKENS = 60
 _RUNS_ON = 0.8  # where this share of an edge's rows go on alike, the edge is not yet whole
 
 _LETTER, _WORD = pattern(r"\p{L}"), pattern(rf"{SPACED_LETTER}+|\p{{L}}")
 _OF_THE_START, _OF_THE_END = pattern(OPENER), pattern(f"{STOP}|{CLOSER}")
-_ENDS_SENTENCE = pattern(rf"(?r){STOP}\s*(?:{CLOSER}\s*)*$")
+_ENDS_SENTENCE = pattern(rf"(?r)(?<!\d){STOP}\s*(?:{CLOSER}\s*)*$")
+_EARLY_NUMBER = pattern(r"\W*\w*\W*\d")
 _JOINS = pattern(rf"{COMMA}|['’]")
 _GOES_ON = pattern(r"[\p{Terminal_Punctuation}\p{Pe}\p{Pd}%/]")
 
+_Tokens = tuple[str, ...]
 _Place = tuple[int, tuple[int, ...]]  # a row, and where each of the edge's tokens ends in it
 
 
@@ -43,7 +54,7 @@ class Edge:
 
     side: Side
     at_end: bool
-    tokens: tuple[str, ...]
+    tokens: _Tokens
     rows: list[int]
     labels: list[str]
     rests: list[str]
@@ -55,6 +66,10 @@ class Edge:
     @property
     def words(self) -> list[str]:
         return [token for token in self.tokens if token == ANY_WORD or _LETTER.match(token)]
+
+    @property
+    def numbers(self) -> int:
+        return sum(token in (CODE, ROMAN, NUMBER) for token in self.tokens)
 
     @property
     def signs(self) -> str:
@@ -81,7 +96,9 @@ class Edge:
 
     @cached_property
     def follows_sentence(self) -> bool:
-        return share(map(_ENDS_SENTENCE.match, self.rests)) >= MOST
+        """A full stop after a number or one recurring word may be an ordinal's or an abbreviation's."""
+        endings = {rest.rstrip()[-4:] if rest.rstrip().endswith(".") else rest for rest in self.rests}
+        return share(map(_ENDS_SENTENCE.match, self.rests)) >= MOST and len(endings) > 3
 
     @cached_property
     def capitals(self) -> float | None:
@@ -99,46 +116,55 @@ class Edge:
         if self.prevalence >= MOST or usual.total() < 2 * LEAST_ROWS:
             return True
         expected = share(usual[word] > 1 for word in usual.elements())
-        firsts = [_first_word(rest) for rest in self.rests]
-        return share(word in usual for word in firsts) >= expected / 2 and 4 * len(set(firsts)) > min(len(firsts), 40)
+        firsts = Counter(map(_first_word, self.rests))
+        are_varied = max(firsts.values()) / firsts.total() <= max(usual.values()) / usual.total() + 0.4
+        return are_varied and share(word in usual for word in firsts.elements()) >= expected / 2
 
     @property
     def precedes_sentence(self) -> bool:
         return self.capitals is None or self.capitals >= MOST
 
     @property
+    def precedes_names(self) -> bool:
+        """Whether the rests start with words that the side seldom has in lower case, as after "Mr" or "My name is"."""
+        words = set(_WORD.findall(self.side.joined))
+        return share(_first_word(rest).lower() in words for rest in self.rests) < 1 - MOST
+
+    @property
     def shape(self) -> str:
         """A pattern for the labels, with or without spaces between their tokens."""
-        return r"\s*".join(_WILDCARDS.get(token) or pl.escape_regex(token) for token in self.tokens)
+        return r"\s*".join(f"(?:{_WILDCARDS.get(token) or pl.escape_regex(token)})" for token in self.tokens)
 
     def describe(self) -> str:
         """The commonest label, with N for each number that varies."""
         labels = self.labels
-        if len(set(labels)) > 1:
+        if len(set(labels)) > 1 and CODE not in self.tokens:
             labels = [pattern(r"\p{N}+").sub("N", label) for label in labels]
         label = Counter(labels).most_common(1)[0][0]
         if has_contact(pl.Series([label])).item():  # the card is published
             return f"contact details at the {'end' if self.at_end else 'start'}"
-        like = "labels like " if ANY_WORD in self.tokens else ""
+        like = "labels like " if {CODE, ROMAN, ANY_WORD}.intersection(self.tokens) else ""
         return f"{like}“{label}” at the {'end' if self.at_end else 'start'}"
 
     def cut(self, neighbour: str = r"\S") -> str:
-        """A pattern for the label with the sentence's nearest character, which is in group 1 or 2.
-
-        Where the edge is usually spaced, it is still found without the space if it cannot be part of a word or number.
-        """
-        if not is_sign(self.inner) and pattern(rf"{SPACED_LETTER}|<").match(self.inner):
-            glued = rf"[{STOP}{CLOSER}]" if self.at_end else rf"[\p{{L}}--{SPACED_LETTER}]"
-            if self.inner == NUMBER and not self.at_end:
-                glued = r"[^\s\S]" if self.is_spaced else rf"[\p{{L}}{OPENER}]"
-        elif self.at_end:
-            glued = r"[^\p{L}\p{M}\p{N}]" if self.is_spaced and pattern(r"\p{Pd}").match(self.inner) else r"\S"
-        else:
-            glued = rf"[\p{{Lu}}\p{{Lo}}{OPENER}<]" if self.is_spaced else r"\S"
-        glued = f"[{glued}&&{neighbour}]"
+        """A pattern for the label with the sentence's nearest character, which is in group 1 or 2."""
+        glued = f"[{self._touching()}&&{neighbour}]"
         if self.at_end:
             return rf"(?:({neighbour})\s+|({glued})){self.shape}$"
         return rf"^{self.shape}(?:\s+({neighbour})|({glued}))"
+
+    def _touching(self) -> str:
+        """The characters of a sentence that may touch the label, with no space between."""
+        in_word = self.inner in _WILDCARDS or pattern(SPACED_LETTER).match(self.inner)
+        if self.at_end and in_word:
+            return rf"[{STOP}{CLOSER}\p{{Ll}}]" if self.inner.istitle() and not self.is_spaced else f"[{STOP}{CLOSER}]"
+        if self.at_end:
+            return r"[^\w\s]" if self.is_spaced and pattern(r"\p{Pd}").match(self.inner) else r"\S"
+        if self.inner == NUMBER:
+            return r"\s" if self.is_spaced else rf"[\p{{L}}{OPENER}]"
+        if in_word:
+            return rf"[\p{{L}}--{SPACED_LETTER}]"
+        return rf"[\p{{Lu}}\p{{Lo}}{OPENER}<]" if self.is_spaced else r"\S"
 
 
 def is_sign(token: str) -> bool:
@@ -151,37 +177,53 @@ def recurring_edges(side: Side, at_end: bool) -> Iterator[Edge]:
     Those in which any word may stand, as in "Gen 1:5" and "Exod 3:2", come last.
     """
     texts = [text[::-1] for text in side.texts] if at_end else side.texts
+    of_sentence = _OF_THE_END if at_end else _OF_THE_START
     for any_word in (False,) if at_end else (False, True):
-        for tokens, places in _branches(texts, side.least, any_word):
-            of_sentence = _OF_THE_END if at_end else _OF_THE_START
-            while tokens and is_sign(tokens[-1]) and of_sentence.match(tokens[-1]):
+        passed: dict[_Tokens, list[_Place]] = {}
+        for tokens, places, runs_on in _branches(texts, side.least, any_word):
+            passed[tokens] = places
+            while tokens and of_sentence.match(tokens[-1]):
                 tokens = tokens[:-1]
-            is_new = ANY_WORD in tokens[:-1] if any_word else bool(tokens)
-            if is_new and (at_end or not _JOINS.match(tokens[-1])):
-                edge = _edge(side, at_end, tokens, places)
+            if tokens and not runs_on and _may_be_label(tokens, passed, at_end, any_word):
+                edge = _edge(side, at_end, tokens, passed[tokens])
                 if len(edge.rows) >= side.least:
                     yield edge
 
 
-def _branches(texts: list[str], least: int, any_word: bool) -> Iterator[tuple[tuple[str, ...], list[_Place]]]:
+def _may_be_label(tokens: _Tokens, passed: dict[_Tokens, list[_Place]], at_end: bool, any_word: bool) -> bool:
+    """A sentence's first word is no label for having a comma or a footnote mark after it."""
+    if at_end:
+        return True
+    if _JOINS.match(tokens[-1]):
+        return tokens == (NUMBER, ",")
+    if any_word:
+        return (
+            ANY_WORD in tokens[:-1] and tokens.count(NUMBER) > 1 and not pattern(r"\p{Ps}").search("".join(tokens[1:]))
+        )
+    starts_with_only_word = _LETTER.match(tokens[0]) and not any(map(_LETTER.match, tokens[1:]))
+    return not starts_with_only_word or 2 * len(passed[tokens]) > len(passed[tokens[:1]])
+
+
+def _branches(texts: list[str], least: int, any_word: bool) -> Iterator[tuple[_Tokens, list[_Place], bool]]:
     """A walk through the tree of the texts' first tokens. With `any_word`, the first word is free and the only one."""
-    waiting: deque[tuple[tuple[str, ...], list[_Place]]] = deque([((), [(row, (0,)) for row in range(len(texts))])])
+    rows = [row for row, text in enumerate(texts) if not any_word or _EARLY_NUMBER.match(text)]
+    waiting: deque[tuple[_Tokens, list[_Place]]] = deque([((), [(row, (0,)) for row in rows])])
     while waiting:
         tokens, places = waiting.popleft()
         onward: defaultdict[str, list[_Place]] = defaultdict(list)
         for row, ends in places:
             if found := _TOKEN.match(texts[row], ends[-1]):
-                if any_word and found[2] and ANY_WORD in tokens:
+                kind = _KINDS[found.lastindex]
+                if kind == ANY_WORD and ANY_WORD in tokens:
                     continue
-                token = NUMBER if found[1] else ANY_WORD if any_word and found[2] else found[2] or found[3]
+                token = kind if kind and (any_word or kind != ANY_WORD) else found[found.lastindex]
                 onward[token].append((row, (*ends, found.end())))
-        if max(map(len, onward.values()), default=0) < _RUNS_ON * len(places):
-            yield tokens, places
+        yield tokens, places, max(map(len, onward.values()), default=0) >= _RUNS_ON * len(places)
         if len(tokens) < _MOST_TOKENS:
-            waiting += [((*tokens, token), rows) for token, rows in sorted(onward.items()) if len(rows) >= least]
+            waiting += [((*tokens, token), each) for token, each in sorted(onward.items()) if len(each) >= least]
 
 
-def _edge(side: Side, at_end: bool, tokens: tuple[str, ...], places: list[_Place]) -> Edge:
+def _edge(side: Side, at_end: bool, tokens: _Tokens, places: list[_Place]) -> Edge:
     """A row counts only if words are left, and if the edge is not the start of something longer, as 3 is of 3.5."""
     rows, labels, rests = [], [], []
     for row, ends in places:

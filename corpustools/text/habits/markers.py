@@ -6,33 +6,41 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from corpustools.text.edits import change_where
-from corpustools.text.habits.habit import CLOSER, MOST, SPACED_LETTER, Habit, Side, pattern, share
+from corpustools.text.habits.habit import (
+    CLOSER,
+    MOST,
+    NEARLY_ALL,
+    NEIGHBOURS,
+    RAISED,
+    SPACED_LETTER,
+    Habit,
+    Side,
+    Substitution,
+    pattern,
+    share,
+    twice,
+)
 
 # Not among these are punctuation, accents, and the signs that are read out as words.
 _MAY_MARK = pattern(
-    r"[[\p{S}\p{Po}^_]--[\p{Terminal_Punctuation}\p{Sc}\p{Quotation_Mark}[\p{Sk}--^]&%‰@/=<>°×±…¿¡·・\p{Tibetan}]]"
+    r"[[\p{S}\p{Po}^_]--[\p{Terminal_Punctuation}\p{Sc}\p{Quotation_Mark}[\p{Sk}--^]&%‰@™®℠№/=<>°×±…¿¡·・]]"
 )
-_NOTE = pattern(r"[\[({<【（][^\[\](){}<>【】（）\n]{1,30}[\])}>】）]|[⁰¹²³⁴-⁹]+")
-_RAISED, _BRACKET = "[⁰¹²³⁴-⁹]+", r"[\p{Ps}<]"
-_PUNCTUATION = rf"[\p{{Terminal_Punctuation}}{CLOSER}]"
+_NOTE = pattern(r"[\[({<【（][^\[\](){}<>【】（）\n]{1,30}[\])}>】）]|" + RAISED)
+_BRACKET = r"[\p{Ps}<]"
+_CLINGS = pattern(rf"(?r){SPACED_LETTER}|[\p{{Terminal_Punctuation}}*+†]|{CLOSER}|\p{{Sentence_Terminal}}\s")
+_STARTS_WORD = pattern(rf"({SPACED_LETTER}+)")
 _WORD = pattern(rf"{SPACED_LETTER}+|\p{{L}}")
 _LAST_WORD = pattern(rf"(?r)({SPACED_LETTER}+|\p{{L}})\s?")
 _SELDOM = 0.15
 
 
 @dataclass(frozen=True)
-class Marker(Habit):
-    shape: str
-    stray: str  # a pattern for the mark where it can go, with what stands before and after it in two groups
-    is_shared: bool  # whether the other side is marked too. If not, a mark that it has means something.
+class Marker(Substitution):
+    is_shared: bool = False  # whether the other side is marked too. If not, a mark that it has means something.
 
     def undo(self, texts: pl.Series, others: pl.Series) -> pl.Series:
-        def remove(marked: pl.Series) -> pl.Series:
-            return marked.str.replace_all(self.stray, "${1}${2}").str.replace_all(self.stray, "${1}${2}")
-
-        marked = texts.str.contains(self.shape)
-        return change_where(texts, marked if self.is_shared else marked & ~others.str.contains(self.shape), remove)
+        unmarked = super().undo(texts, others)
+        return unmarked if self.is_shared else texts.zip_with(others.str.contains(self.shown_by), unmarked)
 
 
 def find_markers(side: Side) -> Iterator[Habit]:
@@ -42,60 +50,61 @@ def find_markers(side: Side) -> Iterator[Habit]:
             yield habit
     notes = Counter(map(_shape_of, _NOTE.findall(side.joined)))
     for (shown, shape), count in sorted(notes.items()):
-        if count >= side.least and (habit := _as_marker(side, shown, shape, None)):
+        if count >= side.least and (habit := _as_marker(side, shown, shape, "")):
             yield habit
 
 
 def _shape_of(note: str) -> tuple[str, str]:
     """How to show a note, and a pattern for those like it: with any number, or with any single letter."""
-    if pattern(_RAISED).match(note):
-        return "¹", _RAISED
+    if pattern(RAISED).match(note):
+        return "¹", RAISED
     if len(note) == 3 and note[0] == "[" and note[1].islower():
         return "[a]", r"\[\p{Ll}\]"
     parts = pattern(r"\d+").split(note)
     return "N".join(parts), r"\d+".join(map(pl.escape_regex, parts))
 
 
-def _as_marker(side: Side, shown: str, shape: str, sign: str | None) -> Habit | None:
-    """`sign` is the mark's one character, if it is no note."""
+def _as_marker(side: Side, shown: str, shape: str, sign: str) -> Habit | None:
+    """`sign` is the mark's one character, and is empty for a note."""
     marks = [(row, found) for row, text in enumerate(side.texts) for found in pattern(shape).finditer(text)]
     rows = sorted({row for row, _ in marks})
-    befores = [side.texts[row][: found.start()] for row, found in marks]
-    afters = [side.texts[row][found.end() :] for row, found in marks]
-    if len(rows) < side.least or not _is_loose(side, befores, afters, shown):
+    places = [(side.texts[row][: found.start()], side.texts[row][found.end() :]) for row, found in marks]
+    if len(rows) < side.least or not _is_loose(side, places):
         return None
-    counterpart = pattern(sign or (_RAISED if shape == _RAISED else _BRACKET))
+    counterpart = pattern(sign or (RAISED if shape == RAISED else _BRACKET))
     is_shared = not side.is_paired or share(counterpart.search(side.others[row]) for row in rows) > 0.5
-    if is_shared and not _is_placed_as_footnote(befores, shown):
+    opens_words = share(_STARTS_WORD.match(after) for _, after in places) > _SELDOM
+    clings = share(_CLINGS.match(before) for before, _ in places) >= MOST
+    is_ambiguous = shown[0] in "{<" or not (clings or pattern(r"[\p{Po}--\p{ASCII}]").match(shown))
+    is_aside = shown[0] in "(（"
+    if is_aside and clings != ("N" in shown):  # an ending, as in "étudiant(e)", or a figure, as in "eight (8)"
         return None
-    if sign:  # neither in a sum, nor at the start of a word, nor in a longer run of the sign
-        stray = rf"(^|[^\s\d{sign}])\s?{shape}($|[^\d{sign}{SPACED_LETTER}])"
-    else:
-        stray = (
-            rf"(^|[^\s\d]|\d\b)\s?{shape}($|[^\d{SPACED_LETTER}])"
-            if shape != _RAISED
-            else rf"(\S\S\S|\W)\s?{shape}($|[^\w])"
-        )
-    return Marker("markers", f"“{shown}” in the text", shape, stray, is_shared)
+    if (opens_words and (is_shared or shown == "#")) or (is_shared and is_ambiguous):  # a tag or a placeholder
+        return None
+    # A sign stays in a sum and in a longer run of itself. So may the ² of km².
+    before = rf"^|[^\s\d{sign}]" if sign else r"^|\S\S\S|[^\w\s]" if shape == RAISED and is_shared else r"^|\S"
+    rules = twice(rf"({before})\s?{shape}($|[^\d{sign}{SPACED_LETTER}])", NEIGHBOURS)
+    if opens_words:
+        rules.append((rf"(^|[^\w{sign}]){shape}(\p{{L}})", NEIGHBOURS))
+    return Marker("markers", f"“{shown}” in the text", tuple(rules), shape, is_shared=is_shared)
 
 
-def _is_loose(side: Side, befores: list[str], afters: list[str], shown: str) -> bool:
-    """Whether a mark is tied to no word. One that spells a sound or a name comes with the same words each time."""
-    starts_word = pattern(rf"[\d{SPACED_LETTER}]")
-    if share(map(starts_word.match, afters)) > _SELDOM or share(before[-1:].isdigit() for before in befores) > 0.5:
+def _is_loose(side: Side, places: list[tuple[str, str]]) -> bool:
+    """Whether a mark is tied to no word or number. One that spells a sound comes with the same words each time."""
+    in_numbers = share(before[-1:].isdigit() or after[:1].isdigit() for before, after in places)
+    in_words = share(
+        pattern(SPACED_LETTER).match(before[-1:]) and _STARTS_WORD.match(after) for before, after in places
+    )
+    as_stop = share(before[-1:].isalpha() and not after for before, after in places)
+    joins = share(before[-1:].isalpha() and after[:1].isalpha() for before, after in places)  # as in a Chinese name
+    if joins >= NEARLY_ALL or in_numbers > 0.5 or in_words > _SELDOM or as_stop >= MOST:
         return False
-    if shown[0] == "(" and "N" not in shown and share(before[-1:].isalpha() for before in befores) > 0.5:
-        return False  # an ending, as in "étudiant(e)"
-    hosts = Counter(found[1] for before in befores if (found := _LAST_WORD.match(before)))
+    neighbours = (
+        [found[1] for before, _ in places if (found := _LAST_WORD.match(before))],
+        [found[1] for _, after in places if (found := _STARTS_WORD.match(after))],
+    )
+    opens_words = len(neighbours[1]) >= len(places) / 2
+    hosts = Counter(neighbours[opens_words])
     words = Counter(_WORD.findall(side.joined))
-    recurring = [word for word in hosts if words[word] > 1]
-    tied = sum(hosts[word] for word in recurring if hosts[word] > MOST * words[word])
-    ends_as_stop = share(before[-1:].isalpha() and not after for before, after in zip(befores, afters, strict=True))
-    return tied <= len(befores) / 3 and max(hosts.values(), default=0) <= len(befores) / 2 and ends_as_stop < MOST
-
-
-def _is_placed_as_footnote(befores: list[str], shown: str) -> bool:
-    """With no other side to contradict it, a mark must cling to a word or follow a sentence, and be no placeholder."""
-    clings = pattern(rf"(?r){SPACED_LETTER}|{_PUNCTUATION}|[\p{{Sentence_Terminal}}]\s|[*+†]")
-    is_placeholder = shown[0] in "{<" or (shown[0] in "(（" and "N" not in shown)
-    return not is_placeholder and share(map(clings.match, befores)) >= MOST
+    tied = sum(count for word, count in hosts.items() if words[word] > 1 and count > MOST * words[word])
+    return tied <= len(places) / 3 and max(hosts.values(), default=0) <= len(places) / 2

@@ -10,14 +10,27 @@ from statistics import median
 import polars as pl
 
 from corpustools.text.edits import change_where
-from corpustools.text.habits.edges import NUMBER, Edge, is_sign
-from corpustools.text.habits.habit import CLOSER, COMMA, MOST, NEARLY_ALL, STOP, Habit, pattern, share
+from corpustools.text.habits.edges import CODE, NUMBER, Edge, is_sign
+from corpustools.text.habits.habit import (
+    CLOSER,
+    COMMA,
+    MOST,
+    NEARLY_ALL,
+    NEIGHBOURS,
+    RAISED,
+    STOP,
+    Habit,
+    pattern,
+    share,
+)
 
 _DIGITS = pattern(r"\d+")
-_PART_OF_SENTENCE = pattern(rf"[%\p{{Sc}}°]|{COMMA}$")
+_PART_OF_SENTENCE = pattern(r"[%\p{Sc}°]")
 _PLACEHOLDER = pattern(r"[{<]")
 _SETS_OFF = pattern(r"[\p{Ps}\p{S}\p{Pd}#§¶]")
-_YEARS = range(1000, 2100)
+_RAISED = pattern(RAISED)
+_YEARS, _LONG_RUN = range(1000, 2100), 20  # numbers in that range are years, unless so many rows count through them
+_MOST_WORDS = 2  # of a label. More may be translated, and are judged as boilerplate.
 _SENTENCE_LENGTH = 40  # characters; a shorter text may be an entry such as "2 cups of flour"
 
 
@@ -28,7 +41,7 @@ class Numbering(Habit):
     is_shared: bool  # whether the other side is numbered too. If not, a number that it has belongs to the sentence.
 
     def undo(self, texts: pl.Series, others: pl.Series) -> pl.Series:
-        cut = texts.str.replace(self.cut, "${1}${2}")
+        cut = texts.str.replace(self.cut, NEIGHBOURS)
         is_label = cut.str.contains(r"\p{L}")
         if not self.is_shared:
             is_label &= ~_have_counterparts(texts.str.extract(self.shape, 0), texts, others)
@@ -37,13 +50,21 @@ class Numbering(Habit):
 
 def as_numbering(edge: Edge) -> Habit | None:
     """The habit, if the edge's numbers vary and are no part of the sentences."""
-    if NUMBER not in edge.tokens or len(set(edge.labels)) < 3 or _PART_OF_SENTENCE.search(edge.signs):
+    if not edge.numbers or len(set(edge.labels)) < 3 or _PART_OF_SENTENCE.search(edge.signs):
         return None
     if edge.at_end and not (edge.follows_sentence or (_SETS_OFF.match(edge.inner) and is_sign(edge.inner))):
+        return None
+    if edge.at_end and _RAISED.search(edge.labels[0]):  # a footnote's number, which may stand anywhere
+        return None
+    if len(edge.words) > _MOST_WORDS:
         return None
     if len(set(edge.rests)) < len(edge.rests) / 2:  # the number is all that tells the rows apart
         return None
     shape, steps = f"{edge.shape}$" if edge.at_end else f"^{edge.shape}", _counting(edge)
+    if pattern(COMMA).match(edge.inner) and steps < 0.5 and edge.prevalence < MOST:
+        return None
+    if CODE in edge.tokens and not edge.at_end and not edge.precedes_sentence:  # a product's name, perhaps
+        return None
     texts, others = pl.Series([edge.side.texts[row] for row in edge.rows]), pl.Series(edge.others)
     matched = _have_counterparts(pl.Series(edge.labels), texts, others)
     is_shared = not edge.side.is_paired or share(matched) > 1 - MOST
@@ -54,10 +75,14 @@ def as_numbering(edge: Edge) -> Habit | None:
 
 def _stands_apart(edge: Edge, steps: float) -> bool:
     """For numbers that the other side lacks. It may have spelled them out."""
-    if edge.at_end or steps >= 0.5:
+    if edge.at_end or (steps >= 0.5 and not edge.words):
         return True
     if edge.words:
-        return edge.precedes_sentence and edge.leaves_usual_starts and (bool(edge.signs) or edge.prevalence >= 0.5)
+        return (
+            edge.precedes_sentence
+            and edge.leaves_usual_starts
+            and (bool(edge.signs) or max(edge.prevalence, steps) >= 0.5)
+        )
     return (edge.precedes_sentence and (is_sign(edge.inner) or edge.leaves_usual_starts)) or edge.prevalence >= MOST
 
 
@@ -67,14 +92,17 @@ def _is_label_by_form(edge: Edge, steps: float) -> bool:
         return False
     is_whole = edge.follows_sentence if edge.at_end else edge.precedes_sentence and edge.leaves_usual_starts
     if edge.words:
-        return edge.prevalence >= 0.5 and bool(edge.signs) and is_whole
+        is_reference = edge.numbers > 1 and (":" in edge.signs or steps >= 0.5)
+        return (edge.prevalence >= 0.5 or is_reference) and bool(edge.signs) and is_whole
+    if share(_last_number(label) in _YEARS for label in edge.labels) >= MOST:
+        return steps >= MOST and len(edge.rows) >= _LONG_RUN
     if steps >= 0.5:
         return True
-    if share(_last_number(label) in _YEARS for label in edge.labels) >= MOST:
-        return False
-    if edge.prevalence >= NEARLY_ALL and median(map(len, edge.rests)) >= _SENTENCE_LENGTH:
+    goes_on = not edge.at_end and not edge.signs and edge.capitals is not None and edge.capitals < 1 - MOST
+    if edge.prevalence >= NEARLY_ALL and median(map(len, edge.rests)) >= _SENTENCE_LENGTH and not goes_on:
         return True
-    return is_whole and edge.tokens.count(NUMBER) == 1 and (bool(edge.signs) or edge.capitals is not None)
+    is_plain = edge.numbers == 1 or bool(_SETS_OFF.match(edge.labels[0]))  # no date, time or score
+    return is_whole and is_plain and (bool(edge.signs) or edge.capitals is not None)
 
 
 def _other_is_numbered(edge: Edge) -> bool:
@@ -94,7 +122,7 @@ def _last_number(label: str) -> int:
 
 def _neighbour(edge: Edge, steps: float) -> str:
     """What the sentence's nearest character must be. A bare number is believed only where it is out of place."""
-    is_everywhere = edge.prevalence >= NEARLY_ALL and steps >= NEARLY_ALL
+    is_everywhere = edge.prevalence >= NEARLY_ALL and (edge.at_end or steps >= NEARLY_ALL)
     if edge.inner != NUMBER or edge.signs or is_everywhere:
         return r"\S"
     if edge.at_end:

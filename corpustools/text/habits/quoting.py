@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from corpustools.text.habits.habit import LEAST_ROWS, MOST, NEARLY_ALL, QUOTE, Habit, Side, pattern, share
+from corpustools.text.habits.habit import LEAST_ROWS, MOST, NEARLY_ALL, QUOTE, Habit, Side, Substitution, pattern, share
 
 _OPENING = pattern(r"""[\[({]?["'“‘«]|[\[{]""")
 _MIRROR = str.maketrans("[({“‘«", "])}”’»")
 _SPEECH = rf"^(?:{QUOTE}|[\p{{Pd}}\p{{Ps}}])|{QUOTE}\W?$"
+_SPEECH_IN_OTHER_MARKS = rf'^[{QUOTE}\p{{Pd}}--"]'
 _MARKS_SPEECH = pattern(rf"{_SPEECH}|[{QUOTE}--['’]]")
+_ESCAPED = r"""\\+(["'])"""
 _CSV_CELL = r'^"(?:[^"]|"")+"$'
 _IS_CSV_CELL, _DOUBLED = pattern(_CSV_CELL), pattern(r'[^"]""|""[^"]')
 
@@ -20,19 +22,14 @@ _IS_CSV_CELL, _DOUBLED = pattern(_CSV_CELL), pattern(r'[^"]""|""[^"]')
 class Wrapping(Habit):
     whole: str  # a pattern for a wrapped text
     width: int  # of the marks at each end
-    is_thorough: bool  # if not, a text keeps its marks where the other side is quoted too
+    speech: str | None  # a pattern for another side that is quoted too, which shows the marks to be the author's
 
     def undo(self, texts: pl.Series, others: pl.Series) -> pl.Series:
-        text = pl.lit(texts)
-        is_false = text.str.contains('""', literal=True) | self.is_thorough | ~pl.lit(others).str.contains(_SPEECH)
-        inside = text.str.slice(self.width).str.head(-self.width).str.replace_all('""', '"', literal=True)
-        return pl.select(pl.when(text.str.contains(self.whole) & is_false).then(inside).otherwise(text)).to_series()
-
-
-@dataclass(frozen=True)
-class Doubling(Habit):
-    def undo(self, texts: pl.Series, others: pl.Series) -> pl.Series:
-        return texts.str.replace_all('""', '"', literal=True)
+        is_wrapped = texts.str.contains(self.whole)
+        if self.speech:
+            is_wrapped &= texts.str.contains('""', literal=True) | ~others.str.contains(self.speech)
+        inside = texts.str.slice(self.width).str.head(-self.width).str.replace_all('""', '"', literal=True)
+        return inside.zip_with(is_wrapped, texts)
 
 
 def find_quoting(side: Side) -> Iterator[Habit]:
@@ -44,23 +41,31 @@ def find_quoting(side: Side) -> Iterator[Habit]:
     doubled = [side.texts[row] for row in side.rows_with('""')]
     # An empty string in code, as in name = "", touches no word.
     if sum(bool(pattern(r'""\w|[\w.,!?]""').search(text)) for text in doubled) >= side.least:
-        yield Doubling("quoting", 'quotes that are doubled: ""')
+        yield Substitution("quoting", 'quotes that are doubled: ""', (('""', '"'),), '""')
+    escaped = sum(bool(pattern(_ESCAPED).search(side.texts[row])) for row in side.rows_with("\\"))
+    if escaped >= max(side.least / 3, LEAST_ROWS, MOST * len(side.rows_with("\\"))):
+        yield Substitution("quoting", "a backslash before quotes", ((_ESCAPED, "${1}"),), _ESCAPED)
 
 
 def _csv_quotes(side: Side) -> Habit | None:
-    quoted = side.rows_with('"')
+    quoted, commas = side.rows_with('"'), set(side.rows_with(","))
     cells = {row for row in quoted if _IS_CSV_CELL.match(side.texts[row])}
     doubled = {row for row in cells if _DOUBLED.search(side.texts[row][1:-1])}
     if len(cells) < side.least and len(doubled) < LEAST_ROWS:
         return None
-    # CSV wraps every cell that has a comma, and leaves no quote outside a wrapped cell.
-    commas = side.rows_with(",")
-    follows_commas = len(commas) >= LEAST_ROWS and share(row in cells for row in commas) >= NEARLY_ALL
-    is_proven = follows_commas or len(doubled) >= LEAST_ROWS or len(cells) >= NEARLY_ALL * len(side.texts)
-    if is_proven or _are_unmatched(side, sorted(cells)):
-        is_thorough = is_proven and len(cells) >= NEARLY_ALL * len(quoted)
-        return Wrapping("quoting", '"…" round the text, as in CSV', _CSV_CELL, 1, is_thorough)
-    return None
+    # CSV wraps all cells, or else those with a comma or a quote. It leaves no quote outside a wrapped cell.
+    has_no_others = len(cells) >= NEARLY_ALL * len(quoted)
+    is_proven = (
+        len(doubled) >= LEAST_ROWS
+        or len(cells) >= NEARLY_ALL * len(side.texts)
+        or (len(commas) >= LEAST_ROWS and share(row in cells for row in commas) >= NEARLY_ALL)
+        or (has_no_others and share(row in commas for row in cells) >= NEARLY_ALL)
+    )
+    if not is_proven and not _are_unmatched(side, sorted(cells)):
+        return None
+    is_shared = share(_IS_CSV_CELL.match(side.others[row]) for row in doubled) >= 0.5
+    speech = None if is_proven and has_no_others else _SPEECH_IN_OTHER_MARKS if is_shared else _SPEECH
+    return Wrapping("quoting", '"…" round the text, as in CSV', _CSV_CELL, 1, speech)
 
 
 def _wrapping(side: Side, opening: str) -> Habit | None:
@@ -69,8 +74,9 @@ def _wrapping(side: Side, opening: str) -> Habit | None:
     is_thorough = len(rows) >= NEARLY_ALL * len(side.texts)
     if len(rows) < side.least or not (is_thorough or _are_unmatched(side, rows)):
         return None
+    speech = None if is_thorough or len(opening) > 1 else _SPEECH
     whole = f"^{pl.escape_regex(opening)}.+{pl.escape_regex(closing)}$"
-    return Wrapping("quoting", f"{opening}…{closing} round the text", whole, len(opening), is_thorough)
+    return Wrapping("quoting", f"{opening}…{closing} round the text", whole, len(opening), speech)
 
 
 def _are_unmatched(side: Side, rows: list[int]) -> bool:

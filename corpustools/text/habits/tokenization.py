@@ -2,122 +2,132 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import polars as pl
 
-from corpustools.text.edits import change_where
-from corpustools.text.habits.habit import COMMA, MOST, SPACED_LETTER, Habit, Side, pattern
+from corpustools.text.habits.habit import (
+    COMMA,
+    LEAST_ROWS,
+    MOST,
+    NEARLY_ALL,
+    NEIGHBOURS,
+    SPACED_LETTER,
+    Habit,
+    Rule,
+    Side,
+    Substitution,
+    pattern,
+    twice,
+)
 
-# No typography puts a space before a comma, nor a tokenizer leaves one on its word.
+# No typography puts a space before a comma, and no tokenizer leaves one on its word.
 _FULL_STOP = "[.።।۔。]"
 _LOOSE = rf"\s{COMMA}|\s{_FULL_STOP}(?:$|\s)"
 _TIGHT = rf"[^\s\d]{COMMA}|[^\s.]{_FULL_STOP}$"
 _HAN = r"[\p{Han}\p{Hiragana}\p{Katakana}ー，。、：；！？（）《》「」]"
 _SEGMENTED = rf"{_HAN} {_HAN}{{1,4}} {_HAN}{{1,4}} {_HAN}"
+_SET_OFF = {"fr": "[;:!?«»%]"}  # the marks that a language does write with a space
 _COMMON_WORDS = 20
 
-_Rule = tuple[str, str]
-_BOTH = "${1}${2}"
-_CLITICS: dict[str, list[_Rule]] = {
-    "en": [(r"(?i)(\w) (n['’]t)\b", _BOTH), (r"(?i)(\w) (['’]) ?(s|t|d|m|re|ve|ll)\b", "${1}${2}${3}")],
-    **{
-        code: [(r"(?i)\b([cdjlmnst]|\w*qu|aujourd|\w*ll|un) ?(['’]) (\w)", "${1}${2}${3}")]
-        for code in ("fr", "it", "ca")
-    },
-}
-_QUOTES: list[_Rule] = [
+_JOINED = "${1}${2}${3}"
+_APOSTROPHE = "['’]"
+# Marks within numbers and words, each between what stands before and after it.
+_INNER_MARKS = (
+    (r"\d", ":", r"\d"),
+    (r"\d", r"\.", r"\d"),
+    (r"\d", ",", r"\d{3}\b"),
+    (r"\d", "-", r"\d"),
+    (r"\w", "/", r"\w"),
+)
+_STRAIGHT_QUOTES: list[Rule] = [
     (r'(^|\s)" ([^"]*?) "($|\s|\p{P})', '${1}"${2}"${3}'),
     (r'^" ', '"'),
     (r' "(\W*)$', '"${1}'),
-    (r'^([^"]*[,.!?]) " ([^"]*)$', '${1} " ${2}'),
     (r"(^|\s)' ([^']*?) '($|\s|\p{P})", "${1}'${2}'${3}"),
 ]
 
 
-@dataclass(frozen=True)
-class Tokenization(Habit):
-    rules: tuple[_Rule, ...]
-    shown_by: str  # a pattern that a tokenized row holds
-    belied_by: str | None = None  # and one that it does not
-
-    def undo(self, texts: pl.Series, others: pl.Series) -> pl.Series:
-        chosen = texts.str.contains(self.shown_by)
-        return change_where(
-            texts, chosen & ~texts.str.contains(self.belied_by) if self.belied_by else chosen, self._join
-        )
-
-    def _join(self, texts: pl.Series) -> pl.Series:
-        for spaced, joined in self.rules:
-            texts = texts.str.replace_all(spaced, joined)
-        return texts
-
-
 def find_tokenization(side: Side) -> Iterator[Habit]:
-    if len(side.rows_with("@@ ")) >= side.least:
-        yield Tokenization("tokenization", "words cut into pieces at “@@”", ((r"(\S)@@(?: |$)", "${1}"),), "@@")
-    elif len(side.rows_with(" ▁")) >= side.least:
-        yield Tokenization("tokenization", "words cut into pieces at “▁”", ((" ", ""), ("▁", " ")), "▁")
-    elif len(pattern(rf"(?m){_SEGMENTED}.*$").findall(side.joined)) >= side.least:
-        rules = ((rf" ?({_HAN}|[“”]) ?", "${1}"),)
-        is_thorough = len(pattern(rf"(?m){_SEGMENTED}.*$").findall(side.joined)) >= MOST * len(side.texts)
-        yield Tokenization("tokenization", "spaces between words", rules, _HAN if is_thorough else _SEGMENTED)
-    elif habit := _spaced_punctuation(side):
+    if habit := _word_pieces(side) or _spaced_words(side) or _spaced_punctuation(side):
         yield habit
+
+
+def _word_pieces(side: Side) -> Habit | None:
+    """As subword-nmt and SentencePiece write them."""
+    if len(side.rows_with("@@ ")) >= side.least:
+        return Substitution("tokenization", "words cut into pieces at “@@”", ((r"(\S)@@(?: |$)", "${1}"),), "@@")
+    if len(side.rows_with(" ▁")) >= side.least:
+        return Substitution("tokenization", "words cut into pieces at “▁”", ((" ", ""), ("▁", " ")), "▁")
+    return None
+
+
+def _spaced_words(side: Side) -> Habit | None:
+    segmented = pl.Series(side.texts).str.contains(_SEGMENTED).sum()
+    if segmented < side.least:
+        return None
+    shown_by = _HAN if segmented >= MOST * len(side.texts) else _SEGMENTED
+    return Substitution("tokenization", "spaces between words", ((rf" ?({_HAN}|[“”]) ?", "${1}"),), shown_by)
 
 
 def _spaced_punctuation(side: Side) -> Habit | None:
     """A typist's stray spaces come beside marks without any. A tokenizer's do not."""
-    is_loose, is_tight = pattern(_LOOSE), pattern(_TIGHT)
-    loose = [text for text in side.texts if " " in text and is_loose.search(text)]
-    tokenized = [text for text in loose if not is_tight.search(text)]
-    telling = [text for text in loose if pattern(rf"{COMMA}.*{_FULL_STOP}").search(text)]
-    proven = len(set(telling).intersection(tokenized))
-    if len(tokenized) < side.least or proven < max(side.least / 3, MOST * len(telling)):
+    texts = pl.Series(side.texts)
+    if (loose := texts.str.contains(_LOOSE)).sum() < side.least:
         return None
-    is_thorough = len(tokenized) >= MOST * sum(
-        bool(is_tight.search(text)) or is_loose.search(text) is not None for text in side.texts
-    )
+    tight, telling = texts.str.contains(_TIGHT), loose & texts.str.contains(f"{COMMA}.*{_FULL_STOP}")
+    tokenized = texts.filter(loose & ~tight)
+    if len(tokenized) < side.least or (telling & ~tight).sum() < max(side.least / 3, MOST * int(telling.sum())):
+        return None
     rules = tuple(_rules("\n".join(tokenized), side.language))
-    return Tokenization(
-        "tokenization", "spaces round punctuation", rules, *((" ", None) if is_thorough else (_LOOSE, _TIGHT))
-    )
+    rows = (" ", None) if len(tokenized) >= MOST * int((loose | tight).sum()) else (_LOOSE, _TIGHT)
+    return Substitution("tokenization", "spaces round punctuation", rules, *rows)
 
 
-def _rules(text: str, language: str) -> Iterator[_Rule]:
-    """A mark within words or numbers is joined only if the tokenizer never left one there."""
+def _rules(text: str, language: str) -> Iterator[Rule]:
+    for before, mark, after in _INNER_MARKS:
+        if _was_split(text, before, mark, after):
+            yield from twice(f"({before}) ({mark}) ({after})", _JOINED)
+    yield from _hyphens(text)
+    yield from _clitics(text)
+    yield from _STRAIGHT_QUOTES
+    set_off = _SET_OFF.get(language, r"\s")
+    opening, closing = ("„‚", "“‘”") if "„" in text else ("“‘«", "”’»")  # German's quotes face the other way
+    yield from twice(rf" ([[\p{{Terminal_Punctuation}}\p{{Pe}}{closing}%…]--{set_off}])(\D|$)", NEIGHBOURS)
+    yield rf"([[\p{{Ps}}{opening}¿¡]--{set_off}]) ", "${1}"
+    yield r"(^|\D )(\p{Sc}) (\d)", _JOINED
 
-    def was_split(before: str, mark: str, after: str) -> bool:
-        split, whole = (len(pattern(f"{before}{gap}{mark}{gap}{after}").findall(text)) for gap in (" ", ""))
-        return split > 4 * whole
 
-    for before, mark, after in (
-        (r"\d", ":", r"\d"),
-        (r"\d", r"\.", r"\d"),
-        (r"\d", ",", r"\d{3}\b"),
-        (r"\d", "-", r"\d"),
-        (r"\w", "/", r"\w"),
-    ):
-        if was_split(before, mark, after):
-            yield from [(f"({before}) ({mark}) ({after})", "${1}${2}${3}")] * 2
-    if was_split(SPACED_LETTER, "-", SPACED_LETTER):
-        # Before one of the commonest words it is more often a dash, which a noncharacter stands in for meanwhile.
-        common = Counter(pattern(rf"{SPACED_LETTER}+").findall(text)).most_common(_COMMON_WORDS)
+def _was_split(text: str, before: str, mark: str, after: str) -> bool:
+    """Whether the tokenizer hardly ever left a mark within a word or number. If it did, a spaced one was meant so."""
+    split, whole = (len(pattern(f"{before}{it}{after}").findall(text)) for it in (f"(?: {mark} ?|{mark} )", mark))
+    return split > 4 * whole
+
+
+def _hyphens(text: str) -> Iterator[Rule]:
+    """Before one of the commonest words, a hyphen is more often a dash. A noncharacter stands in for it meanwhile."""
+    if _was_split(text, SPACED_LETTER, "-", SPACED_LETTER):
+        common = Counter(pattern(f"{SPACED_LETTER}+").findall(text)).most_common(_COMMON_WORDS)
         yield r"(\w) - (\w+) - (\w)", "${1}-${2}-${3}"
-        yield rf" - ({'|'.join(word for word, _ in common)}) ", " \ufdd0 ${1} "
-        yield from [(r"(\w) - (\w)", "${1}-${2}")] * 2
+        yield f" - ({'|'.join(word for word, _ in common)}) ", " \ufdd0 ${1} "
+        yield from twice(r"(\w) - (\w)", "${1}-${2}")
         yield "\ufdd0", "-"
-    yield from _CLITICS.get(language, [])
-    if language not in _CLITICS and was_split(SPACED_LETTER, "['’]", SPACED_LETTER) and "‘" not in text:
-        yield r"(\w) (['’]) (\w)", "${1}${2}${3}"
-    yield from _QUOTES
-    # French sets these off, and German's quotes face the other way.
-    spaced = "[;:!?«»%]" if language == "fr" else r"[^\s\S]"
-    opening, closing = ("„‚", "“‘”") if "„" in text else ("“‘«", "”’»")
-    yield rf" ([[\p{{Terminal_Punctuation}}\p{{Pe}}{closing}%…]--{spaced}])(\d)", " ${1}\ufdd0${2}"
-    yield rf" ([[\p{{Terminal_Punctuation}}\p{{Pe}}{closing}%…]--{spaced}])\ufdd0", "\ufdd1${1}"
-    yield rf" ([[\p{{Terminal_Punctuation}}\p{{Pe}}{closing}%…]--{spaced}])", "${1}"
-    yield "\ufdd1", " "
-    yield rf"([[\p{{Ps}}{opening}¿¡]--{spaced}]) ", "${1}"
-    if language == "en":
-        yield r"(\p{Sc}) (\d)", _BOTH
+
+
+def _clitics(text: str) -> Iterator[Rule]:
+    """An apostrophe is joined beside a piece that seldom stands without it, such as l or s. Elsewhere it is a quote."""
+    yield rf"(\w) (n{_APOSTROPHE}t)\b", NEIGHBOURS
+    if not _was_split(text, SPACED_LETTER, _APOSTROPHE, SPACED_LETTER):
+        return
+    text = text.lower()
+    words = Counter(pattern(r"\w+").findall(text))
+    for beside in (rf"\b(PIECE) ?({_APOSTROPHE}) (\w)", rf"(\w) ({_APOSTROPHE}) ?(PIECE)\b"):
+        found = pattern(beside.replace("PIECE", r"?P<piece>\w+")).finditer(text, overlapped=True)
+        counts = Counter(each["piece"] for each in found)
+        if pieces := [piece for piece, count in sorted(counts.items()) if _is_clitic(piece, count, words[piece])]:
+            yield "(?i)" + beside.replace("PIECE", "|".join(pieces)), _JOINED
+
+
+def _is_clitic(piece: str, with_apostrophe: int, in_all: int) -> bool:
+    if len(piece) <= 2:
+        return 2 * with_apostrophe > in_all
+    return with_apostrophe >= max(LEAST_ROWS, NEARLY_ALL * in_all)
