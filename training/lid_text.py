@@ -6,11 +6,9 @@ import polars as pl
 
 from corpustools.languages.packs import load_pack
 from corpustools.languages.tags import parse_language
+from corpustools.models.langid.sequences import PLAIN_LETTERS
 from corpustools.models.langid.tokenizer import count_words
 from corpustools.text.repair import repair
-
-# How people write when the keyboard lacks a letter.
-PLAIN_LETTERS = dict(zip("ɛɔŋɖɗɓƙƴƒʋɣəǝɩʊıłđø", "eonddbkyfvgeeiuildo", strict=True)) | {"ɲ": "ny"}
 
 # Fante has only 60 lines of real text, so Akuapem words are respelled as Fante. These rules are model-written, from
 # the regular differences that those lines show; no speaker has checked them.

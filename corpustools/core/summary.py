@@ -73,6 +73,24 @@ class WordCount(TypedDict):
     unique_is_exact: bool
 
 
+class FaultPart(TypedDict):
+    """The kept rows that one input gave to one split: `rows` of the `of` that were looked at."""
+
+    origin: str
+    split: str | None
+    rows: int
+    of: int
+
+
+class LastingFault(TypedDict):
+    """A fault of the kept text that no repair can undo."""
+
+    fault: str
+    side: str
+    letters: str
+    parts: list[FaultPart]
+
+
 class CustomReason(TypedDict):
     meaning: str
     group: str
@@ -142,6 +160,7 @@ class Summary(RunFacts):
     drafts: dict[str, Counts]
     inputs: list[InputSummary]
     overlap: list[Overlap]
+    lasting_faults: list[LastingFault]
 
 
 class PairsSummary(TypedDict):
@@ -181,7 +200,7 @@ def read_summary(out: str | Path, pair: str | None = None) -> Summary:
     path = pair_folder(out, pair) / SUMMARY
     try:
         added_later = {"custom_reasons": {}, "habits": [], "private_columns": [], "in_earlier_split": 0, "split_by": []}
-        added_later |= {"recipe": "", "sources": [], "frozen": {}, "flags": {}}
+        added_later |= {"recipe": "", "sources": [], "frozen": {}, "flags": {}, "lasting_faults": []}
         stored = added_later | json.loads(path.read_bytes())
         is_newer = stored["format_version"] > FORMAT_VERSION
         for entry in [] if is_newer else stored["inputs"]:

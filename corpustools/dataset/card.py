@@ -16,12 +16,12 @@ from corpustools.dataset.credits import Credit, credits_of
 from corpustools.dataset.licence_conflicts import licence_conflicts, unknown_terms
 from corpustools.dataset.licences import find_licence, licence_id
 from corpustools.dataset.privacy import without_contacts
+from corpustools.languages.tags import parse_language
 from corpustools.report.findings import title, title_of_pairs
 from corpustools.report.templating import environment
 from corpustools.text.normalize import STEPS
 
 _SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M", "100M<n<1B", "1B<n<10B")
-_PRIVATE_USE = re.compile("q[a-t][a-z]")  # ISO 639 leaves these to local use, so they name no language on the Hub
 _CLOSING = ("credits", "licence", "citation", "reproducing")  # the sections that are about the whole dataset
 _COLUMNS = {
     "id": "The row's number in the input, from 1.",
@@ -124,7 +124,7 @@ def _derived(pairs: Mapping[str, Summary], schemas: Mapping[str, pl.Schema]) -> 
     expected = [tag for pair in pairs.values() for tag in pair["tags"].values()]
     tags = list(dict.fromkeys([*expected, *(tag for pair in pairs.values() for tag in pair["dialects"])]))
     codes = dict.fromkeys(tag.partition("-")[0] for tag in expected)
-    languages = [code for code in codes if not _PRIVATE_USE.fullmatch(code)]
+    languages = [code for code in codes if not parse_language(code).is_private]  # the Hub has no such codes
     configs, features = [], []
     for (name, pair), variant in product(pairs.items(), VARIANTS):
         folder, config = f"{PAIRS}/{name}/" if len(pairs) > 1 else "", _config_name(name, variant, pairs)

@@ -1,5 +1,7 @@
 """The scripts that languages are written in."""
 
+from dataclasses import replace
+
 import langcodes
 import regex
 
@@ -15,6 +17,11 @@ def scripts_of(language: Language) -> list[str]:
     table = load_table("scripts")
     others = [] if language.script else [it for it, codes in table["also_written_in"].items() if language.code in codes]
     return [script for script in [*table["unicode_scripts"].get(main, [main]), *others] if _is_unicode_script(script)]
+
+
+def usual_scripts(language: Language) -> list[str]:
+    """Its scripts, whichever one the tag names."""
+    return scripts_of(replace(language, script=None))
 
 
 def density(language: Language) -> float:

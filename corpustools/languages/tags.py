@@ -28,6 +28,11 @@ class Language:
         return f"{self.variant.title()} {name}" if self.variant else name
 
     @property
+    def is_private(self) -> bool:
+        """Whether its code is one of those that ISO 639 leaves to local use."""
+        return bool(re.fullmatch("q[a-t][a-z]", self.code))
+
+    @property
     def macrolanguage(self) -> str:
         """The code shared with the language's close kin: "ak" for Twi and Fante, "zh" for Mandarin."""
         from langcodes.data_dicts import MACROLANGUAGES

@@ -16,6 +16,7 @@ from corpustools.languages.packs import Pack
 from corpustools.languages.pair import LanguagePair
 from corpustools.report.examples import SCORED_TOO_LOW, Examples, add_examples, choose_examples
 from corpustools.report.unique_words import UniqueWords
+from corpustools.report.writing import Part, count_writing
 from corpustools.text.contacts import CONTACTS, count_contacts
 from corpustools.text.normalize.abbreviations import count_abbreviations
 from corpustools.text.scan import Hashes, Scan
@@ -36,6 +37,7 @@ class Digest:
     unique_words: defaultdict[tuple[str, ...], UniqueWords] = field(default_factory=lambda: defaultdict(UniqueWords))
     examples: Examples = field(default_factory=dict)
     stretches: dict[int, tuple[str, int]] = field(default_factory=dict)  # the origin and line of each one's first row
+    packs: dict[str, Pack] = field(default_factory=dict)  # by side
 
 
 def stretch_rows(corpus_rows: int) -> int:
@@ -51,9 +53,11 @@ def digest(
     stretch = (pl.col("id") - 1) // stretch_rows(corpus_rows)
     rows = rows.with_columns((_contacts_in(rows, kind, list(packs), skip) for kind in CONTACTS), _stretch=stretch)
     starts = rows.select("_stretch", "origin", "line").filter(pl.col("_stretch").is_first_distinct())
-    result = Digest(examples=choose_examples(rows), stretches={start[0]: start[1:] for start in starts.iter_rows()})
+    stretches = {start[0]: start[1:] for start in starts.iter_rows()}
+    result = Digest(examples=choose_examples(rows), stretches=stretches, packs=packs)
     _count_rows(result, rows)
-    kept = rows.select("split", *packs, *(f"_{side}_length" for side in packs)).filter(rows["reason"].is_null())
+    lengths = (f"_{side}_length" for side in packs)
+    kept = rows.select("split", *Part._fields, *packs, *lengths).filter(rows["reason"].is_null())
     for side, pack in packs.items():
         _count_text(result, kept, side, pack)
         for (split,), part in kept.select("split", text=normalized[side]).group_by("split"):
@@ -70,6 +74,7 @@ def merge(digests: Iterable[Digest]) -> Digest:
     total = Digest()
     for part in digests:
         total.stretches = part.stretches | total.stretches  # a stretch that spans two shards starts in the first
+        total.packs = part.packs
         for name, tally in part.tallies.items():
             total.tallies[name].update(tally)
         for key, words in part.unique_words.items():
@@ -134,11 +139,12 @@ def _count_text(result: Digest, kept: pl.DataFrame, side: str, pack: Pack) -> No
     gendered = [(side, gender, word) for gender, words in pack.rules.get("gendered", {}).items() for word in words]
     # A text of one word has that word's hash as its key, so binary search in the sorted hashes counts the word.
     hashes = Scan(pl.Series([word for *_, word in gendered])).keys()
-    for (split,), part in kept.select("split", side).group_by("split"):
+    for (split,), part in kept.select("split", *Part._fields, side).group_by("split"):
         scan = Scan(part[side])
         words = _count_words(result, scan, ("default", side, split))
         counts = np.searchsorted(words, hashes, "right") - np.searchsorted(words, hashes)
         tallies["gendered"].update(dict(zip(gendered, counts.tolist(), strict=True)))
+        tallies["writing"].update(count_writing(part, side, scan, pack))
         tallies["characters"].update({(side, character): count for character, count in scan.frequencies.items()})
 
 

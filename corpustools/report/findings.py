@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from corpustools.core.ledger import SPLITS
-from corpustools.core.summary import InputSummary, PairsSummary, Shift, Summary, WordCount
+from corpustools.core.summary import FaultPart, InputSummary, PairsSummary, Shift, Summary, WordCount
 from corpustools.report.wording import counted, language_name, share
 
 _MOST_INPUTS = 30
@@ -13,6 +13,13 @@ _MOST_SHIFTS = 3
 _MOST_NAMED = 5
 _FAR_WORSE = 0.2  # by how much an input's share of rejected rows must pass that of the others to be named
 _ENOUGH_ROWS = 20  # for an input or a shifted stretch to raise an alarm
+_LASTING_FAULTS = {
+    "lower_case": ("is all in lower case", "sentence"),
+    "capitals": ("is all in capitals", "sentence"),
+    "simplified_mixed_in": ("mixes its two forms: it is mostly Traditional, but Simplified", "row"),
+    "traditional_mixed_in": ("mixes its two forms: it is mostly Simplified, but Traditional", "row"),
+    "private_use": ("has private-use glyphs that only one font can show", "row"),
+}
 
 
 def title(summary: Summary) -> str:
@@ -39,7 +46,25 @@ def headline(summary: Summary | PairsSummary, verb: str = "Kept") -> str:
 
 def alarms(summary: Summary) -> list[str]:
     """Faults of whole files or stretches, which weigh more than any count of bad rows."""
-    return [*summary["notes"], *_leaks(summary), *_shifts(summary), *_worst_input(summary)]
+    return [*summary["notes"], *_leaks(summary), *_shifts(summary), *_worst_input(summary), *lasting_faults(summary)]
+
+
+def lasting_faults(summary: Summary) -> Iterator[str]:
+    """What is wrong with the kept text and cannot be undone, so that a model trained on it would learn it."""
+    for fault in summary["lasting_faults"]:
+        side = f"The {fault['side']} ({language_name(summary['tags'][fault['side']])})"
+        letters = " ".join(it if it.isalpha() else f"U+{ord(it):04X}" for it in fault["letters"])
+        letters = f" ({letters})" if letters else ""
+        degree, _, kind = fault["fault"].partition("_")
+        diacritics, parts = kind.replace("_", " ") + letters, fault["parts"]
+        if degree == "no":
+            yield f"{side} lacks its {diacritics}: they are in {_in_parts(parts, 'sentence')}."
+        elif degree == "uneven":
+            most, fewer = _in_parts(parts[:1], "sentence"), _in_parts(parts[1:], "sentence")
+            yield f"{side} is not spelled alike throughout: {diacritics} are in {most}, but in {fewer}."
+        else:
+            words, noun = _LASTING_FAULTS[fault["fault"]]
+            yield f"{side} {words}{letters} in {_in_parts(parts, noun)}."
 
 
 def limits(summary: Summary) -> Iterator[str]:
@@ -50,7 +75,10 @@ def limits(summary: Summary) -> Iterator[str]:
     if adequacy:
         yield from adequacy["notes"]
     for tag in summary["unchecked_languages"]:
-        yield f"The language model does not know {language_name(tag)}, so that side's language went unchecked."
+        yield (
+            f"The language model does not know {language_name(tag)}, so that side's language went unchecked, except "
+            "for rows that are plainly in a big language such as English."
+        )
     if skipped:
         yield f"These steps were turned off: {', '.join(skipped)}."
     if unreviewed := sum(draft["unreviewed"] for draft in summary["drafts"].values()):
@@ -160,6 +188,17 @@ def longest_first(shifts: list[Shift]) -> list[Shift]:
 def _given_part(entry: InputSummary, split: str) -> str:
     rows = entry["given_splits"][split]
     return entry["origin"] if rows == entry["read"] else f"{counted(rows, 'row')} of {entry['origin']}"
+
+
+def _in_parts(parts: Sequence[FaultPart], noun: str) -> str:
+    """`none of 80 sentences of a.tsv (test), 5 of 90 sentences (5.6%) of b.tsv and 3 more inputs`."""
+    named = []
+    for part in parts[:_MOST_NAMED]:
+        rows, whole, split = part["rows"], counted(part["of"], noun), f" ({part['split']})" if part["split"] else ""
+        count = f"{rows:,} of {whole} ({share(rows, part['of'])})" if rows else f"none of {whole}"
+        named.append(f"{count} of {part['origin']}{split}")
+    *others, last = named + ([counted(len(parts) - _MOST_NAMED, "more input")] if parts[_MOST_NAMED:] else [])
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _rows_in(shift: Shift) -> int:

@@ -10,6 +10,7 @@ from corpustools.core.layout import VARIANTS
 from corpustools.core.ledger import FORMAT_VERSION, SPLITS
 from corpustools.core.summary import InputSummary, RunFacts, Summary, WordCount
 from corpustools.report.digest import Digest, Tally, grouped
+from corpustools.report.writing import lasting_faults
 from corpustools.text.contacts import CONTACTS
 
 _MOST_OVERLAPS = 100
@@ -21,7 +22,7 @@ def summarize(digest: Digest, facts: RunFacts) -> Summary:
     read, reasons = tallies["outcomes"].total(), _totals(tallies["outcomes"], 1)
     rejected, sides = sum(reasons.values()), list(facts["languages"])
     splits = _ranked((split, count) for (_, reason, split), count in tallies["outcomes"].items() if reason is None)
-    gendered = grouped(tallies["gendered"])
+    gendered, writing, characters = (grouped(tallies[name]) for name in ("gendered", "writing", "characters"))
     return {
         "format_version": FORMAT_VERSION,
         "read": read,
@@ -53,6 +54,11 @@ def summarize(digest: Digest, facts: RunFacts) -> Summary:
         "overlap": [
             {"origin": origin, "repeats": other, "rows": count}
             for (origin, other), count in list(_ranked(tallies["overlap"].items()).items())[:_MOST_OVERLAPS]
+        ],
+        "lasting_faults": [
+            fault
+            for side, pack in digest.packs.items()
+            for fault in lasting_faults(side, writing[side], pack, "".join(_totals(characters[side])))
         ],
     }
 

@@ -13,7 +13,7 @@ from corpustools.stages.checks.articles import RepeatedArticles
 from corpustools.stages.checks.contacts import ContactDetails
 from corpustools.stages.checks.copies import BothLanguages, Untranslated
 from corpustools.stages.checks.dialect import Dialect
-from corpustools.stages.checks.language import IdentifyLanguages, WrongLanguage
+from corpustools.stages.checks.language import FindIntruders, IdentifyLanguages, WrongLanguage
 from corpustools.stages.checks.length import LengthMismatch, TooLong
 from corpustools.stages.checks.lost_letters import LostLetters
 from corpustools.stages.checks.missing_text import RECORD_REASONS, MissingText
@@ -43,6 +43,7 @@ STAGES: list[type[Stage]] = [
     Keys,
     MissingText,
     IdentifyLanguages,
+    FindIntruders,
     TooLong,
     LostLetters,
     Placeholder,

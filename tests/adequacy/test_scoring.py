@@ -43,7 +43,7 @@ def test_a_clean_corpus_loses_almost_nothing(judge, invented, count):
 @pytest.mark.parametrize(("share", "spaced"), [(0.1, True), (0.6, True), (0.25, False)])
 def test_noise_is_found_at_any_share_and_without_spaces(judge, invented, share, spaced):
     pairs, is_noise = spoiled(invented(1200, spaced=spaced), share, invented(1200, 1, spaced))
-    ledger, findings = judge(pairs, tgt="qab" if spaced else "zh", adequacy="lexical")
+    ledger, findings = judge(pairs, tgt="qab" if spaced else "zh", adequacy="lexical", skip="illegible")
     assert ledger.filter(~is_noise)["reason"].is_null().mean() > 0.96
     assert ledger.filter(is_noise)["reason"].is_null().mean() < 0.04
     assert findings["noise_share"] == pytest.approx(is_noise.filter(ledger["adequacy"].is_not_null()).mean(), abs=0.04)

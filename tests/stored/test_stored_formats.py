@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 
 import corpustools
+from corpustools.report import findings
 from corpustools.text.normalize.homophones import load_tables
 
 
@@ -22,6 +23,7 @@ def test_the_ledger_and_summary_open_whole(out):
     ledger, summary = corpustools.scan_ledger(out).collect(), corpustools.read_summary(out)
     assert ledger.height == summary["read"] == 25
     assert ledger["reason"].null_count() == summary["kept"]
+    assert not any(findings.lasting_faults(summary))
     assert ledger.select("line", "target", "repairs").row(1) == (3, "ፍ/ቤቱ ውሳኔውን ነገ ይሰጣል።", ["punctuation"])
     assert len(corpustools.explain(out, line=3)) == 1
 

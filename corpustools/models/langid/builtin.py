@@ -9,7 +9,7 @@ import polars as pl
 
 from corpustools.models.langid.labels import UNDETERMINED, LabelMask, Labels
 from corpustools.models.langid.ngram_model import NAT, SUFFIX, NgramModel
-from corpustools.models.langid.tokenizer import Bytes, tokenize
+from corpustools.models.langid.tokenizer import Bytes, ShapeWeights, tokenize
 from corpustools.text.scan import Scan
 
 MODEL_PATH = Path(__file__).with_name(f"languages{SUFFIX}")
@@ -47,6 +47,10 @@ class VerifyParameters(NamedTuple):
     line_margin: float = 8
     swap_margin: float = 4  # by which the other side's language must explain a line better
 
+    @property
+    def weights(self) -> ShapeWeights:
+        return 1, self.opening_weight, 0, self.capitals_weight, 0
+
 
 @dataclass
 class BuiltinIdentifier:
@@ -76,8 +80,7 @@ class BuiltinIdentifier:
 
     def verify(self, texts: pl.Series, scan: Scan, own: LabelMask, other: LabelMask) -> pl.DataFrame:
         tokens, given = tokenize(scan), self.verifying
-        weights = 1, given.opening_weight, 0, given.capitals_weight, 0
-        costs = self.model.costs(tokens.types)
+        weights, costs = given.weights, self.model.costs(tokens.types)
         as_own, as_other = self._least(costs, own), self._least(costs, other)
         is_foreign = as_own >= as_other.astype(np.int16) + _FOREIGN_MARGIN * NAT
         is_long = tokens.types.lengths > _LONGEST_ABBREVIATION

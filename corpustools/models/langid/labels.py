@@ -1,6 +1,7 @@
 """Which of a model's labels stand for the language that a user named."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import langcodes
 import numpy as np
@@ -35,6 +36,7 @@ class Labels:
         return family_of(language.code) in self.families[in_script]
 
 
+@cache
 def family_of(code: str) -> str:
     """One code for a language and all its close kin."""
     heads = (head for head, relatives in load_table("relatives").items() if code in (head, *relatives))

@@ -1,7 +1,8 @@
 """Whether each side is in the language that the user named. It verifies rather than guesses: doubt keeps a row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -10,8 +11,9 @@ from corpustools.core.ledger import KEPT, SWAP
 from corpustools.languages.pair import LanguagePair
 from corpustools.languages.scripts import scripts_of
 from corpustools.languages.tags import Language
-from corpustools.models.langid.identifiers import load_identifier
-from corpustools.models.langid.labels import Labels
+from corpustools.models.langid.identifiers import builtin_identifier, load_identifier
+from corpustools.models.langid.intruders import BIG_LANGUAGES, Intruders
+from corpustools.models.langid.labels import Labels, family_of
 from corpustools.stages.stage import Batch, Decisions, Group, Limits, Reason, RowStage, Scores
 from corpustools.text.scan import Scan
 
@@ -50,6 +52,33 @@ class IdentifyLanguages(RowStage):
             return None
         swapped = records.filter(judged["_reads_swapped"])
         return swapped.with_columns(pl.col("repairs").list.concat(pl.lit([SWAP])), source="target", target="source")
+
+
+@dataclass
+class FindIntruders(RowStage):
+    """Where the model lacks a side's language, it still knows plain text in a big one or in the other side's."""
+
+    lid_model: Path | None
+
+    writes = ("source_language", "target_language")
+
+    def __post_init__(self) -> None:
+        self._learned: dict[str, Intruders] = {}
+
+    def fit(self, sample: Batch) -> Self:
+        identifier, languages, fitted = builtin_identifier(), sample.pair.languages, replace(self)
+        unchecked = unchecked_languages(sample.pair, self.lid_model)
+        known = [language.code for language in languages.values() if identifier.labels.of(language).any()]
+        rows = sample.rows.filter(KEPT & ~pl.col("_reads_swapped"))
+        for side, language in languages.items():
+            if rows.height and language.tag in unchecked:
+                suspects = [it for it in (*BIG_LANGUAGES, *known) if family_of(it) != family_of(language.code)]
+                fitted._learned[side] = Intruders.learn(identifier, rows[side], suspects)
+        return fitted
+
+    def measure(self, batch: Batch) -> Scores:
+        found = {side: it.find(builtin_identifier(), batch.rows[side]) for side, it in self._learned.items()}
+        return {f"{side}_language": pl.when(KEPT).then(languages) for side, languages in found.items()}
 
 
 class WrongLanguage(RowStage):

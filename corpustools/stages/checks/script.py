@@ -45,16 +45,21 @@ def script_share(scan: Scan, language: Language) -> NDArray[np.float64]:
     return np.asarray(np.divide(own, own + foreign, out=everything, where=foreign > 0))
 
 
+def chinese_forms(scan: Scan) -> dict[str, NDArray[np.bool_]]:
+    """For Simplified and Traditional Chinese, the rows that are clearly in that form. A name may keep the other."""
+    only_in = dict.fromkeys(_CHINESE_CHARSETS, "")
+    for character in regex.findall(r"\p{Han}", scan.alphabet):
+        holders = [script for script, charset in _CHINESE_CHARSETS.items() if character.encode(charset, "ignore")]
+        if len(holders) == 1:
+            only_in[holders[0]] += character
+    counts = {script: scan.count(f"[\\0{characters}]") for script, characters in only_in.items()}
+    return {script: (own >= 2) & (3 * own > 2 * sum(counts.values())) for script, own in counts.items()}
+
+
 def _in_other_chinese(scan: Scan, language: Language) -> NDArray[np.bool_]:
-    """Where Simplified or Traditional Chinese was asked for, true for text in the other. A name may keep its form."""
+    """Where Simplified or Traditional Chinese was asked for, true for text in the other."""
     tag = langcodes.Language.get(language.tag)
     asked = tag.maximize().script if tag.script or tag.territory else None
     if asked not in _CHINESE_CHARSETS:
         return np.zeros(len(scan.lengths), bool)
-    only_in = dict.fromkeys(_CHINESE_CHARSETS, "")
-    for character in regex.findall(r"\p{Han}", "".join(scan.frequencies)):
-        holders = [script for script, charset in _CHINESE_CHARSETS.items() if character.encode(charset, "ignore")]
-        if len(holders) == 1:
-            only_in[holders[0]] += character
-    own, other = (scan.count(f"[\\0{only_in[script]}]") for script in sorted(only_in, key=lambda it: it != asked))
-    return np.asarray((other >= 2) & (other > 2 * own))
+    return next(rows for script, rows in chinese_forms(scan).items() if script != asked)
