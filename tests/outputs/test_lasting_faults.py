@@ -75,3 +75,13 @@ def test_the_verdict_the_report_and_the_card_say_it(tmp_path, good_pairs):
     assert findings.alarms(summary)[-1].startswith(said)
     assert said in (tmp_path / "out/audit/report.html").read_text("utf-8")
     assert said in (tmp_path / "out/README.md").read_text("utf-8").replace("\\", "").partition("\n## ")[0]
+
+
+def test_the_card_of_several_pairs_names_the_pair(tmp_path, good_pairs):
+    rows = pl.DataFrame(good_pairs[:40], schema=["en", "fr"], orient="row")
+    rows.with_columns(pl.col("fr").str.to_lowercase(), ha=pl.format(f"{HAUSA} {{}}", pl.int_range(40))).write_csv(
+        tmp_path / "all.csv"
+    )
+    clean(tmp_path / "all.csv", tmp_path / "out", src="en", tgt="fr,ha", adequacy="off")
+    overview = (tmp_path / "out/README.md").read_text("utf-8").partition("\n## ")[0]
+    assert overview.count("**Warning") == overview.count("**Warning for `en-fr`.**") == 1
