@@ -6,6 +6,7 @@ from .core.ledger import scan_ledger as scan_ledger
 from .core.summary import read_summary as read_summary
 from .dataset.export import export as export
 from .dataset.publish import publish as publish
+from .dataset.versions.diff import diff as diff
 from .report.explain import explain as explain
 from .review.batches import export_batch as export_batch
 from .review.batches import import_batch as import_batch

@@ -13,14 +13,14 @@ import typer
 
 from corpustools import __version__
 from corpustools.cli.console import MessageHandler, progress_bar, say
-from corpustools.cli.dataset_commands import explain, export, publish, review
+from corpustools.cli.dataset_commands import diff, explain, export, publish, review
 from corpustools.cli.parsing import Command
 from corpustools.cli.pipeline_commands import audit, clean, score
 from corpustools.cli.text_commands import align, draft, evaluate, identify, normalize
 from corpustools.core import progress
 from corpustools.core.errors import InputError
 
-_COMMANDS = (clean, audit, explain, score, identify, normalize, align, export, publish, review, draft, evaluate)
+_COMMANDS = (clean, audit, explain, score, identify, normalize, align, diff, export, publish, review, draft, evaluate)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,4 +1,4 @@
-"""The commands that take a run's folder: `explain`, `export`, `publish` and `review`."""
+"""The commands that take a run's folder: `explain`, `diff`, `export`, `publish` and `review`."""
 
 import json
 from pathlib import Path
@@ -37,7 +37,7 @@ def explain(
     if not rows:
         inputs = ", ".join(entry["origin"] for entry in summary["inputs"][:5])
         raise InputError(
-            f"{out}: no row matches. The ledger has ids 1 to {summary['read']:,}, from {inputs}, "
+            f"{out}: no row matches. The ledger has {summary['read']:,} rows, from {inputs}, "
             f"and the reasons: {', '.join(summary['reasons']) or 'none'}."
         )
     for row in rows[:max_rows]:
@@ -47,6 +47,26 @@ def explain(
             print_row(row, summary)
     if len(rows) > max_rows:
         say(f"More rows match. --max-rows shows more than {max_rows}.")
+
+
+def diff(
+    old: Annotated[Path, Argument(metavar="OLD", help="The earlier version: a folder that clean wrote, or a clone.")],
+    new: Annotated[Path, Argument(metavar="NEW", help="The later version.")],
+    pair: Pair = None,
+    max_rows: Annotated[
+        int | None,
+        Option(metavar="N", min=1, max=2**31, help="The most rows for each cause. Default: 3, or all in JSON."),
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print one JSON object, with the counts and the rows.")] = False,
+) -> None:
+    """Show which rows were added, removed, changed or moved between two versions of a dataset, and why."""
+    from corpustools.cli.diff_results import print_json, print_text
+
+    found = corpustools.diff(old, new, pair)
+    if as_json:
+        print_json(found, max_rows)
+    else:
+        print_text(found, max_rows or 3)
 
 
 def export(
@@ -69,7 +89,7 @@ def publish(
     public: Annotated[bool, Option("--public", help="Let anyone see it. Default: private.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="List the files, and contact no one.")] = False,
 ) -> None:
-    """Upload the card, the data and the homophone table to the Hugging Face Hub."""
+    """Upload the card, the data, its history and the homophone table to the Hugging Face Hub."""
     publication = corpustools.publish(out, repo, public=public, dry_run=dry_run)
     size = f"{len(publication.files):,} files ({sum(publication.files.values()) / 1e6:,.1f} MB)"
     visibility = "public" if public else "private"

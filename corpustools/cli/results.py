@@ -13,6 +13,7 @@ from corpustools.core.summary import PairsSummary, Summary, has_pairs
 from corpustools.report import findings
 from corpustools.report.habits import habit_notes
 from corpustools.report.pairs import about_pairs
+from corpustools.report.versions import version_notes
 from corpustools.report.wording import explain_repair, reasons_of, share
 
 _WORST_REASONS = 6
@@ -91,6 +92,7 @@ def _print_pairs(write: Callable[[str], None], summary: PairsSummary, verb: str)
 
 
 def _notes_in_short(summary: Summary) -> Iterator[str]:
+    yield from version_notes(summary)
     yield from habit_notes(summary)
     yield from filter(None, [" ".join(findings.split_sources(summary))])
     yield from findings.private_columns(summary)
@@ -100,6 +102,7 @@ def _notes_in_short(summary: Summary) -> Iterator[str]:
 def _notes(summary: Summary) -> Iterator[str]:
     if 1 < len(summary["inputs"]) <= _MOST_INPUTS:
         yield _listed("Kept from each input", {entry["origin"]: entry["kept"] for entry in summary["inputs"]})
+    yield from version_notes(summary)
     yield from habit_notes(summary)
     yield from findings.split_sources(summary)
     yield from findings.private_columns(summary)

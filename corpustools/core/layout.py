@@ -9,6 +9,7 @@ from corpustools.core.pairs import PAIRS
 VARIANTS = ("default", "normalized")
 CARD, HOMOPHONES = "README.md", "normalization/homophones.json"
 SUMMARY, REPORT, FORMER_ROWS = "audit/summary.json", "audit/report.html", "audit/former_rows.parquet"
+VERSIONS, FORMER_IDS = "versions.json", "audit/former_ids.parquet"
 RECIPE = "audit/recipe.toml"  # it has local paths, so it is not published
 ANY_PART = "[0-9]" * 5  # a shard's number
 
@@ -26,8 +27,9 @@ def _of_any_pair(*patterns: str) -> tuple[str, ...]:
 
 
 # As glob patterns.
-PUBLISHED = (CARD, *_of_any_pair(*(data_file(variant, split) for variant in VARIANTS for split in SPLITS), HOMOPHONES))
-GENERATED = (*PUBLISHED, RECIPE, *_of_any_pair(SUMMARY, REPORT, FORMER_ROWS, ledger_file()))
+_DATA = [data_file(variant, split) for variant in VARIANTS for split in SPLITS]
+PUBLISHED = (CARD, *_of_any_pair(*_DATA, HOMOPHONES, VERSIONS))
+GENERATED = (*PUBLISHED, RECIPE, *_of_any_pair(SUMMARY, REPORT, FORMER_ROWS, FORMER_IDS, ledger_file()))
 
 
 def is_generated(name: str, patterns: tuple[str, ...] = GENERATED) -> bool:

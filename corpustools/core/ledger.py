@@ -57,7 +57,7 @@ RECORD = pl.Schema(
 
 LEDGER = pl.Schema(
     {
-        "id": pl.Int64(),  # from 1, in input order
+        "id": pl.Int64(),  # a row's position from 1, until it is written with the id that it has in every version
         **RECORD,
         "source": pl.String(),
         "target": pl.String(),

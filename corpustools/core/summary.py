@@ -12,6 +12,8 @@ from corpustools.core.ledger import FORMAT_VERSION
 from corpustools.core.pairs import PAIRS, pair_folder, pair_folders, pair_name
 
 Counts = dict[str, int]  # largest first
+CHANGE_KINDS = ("added", "removed", "changed", "moved")
+Changes = dict[str, Counts]  # for each kind that there is, the rows by cause
 
 
 class Shift(TypedDict):
@@ -110,7 +112,19 @@ class SourceSummary(TypedDict):
     origins: list[str]
 
 
-class RunFacts(TypedDict):
+class Version(TypedDict):
+    version: int
+    rows: int
+    changes: Changes  # since the version before
+
+
+class VersionFacts(TypedDict):
+    version: int | None  # None for an audit
+    versions: list[Version]
+    changes: Changes | None  # those of this run; None without an earlier version
+
+
+class RunFacts(VersionFacts):
     """What the ledger cannot tell."""
 
     corpustools: str
@@ -171,6 +185,7 @@ class PairsSummary(TypedDict):
     command: str
     recipe: str
     signature: str
+    version: int | None
     sampled_from: int | None
     read: int
     kept: int
@@ -201,6 +216,7 @@ def read_summary(out: str | Path, pair: str | None = None) -> Summary:
     try:
         added_later = {"custom_reasons": {}, "habits": [], "private_columns": [], "in_earlier_split": 0, "split_by": []}
         added_later |= {"recipe": "", "sources": [], "frozen": {}, "flags": {}, "lasting_faults": []}
+        added_later |= {"version": None, "versions": [], "changes": None}
         stored = added_later | json.loads(path.read_bytes())
         is_newer = stored["format_version"] > FORMAT_VERSION
         for entry in [] if is_newer else stored["inputs"]:

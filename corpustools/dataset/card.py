@@ -24,7 +24,7 @@ from corpustools.text.normalize import STEPS
 _SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M", "100M<n<1B", "1B<n<10B")
 _CLOSING = ("credits", "licence", "citation", "reproducing")  # the sections that are about the whole dataset
 _COLUMNS = {
-    "id": "The row's number in the input, from 1.",
+    "id": "The row's number. It is the same in every version, and no other row ever gets it.",
     "translation": "The two sides, by language code.",
     "text": "The sentence.",
     "adequacy": "The estimated probability that the pair is a translation.",

@@ -31,7 +31,7 @@ class Publication:
 
 
 def publish(out: str | Path, repo: str, *, public: bool = False, dry_run: bool = False) -> Publication:
-    """Upload the card, the data and the homophone table, and remove the repository's stale shards, in one commit.
+    """Upload the card, the data, its history and the homophone table, and remove stale shards, in one commit.
 
     A new repository is private unless `public`. An existing one keeps its visibility, which must be the one asked for.
     A dry run checks the folder and contacts no one.

@@ -10,7 +10,7 @@ from corpustools.core import layout
 from corpustools.core.pairs import PAIRS
 
 _MOVES = ".moves.json"
-_RESULT = ("data", "normalization", "audit")  # of one pair
+_RESULT = ("data", "normalization", "audit", layout.VERSIONS)  # of one pair
 
 
 class Commit:

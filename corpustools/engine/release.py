@@ -16,6 +16,7 @@ from corpustools.core.progress import each_notice_once, track
 from corpustools.core.summary import PairsSummary, Summary, write_summary
 from corpustools.dataset.card import check_card_settings, render_card, render_card_of_pairs
 from corpustools.dataset.held_pairs import earlier_folders, held_folders
+from corpustools.dataset.versions.history import version_of
 from corpustools.engine.folder import OutFolder, claim
 from corpustools.engine.named_columns import require_named_columns
 from corpustools.engine.run import Job, Judged, Verb, Written, draw_splits, finish, judge, write
@@ -62,10 +63,13 @@ def _write_pairs(
     folders = {name: out.for_pair(name, earlier.get(name)) for name in jobs}
     shelf = Shelf[Judged](out.scratch("shelf") if len(jobs) > 1 else None)
     columns: dict[str, None] = {}
+    versions = [0]
 
     def check(name: str, job: Job) -> str:
         judged = judge(job, folders[name])
         columns.update(dict.fromkeys(judged.corpus.filled))
+        if judged.given.earlier_version:
+            versions.append(version_of(judged.given.earlier_version.folder))
         if job.board:
             job.board.post_fixed(judged.corpus, judged.given.earlier_splits)
         shelf.put(name, judged)
@@ -82,7 +86,7 @@ def _write_pairs(
     def write_out(name: str, job: Job) -> Written:
         judged = shelf.take(name)
         finish(job, judged)
-        return write(job, judged, folders[name], retold)
+        return write(job, judged, folders[name], retold, max(versions) + 1)
 
     checked = _for_each("Checking pairs", check, jobs)
     require_named_columns(next(iter(jobs.values())).settings, list(columns))

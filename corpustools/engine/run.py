@@ -15,10 +15,12 @@ from corpustools.core.errors import InputError, require_extra
 from corpustools.core.executors import Executor, LocalExecutor
 from corpustools.core.ledger import metadata_columns
 from corpustools.core.settings import Settings
-from corpustools.core.summary import RunFacts, SourceSummary, Summary, write_summary
+from corpustools.core.summary import RunFacts, SourceSummary, Summary, VersionFacts, write_summary
 from corpustools.dataset.data import extra_columns, join_held_out_files
 from corpustools.dataset.previous import require_rows, require_same_languages
 from corpustools.dataset.privacy import withheld_columns
+from corpustools.dataset.versions.ids import give_ids
+from corpustools.dataset.versions.lineage import record_version
 from corpustools.engine.folder import PairFolder
 from corpustools.engine.intake import amend, take_in
 from corpustools.engine.named_columns import require_named_columns, with_own_columns
@@ -178,8 +180,11 @@ def _run_corpus_stages(corpus: Corpus, runner: Runner, refuse: bool) -> Corpus:
     return corpus
 
 
-def write(job: Job, judged: Judged, folder: PairFolder, retold: Retold) -> Written:
-    """Write the pair's data and audit to a staging folder. `retold` says how to repeat the whole run."""
+def write(job: Job, judged: Judged, folder: PairFolder, retold: Retold, version: int) -> Written:
+    """Write the pair's data and audit to a staging folder.
+
+    `retold` says how to repeat the whole run. `version` is the pair's number if any of its rows has changed.
+    """
     corpus, settings, is_clean = judged.corpus, job.settings, job.verb == "clean"
     require_rows(folder.path, corpus.index)
     filled = [name for name in corpus.filled if name != "origin" or corpus.origins["origin"].n_unique() > 1]
@@ -191,9 +196,13 @@ def write(job: Job, judged: Judged, folder: PairFolder, retold: Retold) -> Writt
         corpus.findings.notes.extend(outdated_tables(corpus.pair, judged.given.homophone_tables))
     metadata, skip = metadata_columns(filled), settings.skip
     writer = Writer(corpus.pair, judged.scores, metadata, extras, tables, skip, settings.tokenize, corpus.index.height)
-    staging, digest = writer.write_all(corpus)
+    ids = give_ids(corpus, judged.given.earlier_version)
+    staging, digest = writer.write_all(corpus, ids.of_rows)
 
-    summary = summarize(digest, _facts(job, judged, writer, folder.path, retold))
+    versions: VersionFacts = {"version": None, "versions": [], "changes": None}
+    if is_clean:
+        versions = record_version(staging, corpus, judged.given.earlier_version, ids, version)
+    summary = summarize(digest, _facts(job, judged, writer, folder.path, retold, versions))
     write_summary(summary, staging)
     (staging / layout.REPORT).write_text(render_report(summary, digest), "utf-8")
     if judged.given.earlier_splits is not None:
@@ -205,7 +214,7 @@ def write(job: Job, judged: Judged, folder: PairFolder, retold: Retold) -> Writt
     return Written(staging, summary, writer.data_schema())
 
 
-def _facts(job: Job, judged: Judged, writer: Writer, out: Path, retold: Retold) -> RunFacts:
+def _facts(job: Job, judged: Judged, writer: Writer, out: Path, retold: Retold, versions: VersionFacts) -> RunFacts:
     pair, found = judged.corpus.pair, judged.corpus.findings
     own = [reason for stage in job.own_stages for reason in stage.reasons]
     names = [reason.name for reason in own]
@@ -213,6 +222,7 @@ def _facts(job: Job, judged: Judged, writer: Writer, out: Path, retold: Retold) 
         found.adequacy["realigned"] = found.realigned
     return {
         "corpustools": __version__,
+        **versions,
         "command": retold.command,
         "recipe": retold.recipe,
         "sources": judged.sources,

@@ -11,6 +11,8 @@ from corpustools.core.errors import InputError
 from corpustools.core.layout import HOMOPHONES, data_files
 from corpustools.core.ledger import scan_ledger
 from corpustools.core.settings import Settings
+from corpustools.dataset.versions.lineage import earlier_version
+from corpustools.dataset.versions.snapshot import Snapshot
 from corpustools.engine.records import trusted_records
 from corpustools.io.readers import read, read_sentences
 from corpustools.io.trusted import trusted_pairs
@@ -33,12 +35,15 @@ class SideInputs:
     excluded_keys: pl.Series
     verdicts: pl.DataFrame
     earlier_splits: pl.DataFrame | None
+    earlier_version: Snapshot | None  # whose ids rows keep, also when the splits are drawn anew
+    published_keys: pl.Series
     homophone_tables: dict[str, HomophoneTable]  # by side, those that are given rather than counted
 
     def frames(self) -> list[pl.DataFrame]:
         """The content, for a signature."""
         tables = pl.DataFrame({"tables": [repr(self.homophone_tables)]})
-        return [self.trusted, self.excluded_keys.to_frame(), self.verdicts, tables, pl.DataFrame(self.earlier_splits)]
+        keys = [self.excluded_keys.to_frame(), self.published_keys.to_frame()]
+        return [self.trusted, *keys, self.verdicts, tables, pl.DataFrame(self.earlier_splits)]
 
 
 def read_side_inputs(plan: PairPlan, pair: LanguagePair, out: Path) -> SideInputs:
@@ -46,11 +51,15 @@ def read_side_inputs(plan: PairPlan, pair: LanguagePair, out: Path) -> SideInput
     settings = plan.settings
     old = settings.keep_splits or (out if data_files(out) and not settings.resplit else None)
     verdicts = load_verdicts(out, settings.src, settings.tgt)
+    splits = _read_earlier_splits(old, settings, pair, verdicts) if old else None
+    earlier = earlier_version(out, settings.keep_splits)
     return SideInputs(
         trusted_pairs(trusted_records(plan), pair, settings.skip),
         _read_excluded(settings, pair),
         verdicts,
-        _read_earlier_splits(old, settings, pair, verdicts) if old else None,
+        splits,
+        earlier,
+        earlier.published_keys() if earlier else pl.Series(dtype=pl.UInt64),
         _read_homophones(old, settings, pair),
     )
 

@@ -12,6 +12,7 @@ from corpustools.core.files import remove_scratch_files
 from corpustools.core.layout import VARIANTS, data_file, ledger_file
 from corpustools.core.ledger import KEPT, LEDGER, with_missing
 from corpustools.dataset.data import data_rows, write_parquet
+from corpustools.engine.signature import sign_frames
 from corpustools.languages.packs import Pack
 from corpustools.languages.pair import LanguagePair
 from corpustools.report.digest import Digest, digest, merge
@@ -20,6 +21,7 @@ from corpustools.stages.sources import with_frozen_as_given
 from corpustools.text.normalize import homophones, normalize
 
 Tables = Mapping[str, homophones.HomophoneTable]  # by side
+_LASTING = {"id": "lasting:id", "duplicate_of": "lasting:duplicate_of"}  # the index takes these to the shards
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,15 @@ class Writer:
     tokenize: bool
     corpus_rows: int
 
-    def write_all(self, corpus: Corpus) -> tuple[Path, Digest]:
-        """A folder that holds every shard's files and nothing else, and the digest."""
+    def write_all(self, corpus: Corpus, ids: pl.Series | None) -> tuple[Path, Digest]:
+        """A folder that holds every shard's files and nothing else, and the digest. `ids` replace the positions."""
         work, staging = corpus.work / "writing", corpus.work / "staging"
+        if ids is not None:
+            lasting = {_LASTING["id"]: ids, _LASTING["duplicate_of"]: ids.gather(corpus.index["duplicate_of"] - 1)}
+            corpus, work = (
+                replace(corpus, index=corpus.index.with_columns(**lasting)),
+                work / sign_frames([ids.to_frame()]),
+            )
         parts = {shard.start + 1: f"{number:05}" for number, shard in enumerate(corpus.shards)}
         files, checkpoints = work / "files", work / "checkpoints"
         whole = merge(replace(corpus, work=checkpoints).map("Writing", self.write, files, parts, corpus.origins))
@@ -49,7 +57,8 @@ class Writer:
 
     def write(self, rows: pl.DataFrame, out: Path, parts: Mapping[int, str], origins: pl.DataFrame) -> Digest:
         """`parts` has each shard's number by its first id, and `origins` is the corpus's."""
-        part = parts[rows["id"][0]]
+        part, copies = parts[rows["id"][0]], rows["duplicate_of"]
+        rows = rows.with_columns(_position="id", **{name: it for name, it in _LASTING.items() if it in rows})
         rows = with_missing(with_frozen_as_given(rows), pl.Schema(dict.fromkeys(self.metadata, pl.String)))
         write_parquet(rows.select(*LEDGER, *self.scores, *self.metadata), out / ledger_file(part))
 
@@ -63,7 +72,6 @@ class Writer:
                 data = data_rows(texts, self.extras, self.pair)
                 for split in kept["split"].unique():
                     write_parquet(data.filter(kept["split"] == split), out / data_file(variant, split, part))
-        copies = rows["duplicate_of"]
         runs = origins["id"].search_sorted(copies.fill_null(1), side="right") - 1
         rows = rows.with_columns(_duplicate_origin=pl.when(copies.is_not_null()).then(origins["origin"].gather(runs)))
         return digest(rows, normalized, self.pair, self.skip, self.corpus_rows)

@@ -50,7 +50,7 @@ def digest(
 ) -> Digest:
     """The digest of one shard's final ledger rows. `normalized` has the kept ones' normalized text."""
     packs = pair.packs
-    stretch = (pl.col("id") - 1) // stretch_rows(corpus_rows)
+    stretch = (pl.col("_position") - 1) // stretch_rows(corpus_rows)
     rows = rows.with_columns((_contacts_in(rows, kind, list(packs), skip) for kind in CONTACTS), _stretch=stretch)
     starts = rows.select("_stretch", "origin", "line").filter(pl.col("_stretch").is_first_distinct())
     stretches = {start[0]: start[1:] for start in starts.iter_rows()}

@@ -28,7 +28,9 @@ def choose_examples(rows: pl.DataFrame) -> Examples:
         .head(PER_TOPIC)
         .collect()
     )
-    shown = rows.select(LEDGER.names())[chosen["_row"]].with_columns(pl.col(*SIDES, *ORIGINALS).str.head(_LONGEST))
+    shown = rows.select(*LEDGER, "_position")[chosen["_row"]].with_columns(
+        pl.col(*SIDES, *ORIGINALS).str.head(_LONGEST)
+    )
     examples: Examples = defaultdict(list)
     for (kind, name, rank), row in zip(chosen.select("kind", "name", "rank").rows(), shown.to_dicts(), strict=True):
         examples[kind, name].append(row | {"rank": rank})
@@ -38,7 +40,7 @@ def choose_examples(rows: pl.DataFrame) -> Examples:
 def add_examples(examples: Examples, more: Examples) -> None:
     """Keep, for each topic, the best-ranked rows of both. Of rows with one rank, the first stays."""
     for topic, rows in more.items():
-        latest_first = sorted([*examples.get(topic, []), *rows], key=lambda row: -row["id"])
+        latest_first = sorted([*examples.get(topic, []), *rows], key=lambda row: -row["_position"])
         by_rank = {row["rank"]: row for row in latest_first}
         examples[topic] = [by_rank[rank] for rank in sorted(by_rank)[:PER_TOPIC]]
 

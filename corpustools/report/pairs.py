@@ -24,6 +24,7 @@ def summarize_pairs(pairs: Mapping[str, Summary]) -> PairsSummary:
         "command": first["command"],
         "recipe": first["recipe"],
         "signature": hashlib.sha256(signatures.encode()).hexdigest()[:16],
+        "version": max(it["version"] or 0 for it in summaries) or None,
         "sampled_from": sum(it["sampled_from"] or 0 for it in summaries) or None,
         "read": sum(it["read"] for it in summaries),
         "kept": sum(it["kept"] for it in summaries),

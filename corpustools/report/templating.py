@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import jinja2
 
-from corpustools.report import findings, habits, wording
+from corpustools.report import findings, habits, versions, wording
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -24,6 +24,8 @@ def environment(*, html: bool) -> jinja2.Environment:
     templates.globals.update(
         findings=findings,
         habit_lines=habits.habit_lines,
+        describe_changes=versions.describe_changes,
+        version_notes=versions.version_notes,
         reasons_of=wording.reasons_of,
         share=wording.share,
         counted=wording.counted,

@@ -62,6 +62,7 @@ class Queues:
                 kept=KEPT,
                 rearranged=pl.col("repairs").list.eval(pl.element().is_in([SWAP, REALIGN])).list.any().fill_null(False),
             )
+            .sort("id")
             .collect(engine="streaming")
         )
         self._codes = dataset.codes

@@ -6,6 +6,7 @@ import polars as pl
 
 from corpustools.core.ledger import APPROVED, FROZEN, KEPT, SPLITS
 from corpustools.stages.corpus import Corpus
+from corpustools.stages.published import closeness
 from corpustools.stages.stage import CorpusStage, Decisions, Group, Limits, Reason, Scores
 
 _PARTITION_ROWS = 1_000_000
@@ -16,11 +17,12 @@ class Duplicates(CorpusStage):
     """Keeps one copy of each text, and points the others to it."""
 
     skip: tuple[str, ...]
+    published_keys: pl.Series  # of the earlier version
 
     reads = ("_pair_key", "_exact_key", "given_split", "frozen", "_drafted", "_diacritics")
     writes = ("duplicate_of", "_is_exact_copy")
     reasons = (
-        Reason("duplicate", "An earlier row has the same text.", Group.REPEATS, yields_to_review=False),
+        Reason("duplicate", "Another row has the same text.", Group.REPEATS, yields_to_review=False),
         Reason(
             "near_duplicate",
             "Another row differs only in case, spacing, punctuation or spelling.",
@@ -31,7 +33,8 @@ class Duplicates(CorpusStage):
 
     def measure(self, corpus: Corpus) -> Scores:
         key = pl.col("_exact_key" if "near_duplicate" in self.skip else "_pair_key")
-        candidates = corpus.index.lazy().with_row_index("id", 1).filter(KEPT)
+        index = corpus.index.with_columns(was_published=closeness(corpus, self.published_keys))
+        candidates = index.lazy().with_row_index("id", 1).filter(KEPT)
         held_out = pl.col("given_split").to_physical().fill_null(0).add(len(SPLITS) * FROZEN).alias("held_out")
         columns = [
             "id",
@@ -40,6 +43,7 @@ class Duplicates(CorpusStage):
             held_out,
             APPROVED.alias("approved"),
             "_drafted",
+            "was_published",
             "_diacritics",
         ]
         count = corpus.index.height // _PARTITION_ROWS + 1
@@ -68,11 +72,9 @@ class FollowKeptCopies(CorpusStage):
 
 
 def _later_copies(rows: pl.DataFrame) -> pl.DataFrame:
-    """Keep a frozen or held-out copy, then one a person approved or wrote, then the best marked, then the first."""
-    rows = rows.filter(pl.col("key").is_duplicated())
-    rows = rows.sort(
-        "held_out", "approved", "_drafted", "_diacritics", "id", descending=[True, True, False, True, False]
-    )
+    """Which copy is kept is decided by the first of these preferences that tells them apart."""
+    preferences = ["held_out", "approved", ~pl.col("_drafted"), "was_published", "_diacritics", -pl.col("id").cast(int)]
+    rows = rows.filter(pl.col("key").is_duplicated()).sort(preferences, descending=True)
     first_of = {name: pl.col(name).first().over("key") for name in ("id", "_exact_key")}
     twin = pl.col("id").first().over("_exact_key")
     is_spared = pl.col("approved")  # what a person approved gives way only to the very same text

@@ -72,6 +72,7 @@ def views(summary):
             _pair_key=Scan(rows["source"] + rows["target"]).keys(),
             _source_length=pl.col("source").str.len_chars(),
             _target_length=pl.col("target").str.len_chars(),
+            _position="id",
             _duplicate_origin=pl.lit(None, pl.String),
         )
         counted = summarize(merge([]), {"languages": {}})

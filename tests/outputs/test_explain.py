@@ -38,7 +38,7 @@ def test_a_question_without_an_answer_is_an_error(cli, out):
     with pytest.raises(InputError, match="--line N"):
         explain(out)
     result = cli("explain", out, "--id", 9999)
-    assert result.returncode == 2 and "ids 1 to 325" in result.stderr
+    assert result.returncode == 2 and "has 325 rows" in result.stderr
 
 
 def test_text_cannot_drive_the_terminal(cli, ledger_of, tmp_path):

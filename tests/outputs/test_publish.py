@@ -91,7 +91,8 @@ def folder(out, tmp_path):
 
 
 def published(out):
-    paths = [out / "README.md", out / "normalization/homophones.json", *out.glob("data/*/*.parquet")]
+    names = ("README.md", "normalization/homophones.json", "versions.json")
+    paths = [*(out / name for name in names), *out.glob("data/*/*.parquet")]
     return {path.relative_to(out).as_posix(): path.read_bytes() for path in paths}
 
 

@@ -129,6 +129,13 @@ def test_unreviewed_drafts_stay_in_train(ledger_of, good_pairs):
     assert sizes(ledger_of(drafts)) == {"train": 100}
 
 
+def test_a_large_document_does_not_end_the_draw():
+    members = np.array([90] * 5 + [5] * 4)
+    leaders = np.repeat(np.cumsum(members) - members, members).astype(np.uint32)
+    is_open, odds = np.ones(len(leaders), bool), np.ones(len(leaders), np.float32)
+    assert {draw(leaders, is_open, leaders.astype(np.uint64), odds, 110, salt).sum() for salt in range(10)} == {110}
+
+
 def test_a_split_is_not_short_because_long_pairs_are_seldom_confident():
     random = np.random.default_rng(0)
     lengths = random.integers(10, 300, 20_000).astype(np.uint32)

@@ -57,3 +57,18 @@ def test_a_newer_ledger_is_refused(out):
     pl.read_parquet(part.read_bytes()).write_parquet(part, metadata={"corpustools_format_version": "99"})
     with pytest.raises(corpustools.InputError, match="later corpustools"):
         corpustools.scan_ledger(out)
+
+
+def test_a_new_run_keeps_the_ids_and_is_version_two(out, tmp_path):
+    old = shutil.copytree(out, tmp_path / "old")
+    before = corpustools.scan_ledger(old).select("id", en="source_original", am="target_original").collect()
+    new = pl.DataFrame({"en": ["The rain has stopped."], "am": ["ዝናቡ ቆሟል።"]})
+    rows = pl.concat([new, before.drop("id").reverse()])
+    summary = corpustools.clean(rows, out, src="en", tgt="am", adequacy="off")
+    after = corpustools.scan_ledger(out).select("id", en="source_original", am="target_original").collect()
+    assert set(after.rows()) == {*before.rows(), (26, *new.row(0))}
+    assert [it["version"] for it in summary["versions"]] == [1, 2]
+    found = corpustools.diff(old, out)
+    assert (found.summary["old_version"], found.summary["moved"]) == (1, 0)
+    assert found.summary["why"] == summary["changes"]
+    assert 26 in [row["id"] for row in found.rows() if row["change"] == "added"]

@@ -36,10 +36,11 @@ def draw(leaders: Leaders, open_rows: Mask, ranks: Hashes, odds: NDArray[np.floa
     lots = pair_keys(ranks[groups], np.broadcast_to(np.uint64(salt), len(groups))) / odds[groups]
     nearest = np.argpartition(lots, min(size, len(lots) - 1))[:size]
     groups = groups[nearest[np.argsort(lots[nearest])]]
+    chosen[groups[0]], missing, groups = True, size - int(members[groups[0]]), groups[1:]
     # A group is taken if that brings the split nearer to its size.
-    wanted = np.cumsum(members[groups]) - members[groups] / 2 < size
-    wanted[0] = True
-    chosen[groups[wanted]] = True
+    while len(groups := groups[members[groups] < 2 * missing]):
+        taken = groups[np.cumsum(members[groups]) - members[groups] / 2 < missing]
+        chosen[taken], missing, groups = True, missing - int(members[taken].sum()), groups[len(taken) :]
     return chosen[leaders]
 
 

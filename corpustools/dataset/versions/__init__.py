@@ -1,0 +1,1 @@
+"""A dataset from one version to the next: its ids, its history, and what differs."""
