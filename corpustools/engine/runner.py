@@ -6,7 +6,17 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from corpustools.core.errors import InputError
-from corpustools.core.ledger import APPROVED, FOUND_HABITS, KEPT, LEDGER, SIDES, SPLITS, metadata_columns, with_missing
+from corpustools.core.ledger import (
+    APPROVED,
+    FOUND_HABITS,
+    KEPT,
+    LEDGER,
+    SIDES,
+    SOURCE_MARKS,
+    SPLITS,
+    metadata_columns,
+    with_missing,
+)
 from corpustools.languages.pair import LanguagePair
 from corpustools.stages.corpus import Corpus
 from corpustools.stages.stage import Batch, CorpusStage, Limits, RowStage, Scores, Stage
@@ -65,7 +75,7 @@ class Runner:
         for stage in self.row_stages:
             if (changed := stage.rewrite(records, rows)) is not None:
                 rows = pl.concat([rows.join(changed, on="id", how="anti"), self._judge_as_given(changed)]).sort("id")
-        needed = {*KEY_COLUMNS, FOUND_HABITS, *_read_by(self.corpus_stages)}
+        needed = {*KEY_COLUMNS, *SOURCE_MARKS, FOUND_HABITS, *_read_by(self.corpus_stages)}
         return with_missing(rows.drop(name for name in rows.columns if name[0] == "_" and name not in needed), LEDGER)
 
     def index_of(self, rows: pl.DataFrame) -> pl.DataFrame:

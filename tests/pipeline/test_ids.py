@@ -119,6 +119,14 @@ def test_a_clone_goes_on_with_the_ids_and_the_count_of_versions(first, out, clea
     assert published(out) == published(clone)
 
 
+def test_ids_survive_damaged_or_deleted_data(first, out, clean, varied_pairs):
+    (out / "data/normalized/train-00000.parquet").write_bytes(b"PAR1")
+    clean(news=varied_pairs[:60])
+    shutil.rmtree(out / "data")
+    clean(news=varied_pairs[:60][::-1])
+    assert published(out) == published(first)
+
+
 def test_keep_splits_brings_the_ids_along(first, clean, varied_pairs, tmp_path):
     new = tmp_path / "new"
     clean(new, {"keep_splits": first}, news=[varied_pairs[100], *varied_pairs[:60]])

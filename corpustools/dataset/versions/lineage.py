@@ -1,10 +1,12 @@
 """Which version a run succeeds, and the history that it leaves."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
 
-from corpustools.core.layout import data_files
+from corpustools.core.errors import InputError
+from corpustools.core.layout import VERSIONS, data_files
 from corpustools.core.summary import Version, VersionFacts
 from corpustools.dataset.versions.changes import count_changes, find_changes
 from corpustools.dataset.versions.history import History
@@ -15,11 +17,19 @@ from corpustools.stages.corpus import Corpus
 
 def earlier_version(out: Path, keep_splits: Path | None) -> Snapshot | None:
     """The dataset that `--keep-splits` names, unless `out` holds a later version of it. Or else that in `out`."""
-    held, named = (Snapshot(it) if it and data_files(it) else None for it in (out, keep_splits))
+    held, named = _version_in(out), _version_in(keep_splits) if keep_splits else None
     if held and named:
         own, theirs = versions_of(held), versions_of(named)
         return held if len(own) > len(theirs) and own[: len(theirs)] == theirs else named
     return held or named
+
+
+def _version_in(folder: Path) -> Snapshot | None:
+    if data_files(folder):
+        return Snapshot(folder)
+    with suppress(InputError):  # no row was kept, or the data was deleted, and the ledger may still have the ids
+        return Snapshot(folder) if (folder / VERSIONS).exists() else None
+    return None
 
 
 def versions_of(snapshot: Snapshot) -> list[Version]:
@@ -38,6 +48,7 @@ def record_version(staging: Path, corpus: Corpus, earlier: Snapshot | None, ids:
         changes = count_changes([find_changes(earlier, Snapshot(staging, corpus.pair.data_keys))])
     if changes or not versions:
         rows = corpus.index["reason"].null_count()
+        number -= changes == {}  # a new pair that has no rows changes nothing
         versions = [*versions, Version(version=number, rows=rows, changes=changes or {})]
     History(ids.last, versions).write(staging)
     ids.write_former(staging)

@@ -59,7 +59,8 @@ class Snapshot:
     def normalized(self) -> Iterator[pl.DataFrame]:
         """The `id` and the sides of the normalized variant."""
         for file in data_files(self.folder, "normalized"):
-            yield self._read_data(file, ["id", *SIDES])
+            with suppress(InputError):  # a new run replaces a damaged file
+                yield self._read_data(file, ["id", *SIDES])
 
     def _summary_of_ledger(self) -> Summary | None:
         """None if the ledger is missing or damaged, or is older than the data, as after a `git pull`."""
