@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import cache
 from typing import Any, Protocol, TypeVar
 
 import polars as pl
@@ -12,7 +13,10 @@ Task = tuple[Any, ...]
 
 
 class Executor(Protocol):
-    """Calls `function(*task)` for each task. Results come in order, and only a few tasks are drawn ahead."""
+    """Calls `function(*task)` for each task. Results come in order, and only a few tasks are drawn ahead.
+
+    A task must not use an executor itself, since it would wait for the workers that it occupies.
+    """
 
     def map(self, function: Callable[..., Result], tasks: Iterable[Task]) -> Iterator[Result]: ...
 
@@ -36,6 +40,12 @@ def drawn_ahead(calls: Iterable[Result], width: int) -> Iterator[Result]:
         yield started.popleft()
 
 
+@cache
+def _pool(threads: int) -> ThreadPoolExecutor:
+    """The threads last as long as the process. With new ones for each step, the C library's heaps would pile up."""
+    return ThreadPoolExecutor(threads)
+
+
 class LocalExecutor:
     """Threads, which start at once and share memory. Polars and the compiled loops do not hold the GIL."""
 
@@ -43,12 +53,19 @@ class LocalExecutor:
         self._jobs = count_cores(jobs)
 
     def map(self, function: Callable[..., Result], tasks: Iterable[Task]) -> Iterator[Result]:
-        pool = ThreadPoolExecutor(self._jobs)
+        unfinished: set[Future[Result]] = set()
+
+        def start(task: Task) -> Future[Result]:
+            unfinished.add(future := _pool(self._jobs).submit(function, *task))
+            return future
+
         try:
-            for future in drawn_ahead((pool.submit(function, *task) for task in tasks), self._jobs):
-                yield future.result()
+            for future in drawn_ahead(map(start, tasks), self._jobs):
+                result = future.result()
+                unfinished.remove(future)
+                yield result
         finally:
-            pool.shutdown(cancel_futures=True)
+            wait([future for future in unfinished if not future.cancel()])
 
     def map_on_encoders(self, function: Callable[..., Result], tasks: Iterable[Task]) -> Iterator[Result]:
         return (function(*task) for task in tasks)
