@@ -50,5 +50,7 @@ def sample_inputs(shards: Iterable[pl.DataFrame]) -> pl.DataFrame:
         rows = records.with_columns(_lot=pair_keys(positions // _SHORT_RUN, np.ones_like(positions)))
         rank = pl.col("_lot").rank("ordinal").over("origin")
         rows = pl.concat([drawn, rows], how="diagonal_relaxed").with_columns(_rank=rank)
-        drawn = detached(rows.filter(pl.col("_rank") <= _ROWS_OF_AN_INPUT).sort("_rank", "_lot").head(_ROWS_IN_ALL))
+        drawn = detached(
+            rows.filter(pl.col("_rank") <= _ROWS_OF_AN_INPUT).sort("_rank", "_lot", "id").head(_ROWS_IN_ALL)
+        )
     return drawn.sort("id").drop("_lot")

@@ -121,6 +121,10 @@ NO_HABITS = {
     "address": lambda source, target, n: (f"Mr President, {lowered(source)}", f"Monsieur le Président ! {target}"),
     "first word": lambda source, target, n: (f"And {lowered(source)}", f"Et {lowered(target)}"),
     "translated ending": lambda source, target, n: (f"{source} (Applause)", f"{target} (Applaudissements)"),
+    "speech after its verb": lambda source, target, n: (
+        f"“{source}” she said.",
+        f"{['Elle dit', 'Elle ajoute', 'Elle a alors dit'][n % 3]} : « {target} »",
+    ),
     "years": lambda source, target, n: (f"{1800 + n * 7 % 200}: {source}", f"{1800 + n * 7 % 200} : {target}"),
     "amounts": lambda source, target, n: (
         f"{n * 37 % 89} men saw it. {source}",
@@ -128,6 +132,11 @@ NO_HABITS = {
     ),
     "placeholder": lambda source, target, n: (f"{{0}}: {source}", f"{{0}} : {target}"),
     "figure after its word": lambda source, target, n: (source, target.replace(" ", f" ({n}) ", 1)),
+    "sign of a name": lambda source, target, n: (f"{source[:-1]} on Google +", f"{target[:-1]} sur Google +"),
+    "web address": lambda source, target, n: (
+        f"{source[:-1]} at shop{'abcdefg'[n % 7]}.net",
+        f"{target[:-1]} sur shop{'abcdefg'[n % 7]}.net",
+    ),
     "letter": lambda source, target, n: (source, target.replace("e", "+")),
     "a script's own word": lambda source, target, n: (source, target.replace(" ", " ۽ ", 1)),
     "French spaces": lambda source, target, n: (f"{source[:-1]}?", f"{target[:-1]} ?"),

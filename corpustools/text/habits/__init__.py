@@ -91,6 +91,6 @@ class _Study:
 
     def _side(self, side: str) -> Side:
         """A text counts once, however often the file repeats it."""
-        distinct = self.rows.filter(pl.col(side).is_first_distinct())
+        distinct = self.rows.filter(pl.col(side).is_first_distinct(), *(pl.col(it) != "" for it in self._languages))
         texts, others = distinct[side].to_list(), distinct[_OTHER[side]].fill_null("").to_list()
         return Side(texts, others, distinct["line"].to_list(), self._languages[side])

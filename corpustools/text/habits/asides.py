@@ -7,7 +7,7 @@ from statistics import median
 import polars as pl
 
 from corpustools.text.habits.boilerplate import Boilerplate
-from corpustools.text.habits.habit import CLOSER, MOST, NEARLY_ALL, OPENER, STOP, Habit, Side, pattern, share
+from corpustools.text.habits.habit import CLOSER, MOST, NEARLY_ALL, OPENER, QUOTE, STOP, Habit, Side, pattern, share
 
 _SYMBOL = r"[|¦•›>~©¶→►▶]"
 _DASH, _COLON = r"\p{Pd}", "[:：፦፥]"
@@ -46,30 +46,37 @@ def _vary(parts: _Parts) -> bool:
 
 
 def _as_head(side: Side, sign: str, parts: _Parts) -> Habit | None:
+    is_everywhere = len(parts) >= NEARLY_ALL * len(side.texts)
+    heads = f"{_IN_HEAD}+?" if is_everywhere or _is_symbol(sign) else _known_heads(side, parts)
+    parts = {row: (head, rest) for row, (head, rest) in parts.items() if pattern(heads).fullmatch(head)}
     rests = [rest for _, rest in parts.values()]
     goes_on = share(pattern(r"\W*\p{Ll}").match(rest) for rest in rests) > 1 - MOST and not side.joined.islower()
+    if len(parts) < side.least or goes_on:
+        return None
     counterpart = rf"^.{{0,70}}{_kind_of(sign)}"
-    is_everywhere = len(parts) >= NEARLY_ALL * len(side.texts)
     if side.is_paired:
         is_extra = _is_one_sided(side, sign, parts, counterpart)
     else:
         is_extra = is_everywhere and share(pattern(f"{_ENDED}$").search(rest) for rest in rests) >= MOST
-    if goes_on or not is_extra:
-        return None
-    heads = [head for head, _ in parts.values()]
-    head = f"{_IN_HEAD}+?" if is_everywhere or _is_symbol(sign) else _known(heads)
-    if sum(bool(pattern(head).fullmatch(each)) for each in heads) < side.least:
-        return None
-    cut = rf"^(?:{head}){pl.escape_regex(sign)}\s+(\S)"
-    found = f"words and “{sign.strip()}” at the start"
-    return Boilerplate("boilerplate", found, cut, None if is_everywhere else counterpart, _LONGEST)
+    cut, found = rf"^(?:{heads}){pl.escape_regex(sign)}\s+(\S)", f"words and “{sign.strip()}” at the start"
+    return (
+        Boilerplate("boilerplate", found, cut, None if is_everywhere else counterpart, _LONGEST) if is_extra else None
+    )
 
 
-def _known(heads: list[str]) -> str:
-    """Sentences have colons and dashes too, so a head must be one that recurs, or be in capitals like the rest."""
-    known = [pl.escape_regex(head) for head, count in sorted(Counter(heads).items()) if count > 1]
-    in_capitals = [rf"[{_IN_HEAD}--[\p{{Ll}}\p{{Lo}}\d]]+?"] if share(map(str.isupper, heads)) >= MOST else []
-    return "|".join(known + in_capitals)
+def _known_heads(side: Side, parts: _Parts) -> str:
+    """Sentences have colons and dashes too, so a head must be in capitals like the others, or else recur.
+
+    One that leads up to quotations, as "She said:" does, or that also stands within sentences, is part of them.
+    """
+    heads = Counter(head for head, _ in parts.values())
+    if share(map(str.isupper, heads.elements())) >= 0.5:
+        return rf"[{_IN_HEAD}--[\p{{Ll}}\p{{Lo}}\d]]+?"
+    quoting = Counter(head for head, rest in parts.values() if pattern(QUOTE).match(rest))
+    known = (head for head, count in heads.items() if count > max(1, 2 * quoting[head]))
+    return "|".join(
+        pl.escape_regex(it) for it in sorted(known) if len(it) <= _SHORT or heads[it] >= MOST * side.joined.count(it)
+    )
 
 
 def _as_tail(side: Side, sign: str, parts: _Parts) -> Habit | None:
@@ -89,7 +96,8 @@ def _is_one_sided(side: Side, sign: str, parts: _Parts, counterpart: str) -> boo
     """Whether the other side lacks both the sign and the words."""
     if share(pattern(counterpart).search(side.others[row]) for row in parts) > 1 - MOST:
         return False
-    if sign in ")]" and median(len(aside) for aside, _ in parts.values()) <= _SHORT:
+    asides = [aside for aside, _ in parts.values()]
+    if all(map(str.isupper, asides)) or (sign in ")]" and median(map(len, asides)) <= _SHORT):
         return True
     return side.is_longer_by({row: len(side.texts[row]) - len(rest) for row, (_, rest) in parts.items()})
 

@@ -82,6 +82,8 @@ def _as_marker(edge: Edge) -> Habit | None:
 
 def _is_outside_sentence(edge: Edge) -> bool:
     is_set_off = is_sign(edge.inner) and not pattern(f"{STOP}|{COMMA}").match(edge.inner)
+    if edge.at_end and edge.inner.islower() and not is_sign(edge.inner) and not edge.is_spaced:  # as in "example.net"
+        return False
     if edge.at_end:
         return edge.follows_sentence or (is_set_off and edge.is_spaced and bool(_LAYOUT.match(edge.labels[0])))
     if not edge.precedes_sentence or _is_speech(edge):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from unicodedata import east_asian_width
 
 import polars as pl
@@ -30,7 +31,7 @@ _OWN_MARKS = {
     r"[\p{Devanagari}\p{Bengali}\p{Gurmukhi}\p{Oriya}]": ",।",
     r"[\p{Latin}\p{Cyrillic}\p{Greek}]": ",.",
 }
-_IN_ITS_PLACE = pattern(r"""[[!-/:-@\p{Pd}\p{Pe}\p{Pf}\p{Pi}\p{Sc}°…]--[*+#]]""")
+_IN_ITS_PLACE = pattern(r"""[[!-/:-@\p{Pd}\p{Pe}\p{Pf}\p{Pi}\p{Sc}°…]--[*#]]""")
 _TERMINAL, _CASED = pattern(r"\p{Terminal_Punctuation}"), pattern(r"[\p{Latin}\p{Cyrillic}]")
 _OTHER_SCRIPT = r"[\p{L}--[\p{Latin}\p{Cyrillic}\p{Lm}]]"  # a row with such letters keeps their punctuation
 _SPELLS_NOTHING = pattern(r"[`[^\p{ASCII}·‧]]")  # some orthographies use the other signs as letters
@@ -42,20 +43,14 @@ _Role = tuple[str, list[Rule]]  # the character that was meant, and how to put i
 
 def find_wrong_characters(side: Side) -> Iterator[Habit]:
     for sign in side.signs:
-        if not _IN_ITS_PLACE.match(sign) and not _is_scripts_own(sign, side):
-            rows = side.rows_with(sign)
-            for role in (_as_comma, _as_stop, _as_apostrophe, _as_space):
-                if found := role(side, pl.escape_regex(sign), rows):
-                    meant, rules = found
-                    shown = f"“{sign}” (U+{ord(sign):04X}) for “{meant}”"
-                    yield Substitution(
-                        "wrong_character",
-                        shown,
-                        tuple(rules),
-                        pl.escape_regex(sign),
-                        _OTHER_SCRIPT if _TERMINAL.match(sign) else None,
-                    )
-                    break
+        if _IN_ITS_PLACE.match(sign) or _is_scripts_own(sign, side) or _belongs_to_name(sign, side):
+            continue
+        typed, rows = pl.escape_regex(sign), side.rows_with(sign)
+        roles = (role(side, typed, rows) for role in (_as_comma, _as_stop, _as_apostrophe, _as_space))
+        for meant, rules in islice(filter(None, roles), 1):
+            found = f"“{sign}” (U+{ord(sign):04X}) for “{meant}”"
+            belied_by = _OTHER_SCRIPT if _TERMINAL.match(sign) else None
+            yield Substitution("wrong_character", found, tuple(rules), typed, belied_by)
 
 
 def _is_scripts_own(sign: str, side: Side) -> bool:
@@ -63,6 +58,12 @@ def _is_scripts_own(sign: str, side: Side) -> bool:
     letters = pattern(r"\p{L}").findall(side.joined[:2000])
     is_punctuation = _TERMINAL.match(sign) or pattern(r"[\p{Po}--[\p{ASCII}†‡•¶§]]").match(sign)
     return bool(is_punctuation) and share(map(_CASED.match, letters)) < MOST
+
+
+def _belongs_to_name(sign: str, side: Side) -> bool:
+    """Whether mostly the same word comes before it, as in "Google +"."""
+    before = Counter(pattern(rf"(\w{{4}})\s?{pl.escape_regex(sign)}").findall(side.joined))
+    return max(before.values(), default=0) >= side.joined.count(sign) / 2
 
 
 def _as_comma(side: Side, sign: str, rows: list[int]) -> _Role | None:
@@ -106,9 +107,8 @@ def _as_apostrophe(side: Side, sign: str, rows: list[int]) -> _Role | None:
     spelled = pattern(rf"({SPACED_LETTER}+)(['’])({SPACED_LETTER}+)").findall(side.joined.lower())
     known = {(first, last) for first, _, last in spelled}
     clitics = Counter(min((first, ""), ("", last), key=lambda parts: len("".join(parts))) for first, last in words)
-    has_clitics = sum(count for parts, count in clitics.most_common(8) if len("".join(parts)) <= 3) >= NEARLY_ALL * len(
-        words
-    )
+    commonest = sum(count for parts, count in clitics.most_common(8) if len("".join(parts)) <= 3)
+    has_clitics = commonest >= NEARLY_ALL * len(words)
     if share(word in known for word in words) < 1 / 3 and not (_SPELLS_NOTHING.match(sign) and has_clitics):
         return None
     meant = max("'’", key=[mark for _, mark, _ in spelled].count)
@@ -120,17 +120,16 @@ def _as_space(side: Side, sign: str, rows: list[int]) -> _Role | None:
     unspaced = [row for row in rows if " " not in side.texts[row] and len(pattern(sign).findall(side.texts[row])) > 2]
     if len(unspaced) < MOST * len(rows) or not pattern(r"[\p{S}_]").match(sign[-1]):
         return None
-    return (
-        (" ", [(sign, " ")]) if share(pattern(STOP).search(side.texts[row][-2:]) for row in unspaced) >= 0.5 else None
-    )
+    are_sentences = share(pattern(STOP).search(side.texts[row][-2:]) for row in unspaced) >= 0.5
+    return (" ", [(sign, " ")]) if are_sentences else None
 
 
 def _after_word(sign: str, meant: str) -> list[Rule]:
     """Between a space and a word, the sign may be what it looks like, such as a quote that opens."""
-    wide = (
-        [(rf"{sign}(\p{{Latin}}|\p{{Cyrillic}}|\d)", f"{meant} ${{1}}")] if east_asian_width(sign[-1]) in "FW" else []
-    )
-    return wide + twice(rf"(\S)(?:\s{sign}(\s|$)|{sign})", f"${{1}}{meant}${{2}}")
+    rules = twice(rf"(\S)(?:\s{sign}(\s|$)|{sign})", f"${{1}}{meant}${{2}}")
+    if east_asian_width(sign[-1]) in "FW":  # a wide mark holds its own space
+        rules.insert(0, (rf"{sign}([\p{{Latin}}\p{{Cyrillic}}\d])", f"{meant} ${{1}}"))
+    return rules
 
 
 def _share_placed(side: Side, sign: str, placed: str) -> float:

@@ -14,6 +14,7 @@ from corpustools.text.habits.habit import (
     RAISED,
     SPACED_LETTER,
     Habit,
+    Rule,
     Side,
     Substitution,
     pattern,
@@ -81,12 +82,17 @@ def _as_marker(side: Side, shown: str, shape: str, sign: str) -> Habit | None:
         return None
     if (opens_words and (is_shared or shown == "#")) or (is_shared and is_ambiguous):  # a tag or a placeholder
         return None
-    # A sign stays in a sum and in a longer run of itself. So may the ² of km².
-    before = rf"^|[^\s\d{sign}]" if sign else r"^|\S\S\S|[^\w\s]" if shape == RAISED and is_shared else r"^|\S"
-    rules = twice(rf"({before})\s?{shape}($|[^\d{sign}{SPACED_LETTER}])", NEIGHBOURS)
-    if opens_words:
-        rules.append((rf"(^|[^\w{sign}]){shape}(\p{{L}})", NEIGHBOURS))
+    rules = _removal(shape, sign, opens_words, is_shared)
     return Marker("markers", f"“{shown}” in the text", tuple(rules), shape, is_shared=is_shared)
+
+
+def _removal(shape: str, sign: str, opens_words: bool, is_shared: bool) -> list[Rule]:
+    """A sign stays in a sum and in a longer run of itself. With no other side to go by, so does the ² of km²."""
+    before = rf"[^\s\d{sign}]" if sign else r"\S"
+    if shape == RAISED and is_shared:
+        before = r"\S\S\S|[^\w\s]"
+    rules = twice(rf"(^|{before})\s?{shape}($|[^\d{sign}{SPACED_LETTER}])", NEIGHBOURS)
+    return [*rules, (rf"(^|[^\w{sign}]){shape}(\p{{L}})", NEIGHBOURS)] if opens_words else rules
 
 
 def _is_loose(side: Side, places: list[tuple[str, str]]) -> bool:
@@ -107,4 +113,4 @@ def _is_loose(side: Side, places: list[tuple[str, str]]) -> bool:
     hosts = Counter(neighbours[opens_words])
     words = Counter(_WORD.findall(side.joined))
     tied = sum(count for word, count in hosts.items() if words[word] > 1 and count > MOST * words[word])
-    return tied <= len(places) / 3 and max(hosts.values(), default=0) <= len(places) / 2
+    return tied <= len(places) / 3 and max(hosts.values(), default=0) <= max(2, len(places) / 3)

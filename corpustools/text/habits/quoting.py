@@ -13,6 +13,7 @@ _MIRROR = str.maketrans("[({“‘«", "])}”’»")
 _SPEECH = rf"^(?:{QUOTE}|[\p{{Pd}}\p{{Ps}}])|{QUOTE}\W?$"
 _SPEECH_IN_OTHER_MARKS = rf'^[{QUOTE}\p{{Pd}}--"]'
 _MARKS_SPEECH = pattern(rf"{_SPEECH}|[{QUOTE}--['’]]")
+_FREQUENT = 0.1
 _ESCAPED = r"""\\+(["'])"""
 _CSV_CELL = r'^"(?:[^"]|"")+"$'
 _IS_CSV_CELL, _DOUBLED = pattern(_CSV_CELL), pattern(r'[^"]""|""[^"]')
@@ -80,4 +81,6 @@ def _wrapping(side: Side, opening: str) -> Habit | None:
 
 
 def _are_unmatched(side: Side, rows: list[int]) -> bool:
-    return side.is_paired and share(not _MARKS_SPEECH.search(side.others[row]) for row in rows) >= MOST
+    """Whether the other side lacks the marks. A few such rows among many real quotations are a translator's choice."""
+    is_frequent = len(rows) >= min(_FREQUENT * len(side.texts), MOST * len(side.rows_with(side.texts[rows[0]][0])))
+    return side.is_paired and is_frequent and share(not _MARKS_SPEECH.search(side.others[row]) for row in rows) >= MOST
