@@ -137,6 +137,7 @@ NO_HABITS = {
         f"{source[:-1]} at shop{'abcdefg'[n % 7]}.net",
         f"{target[:-1]} sur shop{'abcdefg'[n % 7]}.net",
     ),
+    "bracket for a letter": lambda source, target, n: (source, f"{['w', 'k', 'h'][n % 3]}) {lowered(target)}"),
     "letter": lambda source, target, n: (source, target.replace("e", "+")),
     "a script's own word": lambda source, target, n: (source, target.replace(" ", " ۽ ", 1)),
     "French spaces": lambda source, target, n: (f"{source[:-1]}?", f"{target[:-1]} ?"),

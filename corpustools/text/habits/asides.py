@@ -51,7 +51,7 @@ def _as_head(side: Side, sign: str, parts: _Parts) -> Habit | None:
     parts = {row: (head, rest) for row, (head, rest) in parts.items() if pattern(heads).fullmatch(head)}
     rests = [rest for _, rest in parts.values()]
     goes_on = share(pattern(r"\W*\p{Ll}").match(rest) for rest in rests) > 1 - MOST and not side.joined.islower()
-    if len(parts) < side.least or goes_on:
+    if len(parts) < side.least or goes_on or (sign == ")" and not _are_bracketed_or_listed(parts)):
         return None
     counterpart = rf"^.{{0,70}}{_kind_of(sign)}"
     if side.is_paired:
@@ -62,6 +62,13 @@ def _as_head(side: Side, sign: str, parts: _Parts) -> Habit | None:
     return (
         Boilerplate("boilerplate", found, cut, None if is_everywhere else counterpart, _LONGEST) if is_extra else None
     )
+
+
+def _are_bracketed_or_listed(parts: _Parts) -> bool:
+    """A bracket that was never opened follows the letters of a list, or else is typed for a letter, as ) is for ɔ."""
+    heads = [head.lower() for head, _ in parts.values()]
+    is_list = {"a", "b"} <= set(heads) or {"i", "ii"} <= set(heads)
+    return is_list or share("(" in head for head in heads) >= MOST
 
 
 def _known_heads(side: Side, parts: _Parts) -> str:
