@@ -23,6 +23,7 @@ _FORMATS = {
     "web pages": ("url", "", "title headline"),
     "align": ("confidence", r"^[\d.]+$", "confidence source_sentences target_sentences"),
 }
+_CONTACT = r"[^\s/']+@[^\s/']+|\+?\d[\d ()-]{6,}\d"
 _LOCAL_PATH = r"""(?:^|[\s"'(=])(?:file:/|[A-Za-z]:[\\/]|\\\\\w|~/|/(?:home|Users|root|mnt|media|tmp|Volumes)/)"""
 
 
@@ -53,9 +54,12 @@ def _is_public(rows: pl.DataFrame, name: str) -> bool:
 
 def without_contacts(text: str) -> str:
     """A file's name or a command line, fit for the card."""
-    if not _may_be_personal(pl.Series([text])).item():
-        return text
-    return re.sub(r"[^\s/']+@[^\s/']+|\+?\d[\d ()-]{6,}\d", "…", text)
+    return each_without_contacts([text])[0]
+
+
+def each_without_contacts(texts: Sequence[str]) -> list[str]:
+    found = zip(texts, _may_be_personal(pl.Series(texts, dtype=pl.String)), strict=True)
+    return [re.sub(_CONTACT, "…", text) if is_personal else text for text, is_personal in found]
 
 
 def _may_be_personal(values: pl.Series) -> pl.Series:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
-from corpustools.dataset.privacy import without_contacts
+from corpustools.dataset.privacy import each_without_contacts
 from corpustools.io.readers.inputs import with_origins
 from corpustools.io.readers.names import SPLIT_NAMES
 from corpustools.io.readers.path_languages import words_in
@@ -30,7 +30,7 @@ def public_names(paths: Sequence[str], are_typed: bool) -> dict[str, str]:
             patterned = next((len(path.parts) - at for at, part in enumerate(path.parts) if "*" in part), 0)
             count = max(short.origin.count("/") + 1, telling, patterned)
             names[given] = "/".join(path.parts[1:][-count:])
-    return {path: without_contacts(readable(name)) for path, name in names.items()}
+    return dict(zip(names, each_without_contacts([*map(readable, names.values())]), strict=True))
 
 
 def readable(argument: str) -> str:

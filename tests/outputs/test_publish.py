@@ -12,7 +12,7 @@ from flask import Flask, request
 from huggingface_hub import constants
 from werkzeug.serving import make_server
 
-from corpustools import InputError
+from corpustools import InputError, clean
 from corpustools.dataset.card_edits import parse_card
 from corpustools.dataset.publish import publish
 
@@ -101,6 +101,15 @@ def test_only_card_data_and_table_go_up_and_in_private(cli, hub, folder, out):
     assert result.stdout == f"{hub.url}/datasets/team/corpus\n", result.stderr
     assert hub.private is True
     assert hub.files == published(out)
+
+
+def test_several_pairs_take_the_place_of_one_in_one_commit(hub, out, samples, tmp_path):
+    hub.private, hub.files = True, published(out) | {"pairs/notes.txt": b"mine"}
+    clean(samples / "phrases.csv", tmp_path / "pairs", src="en", tgt="tw,am", adequacy="off")
+    publish(tmp_path / "pairs", "team/corpus")
+    assert {name.partition("/")[0] for name in hub.files} == {"README.md", "pairs"}
+    assert {"pairs/notes.txt", "pairs/en-am/data/normalized/train-00000.parquet"} <= hub.files.keys()
+    assert hub.commits == 1
 
 
 def add_empty_shards(folder, numbers):

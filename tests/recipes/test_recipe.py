@@ -147,6 +147,14 @@ def test_a_frozen_set_outranks_other_pairs_and_may_stand_alone(wide, save, cook)
     assert pairs["en-es"]["reasons"] == {"pair_overlap": 10}
 
 
+def test_a_row_of_two_frozen_splits_stays_in_both(wide, save, cook):
+    save("gold/dev.tsv", wide[:3].drop("es"))
+    save("gold/test.tsv", wide[2:5].drop("es"))
+    first, second = (cook('tgt = "fr"\n[[source]]\nfiles = "gold"\nfrozen = true') for _ in range(2))
+    assert first["splits"] == second["splits"] == {"train": 0, "validation": 3, "test": 3}
+    assert second["flags"] == {"duplicate": 1} and second["notes"] == []
+
+
 def test_a_trusted_source_loses_no_pair_to_its_score(good_pairs, write_pairs, tmp_path):
     for name, pairs in {"a": good_pairs[:150], "b": good_pairs[150:300]}.items():
         wrong = (

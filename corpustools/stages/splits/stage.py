@@ -185,7 +185,9 @@ class _Assignment:
         self._set_split(pl.coalesce(pl.when(given.is_in(HELD_OUT)).then(given), pair, given, followed))
         self._set_aside(is_new & (clashes | followed.is_in(given_splits)), _OVERLAP)  # a given set takes no other rows
         self._set_aside(is_new & kept_in(*HELD_OUT) & ~self._confident, _DOUBTFUL)
-        if conflicts := self.index.select((KEPT & (given != pair)).sum()).item():
+        # A frozen row may stand in both test and validation.
+        is_in_both = FROZEN & pl.col("_pair_key").is_in(pl.col("_pair_key").filter(FROZEN & (given == pair)).implode())
+        if conflicts := self.index.select((KEPT & (given != pair) & ~is_in_both).sum()).item():
             self._findings.notes.append(
                 f"The input gives {conflicts:,} rows another split than they had before. Each is in the one that is "
                 "held out, so scores do not compare with the earlier version's. To follow the input alone, choose a "
