@@ -70,7 +70,7 @@ def _prepare(
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The card's metadata, and what its templates need."""
     pairs = pairs_of(summary)
-    name, first = next(iter(pairs.items()))
+    name, first = max(pairs.items(), key=lambda item: item[1]["kept"] > 0)  # the first that has a config
     credits, given = credits_of(pairs), _given(first["settings"])
     own_licences = [given["license"]] if "license" in given else [str(it) for it in card.own_items("license")]
     metadata = _derived(pairs, schemas) | _licences_of_sources(credits, card) | given

@@ -27,6 +27,7 @@ from corpustools.recipe.reading import Recipe
 from corpustools.recipe.writing import Retold, retell
 from corpustools.report.pairs import render_comparison, summarize_pairs
 from corpustools.stages.splits.board import SplitBoard
+from corpustools.stages.splits.overlap import count_given_splits
 from corpustools.stages.stage import Stage
 
 Result = TypeVar("Result")
@@ -63,11 +64,13 @@ def _write_pairs(
     folders = {name: out.for_pair(name, earlier.get(name)) for name in jobs}
     shelf = Shelf[Judged](out.scratch("shelf") if len(jobs) > 1 else None)
     columns: dict[str, None] = {}
+    given_splits: dict[str, int] = {}
     versions = [0]
 
     def check(name: str, job: Job) -> str:
         judged = judge(job, folders[name])
         columns.update(dict.fromkeys(judged.corpus.filled))
+        given_splits[name] = count_given_splits(judged.corpus.index)
         if judged.given.earlier_version:
             versions.append(version_of(judged.given.earlier_version.folder))
         if job.board:
@@ -90,7 +93,8 @@ def _write_pairs(
 
     checked = _for_each("Checking pairs", check, jobs)
     require_named_columns(next(iter(jobs.values())).settings, list(columns))
-    _for_each("Splitting pairs", split, jobs)
+    # A pair with a given test set puts all its other rows in train, which would leave later pairs none to draw.
+    _for_each("Splitting pairs", split, {name: jobs[name] for name in sorted(jobs, key=given_splits.__getitem__)})
     return _for_each("Writing pairs", write_out, jobs)
 
 

@@ -147,6 +147,15 @@ def test_a_frozen_set_outranks_other_pairs_and_may_stand_alone(wide, save, cook)
     assert pairs["en-es"]["reasons"] == {"pair_overlap": 10}
 
 
+def test_one_pairs_benchmark_leaves_another_its_test_set(wide, save, cook):
+    save("wide.tsv", wide[:100])
+    save("gold.tsv", wide[100:105].drop("fr"))
+    sources = '[[source]]\nfiles = "wide.tsv"\n[[source]]\nfiles = "gold.tsv"\nsplit = "test"\nfrozen = true'
+    spanish, french = cook(f'tgt = "es,fr"\n{sources}')["pairs"].values()
+    assert french["splits"] == {"train": 80, "validation": 10, "test": 10}
+    assert (spanish["splits"]["test"], spanish["reasons"]) == (5, {"pair_overlap": 10})
+
+
 def test_a_row_of_two_frozen_splits_stays_in_both(wide, save, cook):
     save("gold/dev.tsv", wide[:3].drop("es"))
     save("gold/test.tsv", wide[2:5].drop("es"))

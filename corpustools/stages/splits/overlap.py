@@ -5,7 +5,7 @@ from itertools import combinations
 
 import polars as pl
 
-from corpustools.core.ledger import KEPT, SPLITS
+from corpustools.core.ledger import HELD_OUT, KEPT, SPLITS
 from corpustools.core.summary import Leak
 from corpustools.stages.corpus import Corpus
 from corpustools.stages.stage import CorpusStage, Scores
@@ -21,6 +21,11 @@ def shares_sentence(keys: Sequence[str], others: pl.Expr) -> pl.Expr:
 
 def kept_in(*splits: str) -> pl.Expr:
     return (KEPT & pl.col("split").is_in(splits)).fill_null(False)
+
+
+def count_given_splits(index: pl.DataFrame) -> int:
+    """How many of test and validation the input fills, so that they are not drawn."""
+    return sum(index.select((KEPT & (split == GIVEN_SPLIT)).any()).item() for split in HELD_OUT)
 
 
 class Leakage(CorpusStage):
