@@ -86,7 +86,8 @@ def _is_outside_sentence(edge: Edge) -> bool:
         return False
     if edge.at_end:
         return edge.follows_sentence or (is_set_off and edge.is_spaced and bool(_LAYOUT.match(edge.labels[0])))
-    if not edge.precedes_sentence or _is_speech(edge):
+    is_typed_letter = edge.inner == ")" and "(" not in edge.tokens and not edge.numbers  # as for ɔ in Twi
+    if not edge.precedes_sentence or _is_speech(edge) or is_typed_letter:
         return False
     if is_set_off and (edge.is_spaced or not pattern(r"\p{Pd}").match(edge.inner)):
         return True
