@@ -164,7 +164,7 @@ def test_xml_entities_are_never_expanded(read, save, tmp_path):
         ("a.tmx", tmx(*UNITS)[:-30], {}, "cut off"),
         ("a.tmx", tmx(*UNITS), {"tgt": "am"}, "It holds: FR, en-GB"),
         ("a.xml", WMT, {"tgt": "am"}, "It holds: en, fr"),
-        ("a.xml", "<rss/>", {}, "neither TMX nor"),
+        ("a.xml", "<rss/>", {}, "neither TMX, XLIFF nor"),
         ("a.json", '[\n{"en": "a" "fr": "b"}]', {}, "line 2"),
         ("a.parquet", FILES["hub.parquet"][:-9], {}, "not a whole Parquet file"),
         ("a.xlsx", FILES["form.xlsx"][:-99], {}, "not a workbook"),

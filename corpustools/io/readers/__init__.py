@@ -13,6 +13,7 @@ import polars as pl
 from corpustools.core.errors import InputError
 from corpustools.core.ledger import SPLITS, metadata_columns
 from corpustools.io.readers.decoding import BAD_BYTES, line_series, text_blocks
+from corpustools.io.readers.formats import DOCUMENTS
 from corpustools.io.readers.given_splits import given_splits, with_splits_of_column
 from corpustools.io.readers.inputs import Finder
 from corpustools.io.readers.names import language_in
@@ -63,13 +64,15 @@ def read_sentences(inputs: Sequence[str | os.PathLike[str]], options: ReadOption
 def read_document(
     path: str | os.PathLike[str], pack: Pack, options: ReadOptions, split: Literal["sentences", "lines"]
 ) -> list[str]:
-    """The sentences of a text or a web page; or its lines, blank ones too."""
+    """The sentences of a text, a web page or a document; or its lines, blank ones too."""
     with Finder(options) as finder:
         source, *others = finder.find(path)
         if others:
             raise InputError(f"{path} holds several files. Give one of them.")
-        text = document_text(source, options).replace(BAD_BYTES, "\ufffd")
-    return text.split("\n") if split == "lines" else split_sentences(unwrap(text), pack)
+        text = document_text(source, replace(options, src=pack.language.tag, tgt=None)).replace(BAD_BYTES, "\ufffd")
+    if split == "lines":
+        return text.split("\n")
+    return split_sentences(text if source.format in DOCUMENTS else unwrap(text), pack)
 
 
 def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> Iterator[pl.Series]:

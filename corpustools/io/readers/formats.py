@@ -33,10 +33,22 @@ _FORMATS = {
     "europarl": _Format("europarl", start=r"<(CHAPTER|SPEAKER)\sID="),
     "html": _Format("pages", "html htm xhtml", r"(?i:<(!doctype html|html|head|body)[\s>])"),
     "warc": _Format("warc", "warc wet", r"WARC/\d"),
+    "xliff": _Format("xliff", "xlf xliff sdlxliff mqxliff mxliff", r"<xliff[\s>]"),
+    "po": _Format("po", "po", r'(#.*\s+)*+msg(id|ctxt)\s+"'),
+    "subtitles": _Format(
+        "subtitles",
+        "srt vtt ass ssa ttml dfxp",
+        r"WEBVTT\s|\[Script Info\]|<tt\s|\d+ *[\r\n]+[\d:,.]{8,} *-->|\{\d+\}\{\d+\}",
+    ),
+    "usfm": _Format("usfm", "usfm", r"\\id\s+\w{3}\b"),
+    "docx": _Format("word", "docx"),
+    "pdf": _Format("pdf", "pdf"),
 }
+DOCUMENTS = ("subtitles", "usfm", "docx", "pdf")  # their modules also have `paragraphs`
 _BY_SUFFIX = {suffix: name for name, format in _FORMATS.items() for suffix in format.suffixes.split()}
 _PROLOG = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE (?!html)[^>\[]*(?:\[.*?\])?\s*>)*+", re.DOTALL)
 _HEAD_BYTES = 8192
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # starts a .doc, and any Office file with a password
 
 
 def reader_of(source: Source) -> ModuleType:
@@ -52,15 +64,19 @@ def format_of(source: Source, options: ReadOptions) -> str:
     if head.startswith(b"PK\x03\x04"):
         if _BY_SUFFIX.get(source.suffix) == "xlsx" or re.search(rb"xl/(workbook|worksheets|_rels)", head):
             return "xlsx"
-        if source.suffix in ("docx", "odt", "pptx", "epub"):
-            raise UnreadableError(f"{source} is a document, not a corpus. Save it as plain text or as a table.")
+        if source.suffix == "docx" or (source.suffix != "zip" and b"word/_rels/" in head):
+            return "docx"
+        if source.suffix in ("odt", "pptx", "epub"):
+            raise UnreadableError(f"{source} is in a format that is not read. Save it as docx, PDF or plain text.")
         return "zip"
     if head[257:262] == b"ustar" and b"\0" in head[:100]:
         return "tar"
     if source.suffix == "zip":
         raise InputError(f"{source} is not a zip archive, or is damaged. Download it again.")
     if head.startswith(b"%PDF"):
-        raise UnreadableError(f"{source} {BINARY}")
+        return "pdf"
+    if source.suffix == "doc" and head.startswith(OLD_OFFICE):
+        return "docx"  # whose reader says how to convert it
     if asked := (options.input_format or "").lower():
         name = {**_BY_SUFFIX, "txt": "text", "xml": "wmt-xml"}.get(asked, asked)
         if name not in _FORMATS:
@@ -82,7 +98,9 @@ def _of_text(source: Source, head: bytes, options: ReadOptions) -> str:
     if marked:
         return marked
     if source.suffix == "xml" or text.startswith("<?xml"):
-        raise UnreadableError(f"{source} is XML, but neither TMX nor from WMT or IWSLT. Convert it to TMX or TSV.")
+        raise UnreadableError(
+            f"{source} is XML, but neither TMX, XLIFF nor from WMT or IWSLT. Convert it to TMX or TSV."
+        )
     lines = [line for line in text.splitlines() if line.strip()]
     has_cells = 2 * sum("\t" in line.strip() or " ||| " in line for line in lines) > len(lines)
     asked = options.text_column or (options.delimiter and options.delimiter in text)

@@ -43,7 +43,7 @@ class Finder(AbstractContextManager["Finder"]):
         sources = [source for file in self.files(os.fspath(given)) for source in self._unpack(file, 0)]
         if not sources:
             raise InputError(f"{given} holds no file that can be read as a corpus. See docs/formats.md.")
-        return sources
+        return [replace(source, given=os.fspath(given)) for source in sources]
 
     def files(self, given: str) -> Iterator[Source]:
         """The files that an input stands for, unopened."""

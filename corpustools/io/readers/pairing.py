@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from corpustools.core.errors import InputError
 from corpustools.core.progress import log
+from corpustools.io.readers.bible_books import pair_books
 from corpustools.io.readers.names import ROLES
 from corpustools.io.readers.path_languages import in_other_languages, language_of, side_in_path, words_in
 from corpustools.io.readers.read_options import ReadOptions
@@ -15,10 +16,14 @@ from corpustools.io.readers.source import Source, shared_folders
 from corpustools.languages.tags import closeness
 
 FileGroup = tuple[Source, ...]  # a file that is read alone; or a source file, its target file and perhaps their labels
-ONE_SIDED = ("text", "sgm", "europarl")
+ONE_SIDED = ("text", "sgm", "europarl", "subtitles", "usfm")
+_NEVER_A_SIDE = ("docx", "pdf", "xliff", "po")  # though they may be named for one language
 
 _CLOSER, _TIED = "a name that fits the language less well than another", "no single partner"
-_FORMAT_WORDS = {"txt", "text", "md", "htm", "html", "xhtml", "gz", "bz", "xz", "zst"}
+_FORMAT_WORDS = {
+    *("txt", "text", "md", "htm", "html", "xhtml", "docx", "pdf", "usfm", "sfm", "gz", "bz", "xz", "zst"),
+    *("srt", "vtt", "ass", "ssa", "sub", "ttml", "dfxp"),
+}
 _SAME, _BUT_FOR_SIDE, _IN_DIRECTION, _ALIKE = range(4)  # how far two names agree
 
 
@@ -53,6 +58,18 @@ def pair_names(
 
 def group_files(sources: Sequence[Source], options: ReadOptions) -> list[FileGroup]:
     """The files as they are read, in input order."""
+    books = _by_name([source for source in sources if source.format == "usfm"], options)
+    groups = pair_books(books, options) if books else []
+    paired = {source.path for group in groups for source in group}
+    _skip([source for source in books.values() if source.path not in paired], "not in these languages", options)
+    printed = [source for source in sources if source.format == "pdf" and source.found and options.tgt]
+    _skip(printed, "running text, which `corpustools align` pairs", options)
+    groups += _group_by_name([it for it in sources if it.format != "usfm" and it not in printed], options)
+    order = {source.path: at for at, source in enumerate(sources)}
+    return sorted(groups, key=lambda group: order[group[0].path])
+
+
+def _group_by_name(sources: Sequence[Source], options: ReadOptions) -> list[FileGroup]:
     labelled = _labelled_pairs(sources)
     labels = {group[2] for group in labelled}
     files = _by_name([source for source in sources if source not in labels], options)
@@ -80,8 +97,7 @@ def group_files(sources: Sequence[Source], options: ReadOptions) -> list[FileGro
     groups += _pair_halves(halves, other, options)
     if halves and not groups and not options.other_languages:
         raise _unpaired(next(iter(halves.values())), options)
-    order = {source.path: at for at, source in enumerate(sources)}
-    return sorted(groups, key=lambda group: order[group[0].path])
+    return groups
 
 
 def _key(path: str, side: str, agreement: int, options: ReadOptions) -> object:
@@ -169,7 +185,8 @@ def _pair_halves(halves: dict[str, Source], other: set[str], options: ReadOption
 
 def _pair_tables(tables: dict[str, Source], options: ReadOptions) -> list[FileGroup]:
     """A table is read alone, unless the languages have one each, as in FLORES+."""
-    sides = {name: side for name in tables if len(tables) > 1 and (side := side_in_path(name, options))}
+    names = [name for name, source in tables.items() if len(tables) > 1 and source.format not in _NEVER_A_SIDE]
+    sides = {name: side for name in names if (side := side_in_path(name, options))}
     halves = {}
     if len(set(sides.values())) == 2:
         halves = {name: tables[name] for name, side in sides.items() if holds_one_language(tables[name], side, options)}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from corpustools.core.errors import InputError
 from corpustools.io.readers.decoding import whole_text
+from corpustools.io.readers.formats import DOCUMENTS, reader_of
 from corpustools.io.readers.read_options import ReadOptions
 from corpustools.io.readers.records import ARTICLE_TEXT, Part, Record
 from corpustools.io.readers.source import Source
@@ -28,7 +29,7 @@ def split_articles(parts: Iterable[Part], options: ReadOptions) -> Iterator[Part
 
 
 def document_text(source: Source, options: ReadOptions) -> str:
-    """A page's main text, Europarl without its tags, or a text file as it is."""
+    """A page's main text, a document's paragraphs, Europarl without its tags, or a text file as it is."""
     if source.format == "html":
         from corpustools.io.readers.pages import article, content_of
 
@@ -37,8 +38,11 @@ def document_text(source: Source, options: ReadOptions) -> str:
         from corpustools.io.readers.europarl import paragraphs
 
         return "\n".join(paragraph["source_original"] for paragraph in paragraphs(source, options))
+    if source.format in DOCUMENTS:
+        records = reader_of(source).paragraphs(source, options)
+        return "\n".join(record["source_original"] for record in records if not record.get("reason"))
     if source.format not in ("text", "tsv"):
-        raise InputError(f"{source} is {source.format}, not a document. Give a text file or a web page.")
+        raise InputError(f"{source} is {source.format}, not a document. Give a text file, a web page, a docx or a PDF.")
     return whole_text(source, options.encoding)
 
 

@@ -38,6 +38,8 @@ class Source:
     format: str = ""
     split: str | None = None  # as a dataset's card names it
     is_cleaned: bool = False  # a data file of an earlier OUT
+    given: str = ""  # the input that it was found in
+    side: str | None = None  # that of a file which is read among pairs although it has no partner
 
     def __str__(self) -> str:
         return self.path

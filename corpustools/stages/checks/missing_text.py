@@ -15,6 +15,7 @@ RECORD_REASONS = (
     _no_text("bad_encoding", "The record holds bytes that are not text in the file's encoding."),
     Reason("header", "The row is a title or names the columns, or may well do so.", Group.UNREADABLE),
     Reason("hidden_row", "The row is hidden in its spreadsheet.", Group.UNREADABLE),
+    Reason("unfinished", "The file marks the translation as fuzzy, obsolete or not yet made.", Group.UNREADABLE),
     _no_text(
         "unpaired",
         "Realigning a shifted stretch left this line without a partner, or joined it to a neighbour.",
