@@ -175,8 +175,10 @@ def _run_corpus_stages(corpus: Corpus, runner: Runner, refuse: bool) -> Corpus:
             rest = replace(runner, stages=[other for other in runner.stages if other is not stage])
             return _run_corpus_stages(amend(as_read, changes, runner), rest, refuse)
         if refuse and corpus.findings.faults:
-            raise InputError(corpus.findings.faults[0])
+            break
         runner.apply_to_corpus(stage, corpus)
+    if refuse and corpus.findings.faults:
+        raise InputError(corpus.findings.faults[0])
     return corpus
 
 
