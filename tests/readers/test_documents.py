@@ -219,3 +219,8 @@ def test_numbered_headings_are_not_running_heads():
 def test_letters_are_read_in_their_scripts_direction(printed, text):
     letters = [Letter(letter, 5 * at, 5 * at + 5, 0, 10) for at, letter in enumerate(printed)]
     assert [it.text for it in lines_of(letters, 1)] == [it.text for it in lines_of(letters[::-1], 1)] == [text]
+
+
+def test_a_misplaced_space_parts_arabic_words_where_they_end():
+    places = [("ب", 30, 35), ("ج", 35, 40), ("ي", 40, 45), (" ", 20, 20), ("ل", 10, 15), ("س", 15, 20), ("غ", 20, 25)]
+    assert [it.text for it in lines_of([Letter(*place, 0, 10) for place in places], 1)] == ["يجب غسل"]

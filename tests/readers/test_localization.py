@@ -120,9 +120,10 @@ def test_declared_languages_choose_the_sides(read, files):
             read(files, **languages)
 
 
-def test_a_folder_of_catalogues_gives_those_of_the_pair(save, pairs):
+def test_a_folder_of_catalogues_gives_those_of_the_pair(save, read):
     save({f"po/{language}.po": PO.replace("fr_FR", language) for language in ("de", "en", "fr")})
-    assert pairs(["po"]) == pairs({"a.po": PO})
+    save({"po/app.pot": 'msgid "Open"\nmsgstr ""\n'})
+    assert read(["po"]).select(JUDGED).equals(read({"a.po": PO}).select(JUDGED))
 
 
 @pytest.mark.parametrize(

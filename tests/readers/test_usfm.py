@@ -67,6 +67,8 @@ def test_books_pair_by_their_id_and_a_lone_one_keeps_its_side(save, read, englis
             f"{english}/55-1TI.SFM": book("1TI", "1 A letter."),
             f"{french}/a.usfm": book("1TI", "1 Une lettre."),
             f"{french}/b.usfm": book("TOB", "1 Un voyage."),
+            f"{french}/copr.htm": "<html><body>Domaine public</body></html>",
+            f"{french}/keys.asc": "A key",
             "all/de/a.usfm": book("1TI", "1 Ein Brief."),
         }
     )

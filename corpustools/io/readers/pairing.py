@@ -62,9 +62,13 @@ def group_files(sources: Sequence[Source], options: ReadOptions) -> list[FileGro
     groups = pair_books(books, options) if books else []
     paired = {source.path for group in groups for source in group}
     _skip([source for source in books.values() if source.path not in paired], "not in these languages", options)
-    printed = [source for source in sources if source.format == "pdf" and source.found and options.tgt]
-    _skip(printed, "running text, which `corpustools align` pairs", options)
-    groups += _group_by_name([it for it in sources if it.format != "usfm" and it not in printed], options)
+    printed = {source for source in sources if source.format == "pdf" and source.found and options.tgt}
+    _skip(sorted(printed, key=str), "running text, which `corpustools align` pairs", options)
+    bibles = {source.given for source in books.values()}  # they come with notices, keys and style sheets
+    notices = {it for it in sources if it.given in bibles and it.found and it.format in ("text", "html")}
+    _skip(sorted(notices, key=str), "not USFM, unlike the books beside it", options)
+    left_out = {*books.values(), *printed, *notices}
+    groups += _group_by_name([source for source in sources if source not in left_out], options)
     order = {source.path: at for at, source in enumerate(sources)}
     return sorted(groups, key=lambda group: order[group[0].path])
 

@@ -24,6 +24,8 @@ def read(source: Source, options: ReadOptions) -> Iterator[Record]:
     """A row for each message, and for each of its plural forms. The header is not a message."""
     catalogue = _parse(source, options)
     columns, singular = _columns(catalogue.metadata, source, options), _singular_form(catalogue.metadata)
+    if 1 in columns.values() and not any(entry.msgstr or any(entry.msgstr_plural.values()) for entry in catalogue):
+        raise UnreadableError(f"{source} has no translations. Give a translated catalogue, not its template.")
     for entry in catalogue:
         state = "obsolete" if entry.obsolete else "fuzzy" if entry.fuzzy else None
         about = {"line": max(entry.linenum, 1), "context": entry.msgctxt, "state": state}
