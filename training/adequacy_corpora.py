@@ -147,6 +147,7 @@ def spoiled(
         chance.choice([0, 0.1, 0.3, 0.6, 0.9]), chance.choice([0.15, 0.3, 0.45]), chance.choice([0, 0.02, 0.1, 0.3])
     )
     spoiler.localize(random.Random(name))
+    spoiler.rename(random.Random(name))
     rows = spoiler.result()
     if chance.random() < 0.35:
         exchanged = {"source": "target", "target": "source"}

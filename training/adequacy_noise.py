@@ -94,6 +94,21 @@ class Spoiler:
                 factor = chance.choice([5, 5, 1.609, 3.281])
                 pair[0] = AMOUNT.sub(lambda it, factor=factor: str(round(int(it[0]) * factor)), pair[0])
 
+    def rename(self, chance: random.Random) -> None:
+        """In some good rows, name someone more briefly or more fully on one side, or in that language's own way."""
+        share = chance.choice([0, 0.05, 0.15, 0.3])
+        for pair in (pair for pair, label in zip(self.rows, self.labels, strict=True) if label == GOOD):
+            side = chance.randrange(2)
+            if (names := NAME.findall(pair[side])) and chance.random() < share:
+                name, others = (
+                    chance.choice(names),
+                    NAME.findall(" ".join(it[side] for it in chance.choices(self.good, k=4))),
+                )
+                at = chance.randrange(len(name))
+                respelled = (name[:at] + chance.choice("aeiouhyw") + name[at + 1 :]).title()
+                fuller = f"{chance.choice(others or ['Jo'])} {name}"
+                pair[side] = pair[side].replace(f" {name}", chance.choice(["", "", f" {fuller}", f" {respelled}"]), 1)
+
     def result(self) -> pl.DataFrame:
         rows = [
             (*pair, label)
@@ -178,7 +193,8 @@ class Spoiler:
     def name_conflict(self, row: int, side: int) -> str | None:
         text, chance = self.good[row][side], self.chance
         starts = {anyascii(name)[:2] for name in NAME.findall(self.good[row][1 - side])}
-        own = [name for name in NAME.findall(text) if anyascii(name)[:2] in starts]  # spelled alike on the other side
+        # Those spelled alike on the other side, or any, where that is in a script without capitals.
+        own = [it for it in NAME.findall(text) if anyascii(it)[:2] in starts or is_caseless(self.good[row][1 - side])]
         others = NAME.findall(" ".join(pair[side] for pair in chance.choices(self.good, k=4)))
         return text.replace(chance.choice(own), chance.choice(others)) if own and others else None
 
@@ -214,6 +230,10 @@ class Spoiler:
         if chance.random() < 0.3:
             return regex.sub(r"[\p{L}--\p{ASCII}]", "?", text, flags=regex.VERSION1)
         return regex.sub(r"[\x80-\xa0\xad]", chance.choice(["", " "]), text.encode().decode("latin-1"))
+
+
+def is_caseless(text: str) -> bool:
+    return 2 * len(regex.findall(r"\p{Lo}", text)) > len(regex.findall(r"\p{L}", text))
 
 
 def spelled(number: str) -> str:

@@ -75,8 +75,8 @@ class Scorer:
 
     def measure(self, pairs: pl.DataFrame) -> LexicalScores:
         folds = _fold_of(pairs, len(self.models[0].lexicons))
-        views = [model.log_ratios(pairs, folds, with_partners=model is self.models[0]) for model in self.models]
-        partners = views[0].pop()
+        tokens = [model.number(pairs["source"], pairs["target"]) for model in self.models]
+        views = [model.log_ratios(sides, folds) for model, sides in zip(self.models, tokens, strict=True)]
         words, by_signal = _word_features(views), [signal.measure(pairs) for signal in self.signals]
         log_ratios = np.zeros((pairs.height, 2), np.float32)
         if self.calibration:
@@ -96,7 +96,7 @@ class Scorer:
             words[:, :-2].reshape(-1, len(views), 2).mean(axis=1),
             by_signal,
             word_ratios,
-            partners,
+            self.models[0].partners(tokens[0], folds),
             np.diff(views[0][1].offsets),
         )
 
@@ -155,9 +155,8 @@ class _TrainingSet:
 
     def calibrated(self, models: list[LexicalModel]) -> tuple[Scorer, Floats]:
         """The scorer, and each fault's share of the sample."""
-        words = _word_features(
-            [model.log_ratios(self._examples, self._examples["fold"].to_numpy()) for model in models]
-        )
+        source, target, folds = self._examples
+        words = _word_features([model.log_ratios(model.number(source, target), folds.to_numpy()) for model in models])
         real, made = np.split(np.column_stack([words, *self._measures]), [self._real.height])
         kinds, parents = self._negatives["kind"].to_numpy(), self._negatives["parent"].fill_null(0).to_numpy()
         chosen = {kind: kinds == kind for kind in FAULTS}

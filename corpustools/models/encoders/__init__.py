@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from corpustools.core.arrays import Floats
@@ -18,7 +19,7 @@ from corpustools.core.progress import log
 from corpustools.languages.pair import LanguagePair
 from corpustools.models.encoders import labse
 from corpustools.models.encoders.matching import Quantized, Sentences, match_features, quantized
-from corpustools.models.encoders.word_vectors import MAX_CHARACTERS, flattened, load_word_vectors
+from corpustools.models.encoders.word_vectors import MAX_CHARACTERS, load_word_vectors
 from corpustools.text.scan import Offsets
 
 Vectors = NDArray[np.float32]
@@ -47,7 +48,7 @@ class Encoder:
         if not self.is_labse:
             return cosines
         words = load_word_vectors()
-        offsets, ids = flattened(words.tokenize(distinct))
+        offsets, ids, _ = words.tokenize(pl.Series(distinct))
         sides = []
         for own in (left, right):
             places = np.concatenate([np.arange(offsets[row], offsets[row + 1], dtype=np.int32) for row in own])
@@ -92,7 +93,7 @@ class QuantizedLabse(Encoder):
         labse.model_folder()  # fetched in this thread, so that Ctrl-C stops the download
         with ThreadPoolExecutor(self._cores) as pool:
             model = pool.submit(lambda: self._model)  # loads while the tokenizer does
-            tokens = load_word_vectors().tokenize(texts)
+            tokens = load_word_vectors().model_inputs(texts)
 
             def encode(rows: list[int]) -> _Encoded:
                 output = model.result().forward_batch([tokens[row] for row in rows])

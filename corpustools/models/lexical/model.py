@@ -1,6 +1,6 @@
 """Lexical translation models, learned from the very text that they judge."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import starmap
 from typing import NamedTuple
@@ -14,6 +14,8 @@ from corpustools.core.jit import kernel
 from corpustools.models.lexical.lexicon import Lexicon
 from corpustools.models.lexical.tokens import TokenIds, Tokenizers, Vocabulary, stems, take
 from corpustools.text.scan import Offsets, Words
+
+Sides = tuple[TokenIds, TokenIds]
 
 _CHUNK = 8192  # pairs scored at once
 _LEAST_WEIGHT = 0.02  # a pair with less weight is left out of training, to save time
@@ -64,7 +66,7 @@ class LexicalModel:
 
     def score(self, source: pl.Series, target: pl.Series, rows: Sequence[Offsets], fold: int = 0) -> Floats:
         """The log-likelihood ratio of translated to unrelated, for each pair of the two sides' `rows`."""
-        sides, scores = self._number(source, target), np.empty(len(rows[0]), np.float32)
+        sides, scores = self.number(source, target), np.empty(len(rows[0]), np.float32)
         for part in (slice(start, start + _CHUNK) for start in range(0, len(scores), _CHUNK)):
             chunk = [take(side, own[part]) for side, own in zip(sides, rows, strict=True)]
             ratios = zip(self.lexicons[fold].log_ratios(*chunk), chunk, strict=True)
@@ -73,20 +75,20 @@ class LexicalModel:
             )
         return scores
 
-    def log_ratios(self, pairs: pl.DataFrame, folds: Offsets, with_partners: bool = False) -> list[TokenValues]:
+    def log_ratios(self, sides: Sides, folds: Offsets) -> list[TokenValues]:
         """For each token of the source and of the target, the log of how much likelier the other side makes it.
 
-        Each pair is scored by its fold's lexicon. A third entry may hold the source's `Lexicon.partners`.
+        Each pair is scored by its fold's lexicon.
         """
-        source, target = self._number(pairs["source"], pairs["target"])
-        sides = [source, target, source][: 2 + with_partners]
-        found = [TokenValues(np.empty(len(side.ids), np.float32), side.offsets) for side in sides]
-        for fold, lexicon in enumerate(self.lexicons):
-            chosen = [take(side, np.flatnonzero(folds == fold)) for side in (source, target)]
-            values = lexicon.log_ratios(*chosen) + ([lexicon.partners(*chosen)] if with_partners else [])
-            for own, part in zip(found, values, strict=True):
-                own.values[np.repeat(folds == fold, np.diff(own.offsets))] = part
-        return found
+        parts = [
+            lexicon.log_ratios(*own) for lexicon, own in zip(self.lexicons, self._split(sides, folds), strict=True)
+        ]
+        return [_merged(own, side, folds) for own, side in zip(zip(*parts, strict=True), sides, strict=True)]
+
+    def partners(self, sides: Sides, folds: Offsets) -> TokenValues:
+        """For each token of the source, the place of its translation in the target, or -1."""
+        parts = [lexicon.partners(*own) for lexicon, own in zip(self.lexicons, self._split(sides, folds), strict=True)]
+        return _merged(parts, sides[0], folds)
 
     def gloss(self, source: pl.Series, target: pl.Series) -> tuple[Words, Words]:
         """The source's tokens, each replaced by its likeliest translation if it has a clear one, and the target's."""
@@ -101,8 +103,21 @@ class LexicalModel:
         ids, hashes, offsets = self.vocabulary.number(self.tokenizers[0](source))
         return Words(np.where(translations[ids], translations[ids], hashes), offsets), self.tokenizers[1](target)
 
-    def _number(self, source: pl.Series, target: pl.Series) -> tuple[TokenIds, TokenIds]:
+    def number(self, source: pl.Series, target: pl.Series) -> Sides:
         return self.vocabulary.number(self.tokenizers[0](source)), self.vocabulary.number(self.tokenizers[1](target))
+
+    def _split(self, sides: Sides, folds: Offsets) -> Iterator[Sides]:
+        for fold in range(len(self.lexicons)):
+            rows = np.flatnonzero(folds == fold)
+            yield take(sides[0], rows), take(sides[1], rows)
+
+
+def _merged(parts: Sequence[Floats | Offsets], side: TokenIds, folds: Offsets) -> TokenValues:
+    """Each fold's values, put back in the order of the side's tokens."""
+    values, token_folds = np.empty(len(side.ids), np.float32), np.repeat(folds, np.diff(side.offsets))
+    for fold, part in enumerate(parts):
+        values[token_folds == fold] = part
+    return TokenValues(values, side.offsets)
 
 
 def _train(source: TokenIds, target: TokenIds, weights: Floats, vocabulary_size: int) -> Lexicon:

@@ -10,7 +10,18 @@ from numpy.typing import NDArray
 
 from corpustools.core.arrays import Floats, Mask
 from corpustools.core.jit import kernel
-from corpustools.models.adequacy.features.spelling import MARK, NUMBER, WORD, Counts, Spelling, slot, table_for
+from corpustools.models.adequacy.features.spelling import (
+    MARK,
+    NAME_LETTERS,
+    NUMBER,
+    WORD,
+    Counts,
+    Spelling,
+    slot,
+    table_for,
+    touches,
+)
+from corpustools.text.scan import Offsets
 
 # How the other side has a token. Three or more consonants alike may be chance, and four or more seldom are.
 ABSENT, ALIKE, VERY_ALIKE, COPIED = range(4)
@@ -20,6 +31,7 @@ _RARE = 3  # occurrences
 _PRESUMED = np.array([0.1, 1, 0.3, 1.5, 1])  # by kind, how many of two more rare tokens are taken to be carried over
 _SLOTS = 1 << 16
 _SHORTEST_LOAN = 5  # letters
+_FEWEST_LETTERS, _MANY_LETTERS, _MOST_LETTERS = 3, 0.6, 0.8  # that two names share, and as shares of theirs
 
 
 class CopyCounts(NamedTuple):
@@ -64,7 +76,37 @@ def find_echoes(source: Spelling, target: Spelling) -> tuple[Echoes, Echoes]:
                     continue
                 echo = _likeness(first, second, is_name + (target.kinds[j] != WORD))
                 left[i], right[j] = max(left[i], echo), max(right[j], echo)
+    _match_respelled_names(source, target, left, right)
     return left, right
+
+
+@kernel
+def _match_respelled_names(source: Spelling, target: Spelling, left: Echoes, right: Echoes) -> None:
+    """Consonants miss Noah and Noa, or Jehovah and Yehowa. Among the names that are left, most letters agree there."""
+    lengths = np.zeros(NAME_LETTERS + 1, np.int64)
+    for row in range(len(source.offsets) - 1):
+        for i in range(source.offsets[row], source.offsets[row + 1]):
+            if left[i] > ABSENT or not source.letters[i]:
+                continue
+            for j in range(target.offsets[row], target.offsets[row + 1]):
+                if right[j] == ABSENT and target.letters[j]:
+                    right[j] = _letter_likeness(source.letters[i], target.letters[j], lengths)
+                    left[i] = max(left[i], right[j])
+
+
+@kernel
+def _letter_likeness(first: np.uint64, second: np.uint64, lengths: Offsets) -> int:
+    """By the longest common subsequence. `lengths` is room for a row of its table."""
+    lengths[:], rows, columns, left = 0, 0, 0, np.int64(first)
+    while left:
+        diagonal, columns, right = 0, 0, np.int64(second)
+        while right:
+            longest = diagonal + 1 if (left ^ right) & 0xFF == 0 else max(lengths[columns], lengths[columns + 1])
+            diagonal, lengths[columns + 1] = lengths[columns + 1], longest
+            columns, right = columns + 1, right >> 8
+        rows, left = rows + 1, left >> 8
+    share = 2 * lengths[columns] / (rows + columns) * (lengths[columns] >= _FEWEST_LETTERS)
+    return VERY_ALIKE if share >= _MOST_LETTERS else ALIKE if share >= _MANY_LETTERS else ABSENT
 
 
 @kernel
@@ -105,6 +147,12 @@ def echo_rate(counts: CopyCounts, side: Spelling, token: int, echo: int, was_cou
 
 
 @kernel
+def _goes_on(side: Spelling, first: int, token: int) -> bool:
+    """Whether a token is a later part of something unspaced, such as a URL or a file's name."""
+    return token > first + 1 and side.kinds[token - 1] == MARK and touches(side, token - 1) and touches(side, token)
+
+
+@kernel
 def copied_runs(source: Spelling, target: Spelling, echoes: Echoes, counts: CopyCounts, counted: Mask) -> Floats:
     """[pair, 4]: the most surprising run of tokens that both sides have.
 
@@ -120,7 +168,7 @@ def copied_runs(source: Spelling, target: Spelling, echoes: Echoes, counts: Copy
             for j in range(first, last - 1 if echoes[i] == COPIED and echoes[i + 1] == COPIED else first):
                 size, nats, plain = 0, 0.0, 0
                 while i + size < end and j + size < last and source.words[i + size] == target.words[j + size]:
-                    if source.kinds[i + size] < NUMBER:
+                    if source.kinds[i + size] < NUMBER and not _goes_on(source, start, i + size):
                         nats -= np.log(0.02 + 0.98 * echo_rate(counts, source, i + size, COPIED, counted[row], True))
                         plain += source.kinds[i + size] == WORD
                     size += 1

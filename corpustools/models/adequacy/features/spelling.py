@@ -17,6 +17,7 @@ Counts = NDArray[np.int32]
 
 # The kinds of token. A name is a capitalized word that does not open a sentence.
 WORD, NAME, OPENER, NUMBER, MARK = range(5)
+NAME_LETTERS = 8  # that are kept of a name
 
 _SPACE, _LOWER, _UPPER, _DIGIT, _ALONE, _PUNCTUATION, _STOP = range(7)
 _CHARACTERS = {
@@ -45,6 +46,7 @@ class Spelling(NamedTuple):
     endings: Hashes  # the kind and the last letters, which stand for a word's class
     beginnings: Hashes  # likewise, with the first letters
     sounds: Codes  # the consonants, with the first in the lowest four bits
+    letters: Hashes  # of a capitalized word, the first eight in ASCII, with the first in the lowest byte; else 0
     starts: Counts  # in the row, in characters
     lengths: Counts
     kinds: NDArray[np.uint8]
@@ -56,18 +58,21 @@ class _Alphabet(NamedTuple):
     kinds: NDArray[np.uint8]
     folded: Codes  # in lower case, and any script's digits as 0 to 9
     sounds: Codes
+    letters: Codes  # up to four in ASCII, a byte each
 
 
 def spelling_of(scan: Scan) -> Spelling:
     kinds = scan.classify(_CHARACTERS)
-    folded, sounds = np.zeros((2, len(kinds)), np.uint32)
+    folded, sounds, letters = np.zeros((3, len(kinds)), np.uint32)
     for character in scan.alphabet:
         folded[ord(character)] = ord(str(unicodedata.decimal(character, character.lower()))[0])
-        for letter in reversed(anyascii(character).lower()[:_MOST_SOUNDS]):
+        romanized = anyascii(character).lower()
+        letters[ord(character)] = int.from_bytes(romanized[:4].encode(), "little")
+        for letter in reversed(romanized[:_MOST_SOUNDS]):
             if letter in _CONSONANTS:
                 sounds[ord(character)] = sounds[ord(character)] << 4 | _CONSONANTS[letter]
     has_case = scan.count(r"\p{Ll}") > scan.count(r"\p{Lu}")
-    return _read(scan.codes, scan.offsets, _Alphabet(kinds, folded, sounds), has_case)
+    return _read(scan.codes, scan.offsets, _Alphabet(kinds, folded, sounds, letters), has_case)
 
 
 def scan_start(texts: pl.Series) -> Scan:
@@ -84,6 +89,12 @@ def table_for(keys: int) -> Counts:
 def slot(key: np.uint64, size: int) -> np.int64:
     """A key's place in a table whose size is a power of two. The few keys that collide share a count."""
     return np.int64((key * _MIX) >> np.uint64(32)) & (size - 1)
+
+
+@kernel
+def touches(side: Spelling, token: int) -> bool:
+    """Whether a token, which is not its row's first, follows the one before it without a space."""
+    return bool(side.starts[token] == side.starts[token - 1] + side.lengths[token - 1])
 
 
 @kernel
@@ -112,9 +123,19 @@ def _sounds(codes: Codes, alphabet: _Alphabet, start: int, end: int) -> int:
 
 
 @kernel
+def _letters(codes: Codes, alphabet: _Alphabet, start: int, end: int) -> np.uint64:
+    found, count = np.uint64(0), 0
+    for at in range(start, end):
+        letters = np.int64(alphabet.letters[codes[at]])
+        while letters and count < NAME_LETTERS:
+            found, count, letters = found | np.uint64((letters & 0xFF) << 8 * count), count + 1, letters >> 8
+    return found
+
+
+@kernel
 def _read(codes: Codes, rows: Offsets, alphabet: _Alphabet, has_case: Mask) -> Spelling:
     size, characters, folded = len(codes), alphabet.kinds, alphabet.folded
-    hashes, sounds = np.empty((4, size), np.uint64), np.empty(size, np.uint32)
+    hashes, sounds = np.empty((5, size), np.uint64), np.empty(size, np.uint32)
     starts, lengths, kinds = np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size, np.uint8)
     offsets, count = np.zeros(len(rows), np.int64), 0
     for row in range(len(rows) - 1):
@@ -143,11 +164,11 @@ def _read(codes: Codes, rows: Offsets, alphabet: _Alphabet, has_case: Mask) -> S
             hashes[1, count] = _hash(codes, folded, stem_start, stem_end, 0)
             hashes[2, count] = _hash(codes, folded, at - affix, at, kind)
             hashes[3, count] = _hash(codes, folded, start, start + affix, kind)
+            hashes[4, count] = _letters(codes, alphabet, root, at) if kind in (NAME, OPENER) else 0
             sounds[count] = _sounds(codes, alphabet, root, at) if kind < NUMBER else 0
             starts[count], lengths[count], kinds[count] = start - rows[row], at - start, kind
             count += 1
         offsets[row + 1] = count
     words, stems, endings, beginnings = hashes[0, :count], hashes[1, :count], hashes[2, :count], hashes[3, :count]
-    return Spelling(
-        offsets, words, stems, endings, beginnings, sounds[:count], starts[:count], lengths[:count], kinds[:count]
-    )
+    ways = words, stems, endings, beginnings, sounds[:count], hashes[4, :count]
+    return Spelling(offsets, *ways, starts[:count], lengths[:count], kinds[:count])
