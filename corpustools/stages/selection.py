@@ -42,7 +42,9 @@ class KeepBest(CorpusStage):
 
     reads = ("adequacy", "_pair_key")
     reasons = _on_request(
-        "not_among_best", "The pair scores lower than those that --keep-best asked for.", Group.TRANSLATION
+        "not_among_best",
+        "The pair scores lower than those that --keep-best asked for, or has no score.",
+        Group.TRANSLATION,
     )
 
     @property

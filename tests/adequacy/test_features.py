@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpustools.languages.pair import LanguagePair
-from corpustools.models.adequacy.features.copying import ABSENT, COPIED, find_echoes
+from corpustools.models.adequacy.features.copying import ABSENT, COPIED, copied_runs, count_copies, find_echoes
 from corpustools.models.adequacy.features.numbers import number_conflicts, year_gaps
-from corpustools.models.adequacy.features.spelling import MARK, scan_start, spelling_of
+from corpustools.models.adequacy.features.partners import Matches, unmatched_spans
+from corpustools.models.adequacy.features.spelling import MARK, WORD, scan_start, spelling_of
 from corpustools.models.lexical.tokens import stems
 
 
@@ -71,6 +72,33 @@ def test_a_name_is_found_by_its_spelling_or_its_sound_in_any_script():
     ]:
         assert ABSENT < echo(word, other) < COPIED
     assert echo("Bamako", "Kumasi") == echo("42", "43") == ABSENT
+
+
+@pytest.mark.parametrize(("name", "other"), [("Titus", "Tito"), ("Noah", "Noa"), ("Ọ̀yọ́", "Oyo"), ("Jehovah", "Yehowa")])
+def test_a_name_with_few_consonants_is_found_by_its_letters(name, other):
+    assert echo(name, other) > ABSENT
+    assert echo(name, "Abuja") == ABSENT
+
+
+def test_a_shared_address_is_no_run_of_copied_words():
+    def plain_words(shared):
+        source, target = (spelling_of(scan_start(pl.Series([f"{it} {shared}"]))) for it in ("See", "Voir"))
+        echoes = find_echoes(source, target)[0]
+        return copied_runs(source, target, echoes, count_copies(source, echoes), np.array([True]))[0, 1]
+
+    assert plain_words("https://example.org/news/health/today") == 1
+    assert plain_words("news, health, today") == 3
+
+
+def test_a_number_that_differs_is_marked_whole():
+    texts = ("It cost 1,500.25 or 2,700,800 then", "Coûté 1,600.25 ou 2,701,801 alors")
+    source, target = (spelling_of(scan_start(pl.Series([it]))) for it in texts)
+    echoes = find_echoes(source, target)[0]
+    matches = Matches(
+        echoes, np.where(source.kinds == WORD, 2, 0).astype(np.float32), np.zeros(len(echoes), np.float32)
+    )
+    marked = [texts[0][start : start + length] for _, start, length in unmatched_spans(source, matches)]
+    assert marked == ["1,500.25", "2,700,800"]
 
 
 @given(st.lists(st.text("aÉ1²٣ -'’.,:€\u0301\u02bc\u200d中ไ่ሀ😀\n", max_size=30), min_size=1, max_size=5))

@@ -112,6 +112,11 @@ def test_a_shuffled_corpus_is_refused_not_halved(judge, invented):
         judge(spoiled(invented(600), 1, invented(600, 1))[0])
 
 
+def test_a_corpus_with_one_target_throughout_is_refused_with_that_line(judge, invented):
+    with pytest.raises(InputError, match="have the same target, 'Quota"):
+        judge([(source, "Quota exceeded, so try again in an hour or two.") for source, _ in invented(300)])
+
+
 @pytest.mark.parametrize("count", [150, 800])
 def test_a_corpus_matched_by_length_alone_is_refused(judge, invented, count):
     with pytest.raises(InputError, match="paired by length"):

@@ -39,6 +39,10 @@ _UNRELATED_THROUGHOUT = (
     "If the sides are whole documents, pair them with `corpustools align`. To keep the pairs as they are, use "
     "--adequacy off."
 )
+_ONE_LINE_THROUGHOUT = (
+    "The corpus is misaligned throughout: {count:,} of its {total:,} pairs have the same {side}, {text!r}. That is "
+    "probably the wrong column (see --columns), or a message that a translation service gave for every sentence."
+)
 _UNSCORED = (
     "The pairs are too few, too short or too noisy to learn the languages from, so those that passed the checks were "
     "kept unscored. Known good pairs, given with --trusted, would let them be scored."
@@ -104,7 +108,7 @@ class Scoring:
             elif (
                 surface_alone and self._nothing_matches(by_content, judge.scorer) and "not_translation" not in self.skip
             ):
-                self._reject_all(_UNRELATED_THROUGHOUT)
+                self._reject_all(self._why_unrelated())
                 return
 
         if judge:
@@ -182,6 +186,15 @@ class Scoring:
         if usual <= _PHRASE_LENGTH or usual * len(self.ids) < _ENOUGH_TEXT:
             found += [scorer.separation, self.embedder.separation if self.embedder else 0]
         return bool(max(found) + self.chance < _LEAST_SEPARATION)
+
+    def _why_unrelated(self) -> str:
+        for side in SIDES:
+            keys = self.corpus.index[f"_{side}_key"].gather(self.ids - 1)
+            ids = self.ids[(keys == keys.mode()[0]).to_numpy()]
+            if 2 * len(ids) > len(self.ids):
+                text = self.corpus.rows(ids[:1], [side])[side].item()[:60]
+                return _ONE_LINE_THROUGHOUT.format(count=len(ids), total=len(self.ids), side=side, text=text)
+        return _UNRELATED_THROUGHOUT
 
     def _to_embed(self, evidence: Evidence, embedder: Embedder) -> Offsets:
         if self.mode == "labse":

@@ -7,7 +7,7 @@ import numpy as np
 from corpustools.core.arrays import Floats, Integers, Mask
 from corpustools.core.jit import kernel
 from corpustools.models.adequacy.features.copying import ABSENT, COPIED, CopyCounts, Echoes, echo_rate
-from corpustools.models.adequacy.features.spelling import MARK, NAME, NUMBER, WORD, Spelling, slot
+from corpustools.models.adequacy.features.spelling import MARK, NAME, NUMBER, WORD, Spelling, slot, touches
 from corpustools.models.profile import PROFILE, profile
 
 # The columns of `partner_features` that follow the profile.
@@ -120,7 +120,25 @@ def unmatched_spans(side: Spelling, matches: Matches) -> Integers:
             if value > 0 or matches.echoes[token] > ABSENT:
                 is_open = False
             elif value < _WELL_KNOWN or side.kinds[token] == NUMBER or matches.surprise[token] > _TELLING_NAME:
-                if not is_open:
-                    spans[found, 0], spans[found, 1], found, is_open = row, start, found + 1, True
-                spans[found - 1, 2] = start + side.lengths[token] - spans[found - 1, 1]
+                first, last = _whole_number(side, row, token)
+                if not is_open and (not found or spans[found - 1, 0] != row or spans[found - 1, 1:].sum() <= start):
+                    spans[found, 0], spans[found, 1], found = row, side.starts[first], found + 1
+                spans[found - 1, 2], is_open = side.starts[last] + side.lengths[last] - spans[found - 1, 1], True
     return spans[:found]
+
+
+@kernel
+def _whole_number(side: Spelling, row: int, token: int) -> tuple[int, int]:
+    """The first and the last token of a number such as 1,500.5. Any other token stands alone."""
+    first = last = token
+    while first - 2 >= side.offsets[row] and _joins_digits(side, first - 1):
+        first -= 2
+    while last + 2 < side.offsets[row + 1] and _joins_digits(side, last + 1):
+        last += 2
+    return first, last
+
+
+@kernel
+def _joins_digits(side: Spelling, token: int) -> bool:
+    is_between = side.kinds[token - 1] == NUMBER and side.kinds[token] == MARK and side.kinds[token + 1] == NUMBER
+    return bool(is_between and touches(side, token) and touches(side, token + 1))
