@@ -20,6 +20,7 @@ from torch import nn
 
 from corpustools.core.checkpoints import remembered
 from corpustools.models.adequacy.cosine_scale import SAMPLE, CosineScale
+from corpustools.models.adequacy.evidence import Evidence, stored
 from corpustools.models.adequacy.faults import Fault
 from corpustools.models.adequacy.network import FARTHEST, WEIGHTS
 
@@ -42,12 +43,13 @@ class Recipe(NamedTuple):
 RECIPES = {
     "lexical": Recipe(["lexical"], (96, 48), 24, 0.05, 0, 0.5),
     "word_vectors": Recipe(["lexical", "word_vectors"], (96, 48), 24, 0.05, 0.55, 0.25),
-    "labse": Recipe(["lexical", "word_vectors", "labse"], (192, 64), 30, 0.2, 0.9, 0.2),
+    "labse": Recipe(["lexical", "word_vectors", "labse"], (192, 64), 30, 0.2, 0.9, 0.1),
     "cosine": Recipe(["lexical", "cosine"], (96, 48), 20, 0.1, 0.7, 0.1),
 }
 BATCH, LEARNING_RATE, WEIGHT_DECAY = 512, 4e-3, 0.2
-CRAWLS, EXPECTED_MISMATCHES = ("judged", "valid", "mixed"), 0.1
-HELD_OUT_JUDGED = ("hu", "nl", "lt")
+CRAWLS, EXPECTED_MISMATCHES = ("judged", "mixed"), 0.1
+HELD_OUT_JUDGED = ("hu", "nl", "lt", "ro")
+MINED_ODDS = (0.3, 0.4, 0.6, 0.8, 1, 2)  # the candidates for `MOST_MINED_ODDS`
 
 
 class Network(nn.Module):
@@ -146,6 +148,17 @@ def report(network: Network, examples: list[torch.Tensor]) -> str:
     return f"MCC {mcc:.3f}, good kept {is_kept[is_good].float().mean():.1%}; found {shares}"
 
 
+def report_mined_odds(network: Network, crawls: Sequence[Examples]) -> str:
+    """The mean MCC under each limit on the odds of a mined mismatch, with the shares estimated as `clean` does."""
+    found = []
+    for crawl in crawls:
+        log_ratios = network(tensors(network.name, [crawl])[0]).detach().numpy()
+        evidence = Evidence(stored(log_ratios), np.zeros(len(log_ratios), np.int32))
+        evidence.estimate_shares()
+        found.append([np.corrcoef(evidence.verdicts(it)[0] >= 0.5, crawl.labels == GOOD)[0, 1] for it in MINED_ODDS])
+    return ", ".join(f"{odds}: {mcc:.3f}" for odds, mcc in zip(MINED_ODDS, np.mean(found, axis=0), strict=True))
+
+
 def train_all(corpora: list[Examples], held_out: Sequence[str]) -> dict[str, np.ndarray]:
     chance, networks = np.random.default_rng(0), {}
     for corpus in corpora:
@@ -157,6 +170,8 @@ def train_all(corpora: list[Examples], held_out: Sequence[str]) -> dict[str, np.
         for kind in ("flores", "judged"):
             if examples := tensors(name, [it for it in unseen if it.name.startswith(kind)]):
                 print(f"{name}, held-out {kind}: {report(networks[name], examples)}", flush=True)
+    if crawls := [it for it in unseen if it.name.startswith("judged")]:
+        print("MCC by MOST_MINED_ODDS:", report_mined_odds(networks["labse"], crawls))
     return {part: array for network in networks.values() for part, array in network.arrays().items()}
 
 
@@ -164,9 +179,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with langid/, mined/ and real/bayelemabaga/")
     parser.add_argument("cache", type=Path, help="a folder for the features; empty it when they change")
-    parser.add_argument(
-        "--trial", action="store_true", help="hold out three of ParaCrawl's languages, and save nothing"
-    )
+    parser.add_argument("--trial", action="store_true", help="hold out four of ParaCrawl's languages, and save nothing")
     given = parser.parse_args()
     corpora = [
         remembered(given.cache / it, lambda name: examples_of(make_corpus(name, given.data)), it)

@@ -148,6 +148,7 @@ def spoiled(
     )
     spoiler.localize(random.Random(name))
     spoiler.rename(random.Random(name))
+    spoiler.overrun(chance.choice([0, 0.02, 0.05]))
     rows = spoiler.result()
     if chance.random() < 0.35:
         exchanged = {"source": "target", "target": "source"}

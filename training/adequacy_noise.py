@@ -109,6 +109,17 @@ class Spoiler:
                 fuller = f"{chance.choice(others or ['Jo'])} {name}"
                 pair[side] = pair[side].replace(f" {name}", chance.choice(["", "", f" {fuller}", f" {respelled}"]), 1)
 
+    def overrun(self, share: float) -> None:
+        """Cut some good rows badly: one side starts with a heading, or runs on into a short sentence."""
+        for row, pair in enumerate(self.rows):
+            side = self.chance.randrange(2)
+            size = round(len(PIECE.findall(pair[side])) * self.chance.uniform(0.25, 0.6))
+            if self.labels[row] == GOOD and row not in self.lenders and size >= 2 and self.chance.random() < share:
+                other = self.borrow(self.some_other(row), side)
+                start, stop = "".join(PIECE.findall(other)[:size]).strip(" ,"), other[len(FINAL_STOP.sub("", other)) :]
+                ways = [f"{start} {pair[side]}", f"{start}{stop} {pair[side]}", f"{pair[side]} {start}{stop}"]
+                pair[side], self.labels[row] = self.chance.choice(ways), Fault.PARTIAL
+
     def result(self) -> pl.DataFrame:
         rows = [
             (*pair, label)

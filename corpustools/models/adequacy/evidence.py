@@ -33,6 +33,9 @@ _DISCOUNTS = {
 }
 _ENCODER_DISCOUNT = 1 / 3  # of those, since an encoder sees through free translation far better than words do
 _MOST_NOISE = 0.99
+# A mined mismatch often looks like a good pair, so EM overrates its share in a bad crawl. Its odds are limited, so that
+# a pair is rejected only on evidence of its own. `training/adequacy.py --trial` compares limits on held-out languages.
+MOST_MINED_ODDS = 0.6
 _LEAST_SHARE = 0.002  # so that a glaring fault is rejected even where it is the only one
 _FEWEST_USES, _STOCK_COST = 3, 5.0  # of a stock line, and the negative log odds that a line used so often is one
 _LEAST_DOUBT = 0.02  # a verdict that is wrong less often than this is not worth the encoder's time
@@ -101,10 +104,11 @@ class Evidence:
             doubtful = doubt > -np.partition(-doubt, budget)[budget]
         return doubtful, count - int(doubtful.sum())
 
-    def verdicts(self) -> tuple[Floats, Integers]:
+    def verdicts(self, most_mined_odds: float = MOST_MINED_ODDS) -> tuple[Floats, Integers]:
         """Each pair's probability of being a translation, and its likeliest fault."""
         adequacy, faults = np.empty(len(self.inputs), np.float32), np.empty(len(self.inputs), np.int8)
         prior_odds = (self.shares / (1 - self.shares.sum(axis=1, keepdims=True))).astype(np.float32)
+        prior_odds[:, Fault.MINED_MISMATCH] = prior_odds[:, Fault.MINED_MISMATCH].clip(max=most_mined_odds)
         for start in range(0, len(self.inputs), _CHUNK):
             rows = slice(start, start + _CHUNK)
             odds = prior_odds[self.inputs[rows]]
