@@ -6,15 +6,15 @@ from hypothesis import strategies as st
 
 from corpustools.languages.pair import LanguagePair
 from corpustools.models.adequacy.features.copying import ABSENT, COPIED, copied_runs, count_copies, find_echoes
-from corpustools.models.adequacy.features.numbers import number_conflicts, year_gaps
+from corpustools.models.adequacy.features.numbers import Calendars, number_conflicts
 from corpustools.models.adequacy.features.partners import Matches, unmatched_spans
 from corpustools.models.adequacy.features.spelling import MARK, WORD, scan_start, spelling_of
 from corpustools.models.lexical.tokens import stems
 
 
 def conflicts(source, target, language="am"):
-    gaps = year_gaps(LanguagePair.of("en", language))
-    return bool(number_conflicts(pl.DataFrame({"source": [source], "target": [target]}), gaps)[0, 0])
+    calendars = Calendars.of(LanguagePair.of("en", language))
+    return bool(number_conflicts(pl.DataFrame({"source": [source], "target": [target]}), calendars)[0, 0])
 
 
 def test_the_ethiopian_calendar_explains_a_year_only_in_its_own_languages():
@@ -30,6 +30,10 @@ def test_the_ethiopian_calendar_explains_a_year_only_in_its_own_languages():
         ("on 3 May, 25 people", "le 3 mai, vingt-cinq personnes"),
         ("in 2018", "በ2010 ዓ.ም"),
         ("21 days in 1993", "፳፩ ቀን በ፲፱፻፹፭"),
+        ("on March 4, 2021", "የካቲት 25 ቀን 2013"),
+        ("on March 4", "በየካቲት 25"),
+        ("in August '99", "በነሐሴ 91"),
+        ("on 21 March 2021", "۱ فروردین ۱۴۰۰"),
         ("in 2020", "พ.ศ. 2563"),
         ("at 8:30", "saa 2:30"),
         ("at 7 pm", "à 19 h"),
@@ -50,6 +54,8 @@ def test_one_number_in_two_spellings_is_no_conflict(source, target):
         ("37 cases", "۴۷ مورد"),
         ("21 days", "፴፩ ቀን"),
         ("4 of 30", "4 sur 31"),
+        ("250 people on March 4, 2021", "350 ሰዎች የካቲት 25 ቀን 2013"),
+        ("99 cases", "91 ሰዎች"),
         ("9" * 5000, "8" * 5000),
     ],
 )

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from itertools import product
+from typing import NamedTuple
 
 import langcodes
 import numpy as np
@@ -9,6 +11,7 @@ import polars as pl
 
 from corpustools.core.arrays import Floats
 from corpustools.core.ledger import SIDES
+from corpustools.languages.packs import load_table
 from corpustools.languages.pair import LanguagePair
 
 _DIGITS = r"[\d፩-፼]"
@@ -16,22 +19,44 @@ _NUMBER = re.compile(r"\d+(?:(?:[.,'’٫٬:፡] ?|[ \u00a0\u202f](?=\d{3}(?!\d)
 _ETHIOPIC_NUMBER = re.compile("[፩-፼]+")
 _LIST_NUMBER = r"^\W*\d+ ?[.)-]\s"
 _MOST_NUMBERS = _MOST_DIGITS = 20
-# How far a year differs in the Thai and Persian calendars, and an hour on the East African and 24-hour clocks.
-_YEAR_GAPS, _HOUR_GAPS = (543, 621, 622), (6, 12, 18)
-_ETHIOPIAN_GAPS, _ETHIOPIAN_REGIONS = (7, 8), ("ET", "ER")  # elsewhere, years so near each other are a conflict
+_HOUR_GAPS = 6, 12, 18  # on the East African and 24-hour clocks
+_LAST_DAY = 31
 _UNIT_RATIOS = (1.609, 3.281, 2.54, 2.205)  # miles, feet, inches and pounds against the metric units
 _COUNTED_IN = 5  # many West African languages count francs in fives
 
 _Number = list[str]  # its groups of digits, in 0 to 9: 1,500.5 is ["1", "500", "5"]
 
 
-def year_gaps(pair: LanguagePair) -> tuple[int, ...]:
-    """By how much one year may differ between the two languages' calendars."""
-    regions = {langcodes.Language.get(tag).maximize().territory for tag in pair.tags.values()}
-    return _YEAR_GAPS + (() if regions.isdisjoint(_ETHIOPIAN_REGIONS) else _ETHIOPIAN_GAPS)
+class Calendars(NamedTuple):
+    """Those that a language pair's dates may be given in, from rules/tables/calendars.toml."""
+
+    gaps: list[int]
+    months: list[str]
+
+    @classmethod
+    def of(cls, pair: LanguagePair) -> "Calendars":
+        regions = {langcodes.Language.get(tag).maximize().territory for tag in pair.tags.values()}
+        used = [it for it in load_table("calendars").values() if regions.intersection(it.get("regions", regions))]
+        return cls([gap for it in used for gap in it["gaps"]], [it["months"] for it in used if "months" in it])
+
+    def converted(self, texts: list[str], first: list[_Number], second: list[_Number]) -> set[str]:
+        """If a date was converted, the groups of digits that may belong to it: its years, and any that can be a day."""
+        left, right = ({group for number in side for group in number} for side in (first, second))
+        has_month = any(re.search(months, text) for months in self.months for text in texts)
+        years = {year for both in product(left, right) if self._are_one_year(both, has_month) for year in both}
+        return years | {it for it in left | right if len(it) <= 2 and int(it) <= _LAST_DAY and (years or has_month)}
+
+    def _are_one_year(self, years: tuple[str, str], may_be_short: bool) -> bool:
+        lengths = set(map(len, years))
+        if lengths == {4}:
+            return abs(int(years[0]) - int(years[1])) in self.gaps
+        if not (may_be_short and lengths <= {2, 4}):
+            return False
+        gap = (int(years[0]) - int(years[1])) % 100
+        return min(gap, 100 - gap) in self.gaps
 
 
-def number_conflicts(pairs: pl.DataFrame, gaps: tuple[int, ...]) -> Floats:
+def number_conflicts(pairs: pl.DataFrame, calendars: Calendars) -> Floats:
     """[pair, 4]: the fewer and the more of the two sides' unmatched numbers, whether two of those have as many digits,
     and whether there is a conflict that another clock or unit would explain.
 
@@ -44,7 +69,8 @@ def number_conflicts(pairs: pl.DataFrame, gaps: tuple[int, ...]) -> Floats:
     differ = (source.list.set_difference(target).list.len() > 0) & (target.list.set_difference(source).list.len() > 0)
     for row, *texts in rows.filter(differ).iter_rows():
         first, second = map(_numbers_in, texts)
-        left, right = _unmatched(first, second, gaps), _unmatched(second, first, gaps)
+        of_dates = calendars.converted(texts, first, second)
+        left, right = _unmatched(first, second, of_dates), _unmatched(second, first, of_dates)
         if left and right:
             unexplained = [
                 [it for it in side if not _is_converted(it, other)] for side, other in ((left, right), (right, left))
@@ -75,21 +101,20 @@ def _ethiopic_value(numeral: str) -> int:
     return myriads + hundreds + units
 
 
-def _unmatched(numbers: list[_Number], others: list[_Number], gaps: tuple[int, ...]) -> list[_Number]:
+def _unmatched(numbers: list[_Number], others: list[_Number], of_dates: set[str]) -> list[_Number]:
     """Zeros at either end do not count, so that 1.5 million matches 1,500,000 and 150万."""
     groups = {group for other in others for group in other}
     significant = {digits.strip("0") for digits in (*groups, *map("".join, others))}
 
     def is_matched(group: str) -> bool:
-        return group.strip("0") in ("", *significant) or any(_is_one_year(group, other, gaps) for other in groups)
+        is_short_year = any(_lacks_century(group, other) or _lacks_century(other, group) for other in groups)
+        return group.strip("0") in ("", *significant) or group in of_dates or is_short_year
 
     return [it for it in numbers if "".join(it).strip("0") not in significant and not all(map(is_matched, it))]
 
 
-def _is_one_year(first: str, second: str, gaps: tuple[int, ...]) -> bool:
-    """Whether two numbers can be one year, in another calendar or with the century left out."""
-    short, long = sorted((first, second), key=len)
-    return len(long) == 4 and (long[2:] == short or (len(short) == 4 and abs(int(long) - int(short)) in gaps))
+def _lacks_century(short: str, year: str) -> bool:
+    return len(year) == 4 and year[2:] == short
 
 
 def _is_converted(number: _Number, others: list[_Number]) -> bool:

@@ -10,7 +10,7 @@ from corpustools.core.ledger import SIDES, UNMATCHED
 from corpustools.languages.pair import LanguagePair
 from corpustools.models.adequacy.features import order, partners, shapes
 from corpustools.models.adequacy.features.copying import copied_runs, count_copies, find_echoes
-from corpustools.models.adequacy.features.numbers import number_conflicts, year_gaps
+from corpustools.models.adequacy.features.numbers import Calendars, number_conflicts
 from corpustools.models.adequacy.features.partners import Matches
 from corpustools.models.adequacy.features.spelling import Spelling, scan_start, spelling_of
 from corpustools.models.adequacy.scorer import LexicalScores
@@ -40,7 +40,7 @@ class Usage:
         scans = [scan_start(sample[side]) for side in SIDES]
         sides = [spelling_of(scan) for scan in scans]
         self._languages, self._counted = list(pair.languages.values()), _keys(scans)
-        self._year_gaps = year_gaps(pair)
+        self._calendars = Calendars.of(pair)
         self._copies = [count_copies(*each) for each in zip(sides, find_echoes(*sides), strict=True)]
         self._bigrams = [[order.count_bigrams(*view, it.offsets) for view in order.views_of(it)] for it in sides]
         self._rare = [shapes.rare_characters(scan) for scan in scans]
@@ -53,7 +53,7 @@ class Usage:
         coherence = order.coherence(lexical.partners, lexical.target_words)
         sample_size = np.full(pairs.height, np.log1p(len(self._counted)))
         of_pair = (
-            [number_conflicts(pairs, self._year_gaps), names, runs[:, 1:], coherence[:, 3], sample_size],
+            [number_conflicts(pairs, self._calendars), names, runs[:, 1:], coherence[:, 3], sample_size],
             [-runs[:, 0], coherence[:, :3]],
         )
         groups = zip(self._of_side(0, source, counted), self._of_side(1, target, counted), of_pair, strict=True)
