@@ -54,7 +54,7 @@ def test_one_number_in_two_spellings_is_no_conflict(source, target):
         ("37 cases", "۴۷ مورد"),
         ("21 days", "፴፩ ቀን"),
         ("4 of 30", "4 sur 31"),
-        ("250 people on March 4, 2021", "350 ሰዎች የካቲት 25 ቀን 2013"),
+        ("260 people on March 4, 2021", "350 ሰዎች የካቲት 25 ቀን 2013"),
         ("99 cases", "91 ሰዎች"),
         ("9" * 5000, "8" * 5000),
     ],

@@ -113,8 +113,9 @@ def test_a_shuffled_corpus_is_refused_not_halved(judge, invented):
 
 
 def test_a_corpus_with_one_target_throughout_is_refused_with_that_line(judge, invented):
-    with pytest.raises(InputError, match="have the same target, 'Quota"):
-        judge([(source, "Quota exceeded, so try again in an hour or two.") for source, _ in invented(300)])
+    pairs = invented(300)
+    with pytest.raises(InputError, match=f"have the same target, '{pairs[0][1][:20]}"):
+        judge([(source, pairs[0][1]) for source, _ in pairs])
 
 
 @pytest.mark.parametrize("count", [150, 800])
