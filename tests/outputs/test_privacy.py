@@ -70,7 +70,8 @@ def test_git_leaves_out_the_audit_and_the_reviews(ledger_of, good_pairs, tmp_pat
     (tmp_path / "reviews/notes.txt").touch()
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
     added = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], cwd=tmp_path, text=True)
-    assert {name.split("/")[0] for name in added.split()} == {".gitignore", "README.md", "data", "normalization"}
+    published = {".gitignore", "README.md", "data", "normalization", "versions.json"}
+    assert {name.split("/")[0] for name in added.split()} == published
 
 
 def test_contacts_in_the_names_of_files_are_not_published(ledger_of, good_pairs, write_pairs, tmp_path):

@@ -139,7 +139,7 @@ def test_a_folder_past_the_hubs_limit_is_refused_at_once(hub, folder):
 
 
 def test_a_private_use_code_is_no_language_of_the_card(ledger_of, good_pairs, tmp_path):
-    ledger_of(good_pairs[:20], tmp_path, tgt="qab")
+    ledger_of(good_pairs[:20], tmp_path, tgt="qab", skip=["wrong_language"])
     metadata = parse_card((tmp_path / "README.md").read_text("utf-8")).metadata
     assert (metadata["language"], metadata["language_bcp47"]) == (["en"], ["en", "qab"])
 

@@ -31,7 +31,9 @@ class WordVectors:
         words = pl.DataFrame({"word": texts.str.head(MAX_CHARACTERS).str.split(" ")}).with_row_index().explode("word")
         distinct = words["word"].unique()
         (cut,) = self._tokenizer.encode_batch([distinct.to_list()], is_pretokenized=True, add_special_tokens=False)
-        pieces = pl.DataFrame({"word": distinct.gather(cut.word_ids), "id": pl.Series(cut.ids, dtype=pl.Int32)})
+        pieces = pl.DataFrame(
+            {"word": distinct.gather(np.array(cut.word_ids, np.int64)), "id": pl.Series(cut.ids, dtype=pl.Int32)}
+        )
         tokens = words.join(pieces, on="word", maintain_order="left_right").drop("word")
         tokens = tokens.filter(pl.col("index").ne_missing(pl.col("index").shift(_MOST_TOKENS)))
         ids = tokens["id"].to_numpy(writable=True)
