@@ -84,6 +84,11 @@ def limits_of(settings: Settings, reasons: Mapping[str, "Reason"]) -> dict[str, 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
         table = tomllib.loads(path.read_text("utf-8-sig"))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f"{path}: cannot read the settings: {error}. "
+            "In TOML, text stands in straight double quotes, and paths are written with /."
+        ) from None
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot read the settings: {error}. Give a TOML file, saved as UTF-8.") from None
     return {setting_name(key): value for key, value in table.items()}

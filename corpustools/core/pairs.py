@@ -4,10 +4,10 @@ One pair lies in OUT itself. Of several, each lies in OUT/pairs/NAME, laid out l
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from corpustools.core.errors import InputError, suggestion
+from corpustools.core.errors import InputError
 
 PAIRS = "pairs"
 _SUMMARY = "audit/summary.json"
@@ -32,10 +32,22 @@ def pair_folder(out: str | Path, pair: str | None) -> Path:
         if len(folders) > 1:
             raise InputError(f"{out} holds several pairs: {', '.join(folders)}. Choose one with --pair.")
         return next(iter(folders.values()), out)
-    folders = folders or {_only_pair(out) or pair: out}
-    if pair not in folders:
-        raise InputError(f"{out} has no pair '{pair}'. {suggestion(pair, folders)}")
-    return folders[pair]
+    folders = named_folders(out) or {pair: out}
+    return folders[find_pair(pair, folders, f"{out} has no pair")]
+
+
+def named_folders(out: Path) -> dict[str, Path]:
+    """The folder of each pair by name, be there one or several. An only pair's name is in its summary."""
+    return pair_folders(out) or ({name: out} if (name := _only_pair(out)) else {})
+
+
+def find_pair(asked: str, names: Collection[str], refusal: str) -> str:
+    """The name that `--pair` means. It may have the two languages in the other order."""
+    parts = asked.split("-")
+    for name in ("-".join(parts[at:] + parts[:at]) for at in range(len(parts))):
+        if name in names:
+            return name
+    raise InputError(f"{refusal} '{asked}'. Choose from: {', '.join(names)}.")
 
 
 def _only_pair(out: Path) -> str | None:

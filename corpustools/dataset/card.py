@@ -90,6 +90,7 @@ def _prepare(
         "licence": _describe_licence(stated | {"license": own_licences}),
         "conflicts": conflicts,
         "unknown_terms": list(unknown_terms(credits)) if any(credit.licence for credit in credits) else [],
+        "is_one_of_several": len(pairs) > 1,
         "is_later_version": any(pair["in_earlier_split"] for pair in pairs.values()),
     }
 

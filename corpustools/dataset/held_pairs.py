@@ -35,6 +35,6 @@ def earlier_folders(out: Path, pairs: Mapping[str, LanguagePair]) -> dict[str, P
         if folder not in matched.values() and data_files(folder):
             raise InputError(
                 f"{folder} holds a language pair that this run lacks: it is for {', '.join(pairs)}. "
-                "Add that pair to the run, or choose another -o, or delete that folder."
+                "Add that pair to the run, or choose another -o, or move that folder away."
             )
     return matched

@@ -109,17 +109,28 @@ def claim(path: Path, *, for_data: bool) -> Iterator[OutFolder]:
                 path.rmdir()
 
 
+def _has_own_card(path: Path) -> bool:
+    card = path / layout.CARD
+    return card.is_file() and b"# corpustools:metadata" in card.read_bytes()
+
+
 def _check_usable(folder: OutFolder, for_data: bool) -> None:
     path = folder.path
     if os.fsencode(path) != str(path).encode(errors="replace"):  # Polars takes only UTF-8 paths
         raise InputError(f"{path}: this path is not UTF-8. Choose another -o, or use a UTF-8 locale.")
     if path.exists() and not path.is_dir():
         raise InputError(f"{path} is a file, and the output is a folder. Choose another -o.")
+    above = path.resolve().parent
+    if above.name == PAIRS and pair_folders(above.parent) and _has_own_card(above.parent):
+        raise InputError(
+            f"{path} lies among the pairs of {above.parent}, which share their splits and their card. "
+            f"Clean all the pairs with -o {above.parent}, or choose a folder outside it."
+        )
     visible = {entry.name for entry in path.glob("*") if not entry.name.startswith(".")}
     pairs = list(pair_folders(path).values()) or [path]
     has_result = (path / layout.SUMMARY).exists() and (any(path.glob(layout.ledger_file())) or path not in pairs)
     # A clone of a published dataset has its data and its card, but no audit.
-    is_clone = any(map(layout.data_files, pairs)) and "# corpustools:metadata" in (folder.read_card() or "")
+    is_clone = any(map(layout.data_files, pairs)) and _has_own_card(path)
     if visible and not (has_result or is_clone) and not folder.pending.is_begun:
         raise InputError(
             f"{path} is not empty (it holds {min(visible)}), and is not the output of an earlier run. "

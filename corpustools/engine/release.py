@@ -11,7 +11,7 @@ from typing import TypeVar
 from corpustools.config import pair_of
 from corpustools.core import layout
 from corpustools.core.errors import InputError
-from corpustools.core.pairs import PAIRS
+from corpustools.core.pairs import PAIRS, named_folders
 from corpustools.core.progress import each_notice_once, track
 from corpustools.core.summary import PairsSummary, Summary, write_summary
 from corpustools.dataset.card import check_card_settings, render_card, render_card_of_pairs
@@ -38,7 +38,7 @@ def run(
     verb: Verb, recipe: Recipe, out: Path, own_stages: Sequence[Stage] = (), sample: int | None = None
 ) -> Summary | PairsSummary:
     """OUT keeps its earlier result until the new one is whole."""
-    plans = plan_pairs(recipe, own_stages)
+    plans = plan_pairs(recipe, own_stages, named_folders(out))
     retold, has_several = retell(command_for(verb, recipe), recipe, list(plans.values())), len(plans) > 1
     with claim(out.absolute(), for_data=verb == "clean") as folder:
         if verb == "clean":

@@ -91,7 +91,7 @@ def judge(job: Job, folder: PairFolder) -> Judged:
     """Read the inputs, and take them through the stages that come before the splits."""
     settings, pair, sampled_from = job.settings, pair_of(job.settings), None
     records = Records(job.plan)
-    batches = records.read(pair, folder.path, strict_splits=job.verb == "clean")
+    batches = records.read(pair, folder.path, strict=job.verb == "clean")
     if job.sample:
         drawn, sampled_from = sample_records(batches, job.sample)
         batches = iter([drawn])

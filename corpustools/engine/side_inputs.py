@@ -10,6 +10,7 @@ from corpustools.config import read_options
 from corpustools.core.errors import InputError
 from corpustools.core.layout import HOMOPHONES, data_files
 from corpustools.core.ledger import scan_ledger
+from corpustools.core.progress import log
 from corpustools.core.settings import Settings
 from corpustools.dataset.versions.lineage import earlier_version
 from corpustools.dataset.versions.snapshot import Snapshot
@@ -18,6 +19,8 @@ from corpustools.io.readers import read, read_sentences
 from corpustools.io.trusted import trusted_pairs
 from corpustools.languages.pair import LanguagePair
 from corpustools.recipe.plan import PairPlan
+from corpustools.report.wording import counted
+from corpustools.review.store import store_path
 from corpustools.review.verdicts import load_verdicts
 from corpustools.stages.former_text import published_under_former_keys
 from corpustools.stages.splits.earlier import read_former_rows
@@ -53,6 +56,8 @@ def read_side_inputs(plan: PairPlan, pair: LanguagePair, out: Path) -> SideInput
     verdicts = load_verdicts(out, settings.src, settings.tgt)
     splits = _read_earlier_splits(old, settings, pair, verdicts) if old else None
     earlier = earlier_version(out, settings.keep_splits)
+    if earlier and not store_path(out).exists():
+        _warn_of_missing_reviews(earlier)
     return SideInputs(
         trusted_pairs(trusted_records(plan), pair, settings.skip),
         _read_excluded(settings, pair),
@@ -62,6 +67,16 @@ def read_side_inputs(plan: PairPlan, pair: LanguagePair, out: Path) -> SideInput
         earlier.published_keys() if earlier else pl.Series(dtype=pl.UInt64),
         _read_homophones(old, settings, pair),
     )
+
+
+def _warn_of_missing_reviews(earlier: Snapshot) -> None:
+    """Reviews are not published, so a clone lacks them. Nor does `--keep-splits` bring them along."""
+    if reviewed := sum(rows["review"].count() for rows in earlier.batches(["review"])):
+        log.warning(
+            f"Reviewers judged {counted(reviewed, 'row')} of {earlier.folder}, and this run has no verdicts: "
+            "corrections are undone, and rejected rows return. To keep them, copy the folder reviews/ to the same "
+            "place in this run's OUT, and clean again."
+        )
 
 
 def _read_excluded(settings: Settings, pair: LanguagePair) -> pl.Series:

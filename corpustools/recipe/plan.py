@@ -1,6 +1,6 @@
 """The language pairs of a recipe, and what each of them reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -38,8 +38,11 @@ class PairPlan:
     parts: Sequence[SourcePart]
 
 
-def plan_pairs(recipe: Recipe, own_stages: Sequence[Stage] = ()) -> dict[str, PairPlan]:
-    """Each pair by its name, in alphabetical order. Sources that differ only in direction make one pair."""
+def plan_pairs(recipe: Recipe, own_stages: Sequence[Stage] = (), held: Collection[str] = ()) -> dict[str, PairPlan]:
+    """Each pair by its name, in alphabetical order. Sources that differ only in direction make one pair.
+
+    `held` names the pairs of the earlier version.
+    """
     general = recipe.settings
     preferred = [] if general.tgt == ALL else _combinations(general.src, general.tgt)
     directions = {frozenset(_tags(pair)): pair for pair in preferred}
@@ -49,7 +52,7 @@ def plan_pairs(recipe: Recipe, own_stages: Sequence[Stage] = ()) -> dict[str, Pa
         settings = replace(general, **source.settings)
         asked += [*_listed(settings.src), *(_listed(settings.tgt) if settings.tgt != ALL else ())]
         for pair, inputs in _inputs_by_pair(source, settings):
-            direction = directions.setdefault(frozenset(_tags(pair)), pair)
+            direction = directions.setdefault(frozenset(_tags(pair)), _direction(pair, general, held))
             parts.setdefault(direction, []).append(SourcePart(source, inputs, _tags(pair) != _tags(direction)))
     _require_languages(asked, list(parts))
     settings_of = side_files_by_pair([replace(general, src=src, tgt=tgt) for src, tgt in parts])
@@ -58,6 +61,17 @@ def plan_pairs(recipe: Recipe, own_stages: Sequence[Stage] = ()) -> dict[str, Pa
         for (pair, own), settings in zip(parts.items(), settings_of, strict=True)
     }
     return dict(sorted(plans.items()))
+
+
+def _direction(pair: _Pair, general: Settings, held: Collection[str]) -> _Pair:
+    """As the recipe's own `src` and `tgt` say, or else as before, so that the pair's config keeps its name."""
+    src, tgt = pair
+    sides = [{parse_language(it).tag for it in _listed(side) if it != ALL} for side in (general.src, general.tgt)]
+
+    def fit(way: _Pair) -> tuple[int, bool]:
+        return sum(tag in side for tag, side in zip(_tags(way), sides, strict=True)), pair_name(_tags(way)) in held
+
+    return max(pair, (tgt, src), key=fit) if tgt else pair
 
 
 def _inputs_by_pair(source: RecipeSource, settings: Settings) -> Iterator[tuple[_Pair, InputSet]]:
@@ -95,7 +109,7 @@ def _possible_pairs(source: RecipeSource, settings: Settings) -> list[_Pair]:
     if not settings.src:
         found = pairs_in_folders([it for it in source.files if _can_reread(it)], options) if not settings.tgt else []
         if not found:
-            raise InputError("Name the source language with --src, such as --src en.")
+            raise InputError("Name the source language with --src, such as --src en, or with src in the recipe.")
         return _distinct([(src.tag, tgt.tag) for src, tgt in found])
     targets = settings.tgt
     if targets == ALL:

@@ -50,6 +50,13 @@ class Recipe:
 
 KEYS = tuple(it.name for it in dataclasses.fields(RecipeSource))[:-1]
 _VALIDATOR = TypeAdapter(RecipeSource)
+_MISNAMED = {
+    **dict.fromkeys(
+        ("sources", "files", "inputs"), "Start each source with the line [[source]], and list its files there."
+    ),
+    **dict.fromkeys(("out", "output"), "Give the folder with -o."),
+    **dict.fromkeys(("url", "domain", "split", "frozen"), "It belongs to a source, so move it below a [[source]]."),
+}
 
 
 def read_recipe(inputs: Sequence[Any], options: Mapping[str, Any], may_replace_sources: bool) -> Recipe:
@@ -58,6 +65,8 @@ def read_recipe(inputs: Sequence[Any], options: Mapping[str, Any], may_replace_s
     file = Path(config) if (config := options.pop("config", None)) else None
     stored = read_toml(file) if file else {}
     tables = stored.pop(SOURCES, [])
+    if misnamed := stored.keys() & _MISNAMED.keys():
+        raise InputError(f"{file}: '{min(misnamed)}' is not a setting. {_MISNAMED[min(misnamed)]}")
     settings = validated(stored | options)
     if inputs and tables and not may_replace_sources:
         raise InputError(f"{file} lists the dataset's sources. Add the other inputs there, each as a [[source]].")
@@ -85,6 +94,8 @@ def _source_of(table: Mapping[str, Any]) -> RecipeSource:
     files = files if isinstance(files := given.get("files", []), list) else [files]
     if not files or not all(isinstance(name, str) and name for name in files):
         raise InputError('name its files, as in files = ["news.tsv"].')
+    if escaped := [name for name in files if re.search(r"[\t\n\r\f\x08]", name)]:
+        raise InputError(f"{escaped[0]!r}: in double quotes, a backslash starts an escape. Write paths with /.")
     own = {key: given.pop(key) for key in OWN_SETTINGS if key in given}
     checked = validated(own)
     if isinstance(split := given.get("split"), str):
@@ -97,5 +108,8 @@ def _source_of(table: Mapping[str, Any]) -> RecipeSource:
     if source.frozen and source.split in ("train", "none"):
         raise InputError('only a test or validation set can be frozen. Give it split = "test", or leave out frozen.')
     if source.url and not re.fullmatch(r"(?i)(https?|ftp)://\S+", source.url):
-        raise InputError(f"url = {source.url!r}: the card links to it, so give an address that starts with https://.")
+        raise InputError(
+            f"url = {source.url!r}: the card links to it, "
+            "so give one address that starts with https:// and has no spaces."
+        )
     return source

@@ -129,6 +129,12 @@ def split_sources(summary: Summary) -> Iterator[str]:
         flags = ", ".join(f"{rows:,} {name}" for name, rows in summary["flags"].items())
         doubts = f"The column flag marks the doubtful ones: {flags}." if flags else "None was found doubtful."
         yield f"Frozen, and so kept whole and unchanged: {sizes}. {doubts}"
+        for split, rows in frozen.items():
+            if added := summary["splits"][split] - rows:
+                yield (
+                    f"The {split} split also has {counted(added, 'row')} from outside the frozen sources. For scores "
+                    "that compare with others', choose the rows by their origin."
+                )
     if rows := summary["in_earlier_split"]:
         yield f"The earlier version's splits were kept for {counted(rows, 'row')}. --resplit draws new ones."
         if any(summary["homophones"].values()) and summary["settings"]["homophones"] == "counted":

@@ -35,4 +35,4 @@ def version_notes(summary: Summary) -> Iterator[str]:
     if summary["changes"]:
         yield f"Version {summary['version']}: {describe_changes(summary['changes'])}."
     elif summary["changes"] is not None:
-        yield f"No row differs from version {summary['version']}, so this is no new version."
+        yield f"No row has changed since version {summary['version']}."

@@ -8,6 +8,8 @@ import pytest
 
 import corpustools
 from corpustools.core.errors import InputError
+from corpustools.review.answers import Answer
+from corpustools.review.dispatcher import Dispatcher
 
 OPTIONS = {"src": "en", "tgt": "fr", "adequacy": "off"}
 
@@ -117,6 +119,30 @@ def test_a_clone_goes_on_with_the_ids_and_the_count_of_versions(first, out, clea
     shutil.copytree(without_audit(clone, tmp_path / "pulled"), out, dirs_exist_ok=True)  # leaves an older ledger
     assert clean(news=[*varied_pairs[:50], varied_pairs[100]])["changes"] == {}
     assert published(out) == published(clone)
+
+
+def test_a_clone_keeps_its_ids_when_one_side_of_every_row_changes(first, clean, varied_pairs, tmp_path):
+    clone = without_audit(first, tmp_path / "clone")
+    edited = [(f"{source} Really.", target) for source, target in varied_pairs[:60]]
+    assert clean(clone, news=edited)["changes"] == {"changed": {"unknown": 60}}
+    assert published(clone) == {row: number for number, row in enumerate(edited, 1)}
+
+
+def test_a_clone_says_that_it_lacks_the_reviews(out, clean, varied_pairs, tmp_path, caplog):
+    dispatcher = Dispatcher(out)
+    (shown,) = dispatcher.lend("Ama", "sample", 1)
+    dispatcher.record("Ama", Answer(int(shown["key"]), score=10))
+    clean(news=varied_pairs[:60])
+    assert "no verdicts" not in caplog.text
+    clone = without_audit(out, tmp_path / "clone")
+    shutil.rmtree(clone / "reviews")
+    clean(clone, news=varied_pairs[:60])
+    assert "Reviewers judged 1 row of" in caplog.text
+
+
+def test_an_input_that_shares_a_few_rows_with_a_removed_one_is_new(first, clean, varied_pairs):
+    changes = clean(blog=[*varied_pairs[:5], *varied_pairs[100:120]])["changes"]
+    assert changes == {"added": {"new_input": 20}, "removed": {"input_removed": 55}}
 
 
 def test_ids_survive_damaged_or_deleted_data(first, out, clean, varied_pairs):

@@ -72,8 +72,27 @@ def test_commands_take_a_pair(out, wide):
     assert corpustools.import_batch(copy, "batch.xlsx", pair="en-fr") == {"untouched": 2}
     with pytest.raises(InputError, match=r"en-es, en-fr\. Choose one with --pair"):
         corpustools.explain(out, line=1)
-    with pytest.raises(InputError, match="Did you mean 'en-fr'"):
+    with pytest.raises(InputError, match="Choose from: en-es, en-fr"):
         corpustools.export(out, "y", pair="en-fra")
+    assert corpustools.explain(out, pair="fr-en", line=1)[0]["target"] == wide["fr"][0]
+    assert list(corpustools.diff(out, out, pair="fr-en").summary["pairs"]) == ["en-fr"]
+
+
+@pytest.mark.parametrize("name", ["en-fr", "en-de"])
+def test_a_pair_is_not_cleaned_apart_from_the_others(out, wide, name):
+    copy = shutil.copytree(out, "copy")
+    with pytest.raises(InputError, match="lies among the pairs of"):
+        clean(wide[:50], f"copy/pairs/{name}", **BOTH | {"tgt": "fr"})
+    assert contents(copy) == contents(out)
+
+
+def test_a_config_keeps_its_name_when_its_sources_change_places(out, wide, save):
+    shutil.copytree(out, "copy")
+    source = f'[[source]]\nfiles = "{save("a.tsv", wide)}"\nsrc = ["fr", "es"]\ntgt = "en"'
+    Path("dataset.toml").write_text(source)
+    summary = clean(out="copy", config="dataset.toml", adequacy="off")
+    assert list(summary["pairs"]) == ["en-es", "en-fr"] and summary["version"] == 1
+    assert Path("copy/README.md").read_text("utf-8").count("This is version") == 1
 
 
 def test_a_dataset_of_pairs_is_an_input_too(out, splits_of):

@@ -90,3 +90,14 @@ def test_refusals_name_their_cause(table, save, given, options, message):
     save("a.tsv", table)
     with pytest.raises(InputError, match=message):
         planned(given, **options)
+
+
+@pytest.mark.parametrize(
+    ("own", "held", "name"),
+    [("", [], "fr-en"), ("", ["en-fr"], "en-fr"), ('src = "eng"', ["fr-en"], "en-fr"), ('tgt = "fr"', [], "en-fr")],
+)
+def test_a_pair_runs_as_the_recipe_says_or_else_as_before(table, save, tmp_path, own, held, name):
+    source = f'[[source]]\nfiles = "{save("a.tsv", table)}"\nsrc = "fr"\ntgt = "en"'
+    (tmp_path / "dataset.toml").write_text(f"{own}\n{source}")
+    plans = plan_pairs(read_recipe([], {"config": "dataset.toml"}, may_replace_sources=False), held=held)
+    assert list(plans) == [name] and plans[name].parts[0].is_turned == (name == "en-fr")

@@ -129,6 +129,21 @@ def test_a_frozen_split_is_published_whole_and_unchanged(wide, save, cook):
     }
 
 
+def test_a_frozen_split_has_its_files_rows_and_says_if_others_join_it(wide, save, cook):
+    lines = ["\t".join(row) for row in wide.drop("es")[:6].rows()]
+    Path("gold.tsv").write_text("\n".join(["en\tfr", *lines[:3], "\t", "en\tfr", *lines[3:], "", ""]), "utf-8")
+    save("more.tsv", wide[6:10])
+    recipe = 'tgt = "fr"\n[[source]]\nfiles = "more.tsv"\nsplit = "test"\n'
+    recipe += '[[source]]\nfiles = "gold.tsv"\nsplit = "test"\nfrozen = true'
+    assert cook(recipe)["reasons"] == {"empty": 1, "header": 1}
+    assert published("out", "test")["en"].to_list() == [*wide["en"][6:10], *wide["en"][:3], "", *wide["en"][3:6]]
+    assert "test split also has 4 rows from outside the frozen sources" in Path("out/README.md").read_text("utf-8")
+
+    Path("gold.tsv").write_text("\n".join(["en\tfr", *lines, "A cell\ttoo\tmany"]), "utf-8")
+    with pytest.raises(InputError, match=r"gold\.tsv, line 8: this frozen row cannot be read \(malformed\)"):
+        cook(recipe)
+
+
 def test_a_frozen_set_outranks_other_pairs_and_may_stand_alone(wide, save, cook):
     save("a.tsv", wide[:20].drop("es"))
     save("b/test.tsv", wide[10:30].drop("fr"))
@@ -234,6 +249,11 @@ def test_licences_that_conflict(sources, own, words):
     [
         ("", "Name the input files"),
         ('[source]\nfiles = "a.tsv"', "double brackets"),
+        ('[[sources]]\nfiles = "a.tsv"', r"Start each source with the line \[\[source"),
+        ('frozen = true\n[[source]]\nfiles = "a.tsv"', "move it below"),
+        ('[[source]]\nfiles = "raw\\test.tsv"', "Write paths with /"),
+        ('[[source]]\nfiles = "raw\\corpus.tsv"', "paths are written with /"),
+        ('[[source]]\nfiles = "raw/a.tsv"', "starts from the working folder"),
         ('[[source]]\nname = "A"', "source 1: name its files"),
         ('[[source]]\nfile = "a.tsv"', "Did you mean 'files'"),
         ('[[source]]\nfiles = "a.tsv"\ntitle = "A"', "Move it above the first"),

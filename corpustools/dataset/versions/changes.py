@@ -32,7 +32,10 @@ def find_changes(old: Snapshot | None, new: Snapshot | None) -> pl.DataFrame:
     stays = pl.col("is_kept") & was("is_kept")
     is_reworded = pl.any_horizontal(pl.col(side).ne_missing(was(side)) for side in ("first", "last"))
     is_edited = pl.col("original") != was("original")
-    renamed = renamed_inputs(before, after, partners)
+    # An input that only shares a few rows with one that is gone is another input.
+    renamed = renamed_inputs(before, after, partners).filter(
+        2 * pl.col("len") > pl.min_horizontal(_size_of("old", before), _size_of("new", after))
+    )
     whys = {
         "added": pl.when(pl.col("is_kept") & ~was("is_kept").fill_null(False)).then(
             first_of(
@@ -73,6 +76,10 @@ def count_changes(found: Iterable[pl.DataFrame]) -> Changes:
     counts = pl.concat(changes.group_by("change", "why").len() for changes in found).cast({"why": pl.String})
     counts = counts.group_by("change", "why").sum().sort("change", "len", "why", descending=[False, True, False])
     return {kind: dict(own.drop("change").rows()) for (kind,), own in counts.group_by("change", maintain_order=True)}
+
+
+def _size_of(origin: str, rows: pl.DataFrame) -> pl.Expr:
+    return pl.col(origin).replace_strict(*rows["origin"].value_counts())
 
 
 def _is_none_of(*origins: pl.Series) -> pl.Expr:

@@ -7,9 +7,9 @@ from typing import Any
 
 import polars as pl
 
-from corpustools.core.errors import InputError, suggestion
+from corpustools.core.errors import InputError
 from corpustools.core.ledger import SIDES
-from corpustools.core.pairs import pair_folders, pair_name
+from corpustools.core.pairs import find_pair, pair_folders, pair_name
 from corpustools.core.summary import CHANGE_KINDS, Changes
 from corpustools.dataset.versions.changes import count_changes, find_changes
 from corpustools.dataset.versions.history import version_of
@@ -65,8 +65,8 @@ def diff(old: str | Path, new: str | Path, pair: str | None = None) -> Diff:
         raise InputError(
             f"{old} holds {', '.join(before)} and {new} holds {', '.join(after)}. Give two versions of one dataset."
         )
-    if pair is not None and pair not in matched:
-        raise InputError(f"Neither {old} nor {new} has a pair '{pair}'. {suggestion(pair, matched)}")
+    if pair is not None:
+        pair = find_pair(pair, matched, f"Neither {old} nor {new} has a pair")
     chosen = {name: both for name, both in matched.items() if pair in (None, name)}
     return Diff({name: _PairDiff(*both, find_changes(*both)) for name, both in chosen.items()}, *versions)
 

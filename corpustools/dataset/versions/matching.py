@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from corpustools.core.arrays import Integers, Mask
+from corpustools.dataset.versions.snapshot import UNNAMED
 from corpustools.text.scan import Hashes
 
 _ORIGINAL, _ORIGIN, _IS_KEPT = pl.col("original"), pl.col("origin"), pl.col("is_kept")
@@ -36,6 +37,8 @@ def match(old: pl.DataFrame, new: pl.DataFrame) -> pl.Series:
         pair_up(key, key)
     renamed = renamed_inputs(old, new, _as_series(partners))
     former_origin = _ORIGIN.replace(renamed["new"], renamed["old"])
+    if old.select((_ORIGIN == UNNAMED).all()).item():  # the clone of a dataset with one input, which may be any
+        former_origin = UNNAMED
     for side in (pl.col("first"), pl.col("last")):
         is_own = side.is_unique() | (_IS_KEPT & pl.when(_IS_KEPT).then(side).is_unique())
         pair_up(pl.when(is_own).then(side ^ _ORIGIN), pl.when(is_own).then(side ^ former_origin))
@@ -43,7 +46,7 @@ def match(old: pl.DataFrame, new: pl.DataFrame) -> pl.Series:
 
 
 def renamed_inputs(old: pl.DataFrame, new: pl.DataFrame, partners: pl.Series) -> pl.DataFrame:
-    """The `origin` of each `new` input that has the rows of an `old` one that is gone, and that one's."""
+    """The `origin` of each `new` input that has rows of an `old` one that is gone, that one's, and the rows' `len`."""
     moves = pl.DataFrame({"new": new["origin"], "old": old["origin"].gather(partners)}).filter(
         ~pl.col("new").is_in(old["origin"].unique().implode()), ~pl.col("old").is_in(new["origin"].unique().implode())
     )

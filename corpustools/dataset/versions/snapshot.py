@@ -17,6 +17,7 @@ from corpustools.stages.corpus import detached
 from corpustools.text.scan import Scan
 
 MARKED = ("id", "origin", *ORIGINALS, *SIDES, "reason")
+UNNAMED = pl.lit(0, pl.UInt32)  # the mark of an origin that is not known
 
 
 class Snapshot:
@@ -103,9 +104,10 @@ def marks_of(rows: pl.DataFrame, languages: dict[str, str]) -> pl.DataFrame:
     first, last = (Scan(rows[name]).exact_keys() for name in ORIGINALS)
     sides = sorted(languages, key=languages.__getitem__)
     hashes = (pl.when(pl.col(side) != "").then(pl.col(side).hash()) for side in (sides[0], sides[-1]))
+    origin = pl.col("origin")
     return rows.select(
         "id",
-        pl.col("origin").fill_null("").hash().cast(pl.UInt32, wrap_numerical=True),
+        origin=pl.when(origin.is_null()).then(UNNAMED).otherwise(origin.hash().cast(pl.UInt32, wrap_numerical=True)),
         is_kept=KEPT,
         original=pl.when(pl.any_horizontal(pl.col(ORIGINALS).is_not_null()) | ~KEPT).then(
             pl.Series(np.add(first, last))

@@ -65,7 +65,8 @@ class Finder(AbstractContextManager["Finder"]):
                 elif match.is_file() and not NOT_DATA.search(match.name):
                     yield local_file(match.as_posix(), match, found=True)
         else:
-            advice = "Download it first." if "://" in given else "Check the path."
+            start = "" if path.is_absolute() else f", which starts from the working folder, {Path.cwd()}"
+            advice = "Download it first." if "://" in given else f"Check the path{start}."
             raise InputError(f"{given} does not exist. {advice}")
 
     def _unpack(self, source: Source, depth: int) -> Iterator[Source]:
