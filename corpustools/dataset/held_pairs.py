@@ -1,6 +1,8 @@
 """Which of the pairs that OUT holds each pair of a new run succeeds."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from corpustools.core.errors import InputError
@@ -38,3 +40,12 @@ def earlier_folders(out: Path, pairs: Mapping[str, LanguagePair]) -> dict[str, P
                 "Add that pair to the run, or choose another -o, or move that folder away."
             )
     return matched
+
+
+def version_with_dropped_pair(out: Path, pairs: Collection[str]) -> int:
+    """The number of OUT's version, if it had a pair whose folder is gone and that this run lacks. Otherwise 0."""
+    with suppress(OSError, ValueError, KeyError, TypeError):  # a clone has no summary, and a run replaces a damaged one
+        stored = json.loads((out / SUMMARY).read_bytes())
+        if set(stored["pairs"]) - {*pair_folders(out), *pairs}:
+            return int(stored["version"])
+    return 0

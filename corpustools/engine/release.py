@@ -15,8 +15,9 @@ from corpustools.core.pairs import PAIRS, named_folders
 from corpustools.core.progress import each_notice_once, track
 from corpustools.core.summary import PairsSummary, Summary, write_summary
 from corpustools.dataset.card import check_card_settings, render_card, render_card_of_pairs
-from corpustools.dataset.held_pairs import earlier_folders, held_folders
+from corpustools.dataset.held_pairs import earlier_folders, held_folders, version_with_dropped_pair
 from corpustools.dataset.versions.history import version_of
+from corpustools.dataset.versions.lineage import NextVersion
 from corpustools.engine.folder import OutFolder, claim
 from corpustools.engine.named_columns import require_named_columns
 from corpustools.engine.run import Job, Judged, Verb, Written, draw_splits, finish, judge, write
@@ -65,7 +66,7 @@ def _write_pairs(
     shelf = Shelf[Judged](out.scratch("shelf") if len(jobs) > 1 else None)
     columns: dict[str, None] = {}
     given_splits: dict[str, int] = {}
-    versions = [0]
+    versions, before_drop = [0], version_with_dropped_pair(out.path, jobs)
 
     def check(name: str, job: Job) -> str:
         judged = judge(job, folders[name])
@@ -89,7 +90,9 @@ def _write_pairs(
     def write_out(name: str, job: Job) -> Written:
         judged = shelf.take(name)
         finish(job, judged)
-        return write(job, judged, folders[name], retold, max(versions) + 1)
+        # After a `git pull`, the summary may be older than the data.
+        version = NextVersion(max(*versions, before_drop) + 1, drops_pair=before_drop >= max(*versions, 1))
+        return write(job, judged, folders[name], retold, version)
 
     checked = _for_each("Checking pairs", check, jobs)
     require_named_columns(next(iter(jobs.values())).settings, list(columns))

@@ -20,7 +20,7 @@ from corpustools.dataset.data import extra_columns, join_held_out_files
 from corpustools.dataset.previous import require_rows, require_same_languages
 from corpustools.dataset.privacy import withheld_columns
 from corpustools.dataset.versions.ids import give_ids
-from corpustools.dataset.versions.lineage import record_version
+from corpustools.dataset.versions.lineage import NextVersion, record_version
 from corpustools.engine.folder import PairFolder
 from corpustools.engine.intake import amend, take_in
 from corpustools.engine.named_columns import require_named_columns, with_own_columns
@@ -182,10 +182,10 @@ def _run_corpus_stages(corpus: Corpus, runner: Runner, refuse: bool) -> Corpus:
     return corpus
 
 
-def write(job: Job, judged: Judged, folder: PairFolder, retold: Retold, version: int) -> Written:
+def write(job: Job, judged: Judged, folder: PairFolder, retold: Retold, version: NextVersion) -> Written:
     """Write the pair's data and audit to a staging folder.
 
-    `retold` says how to repeat the whole run. `version` is the pair's number if any of its rows has changed.
+    `retold` says how to repeat the whole run. `version` is the pair's if anything has changed.
     """
     corpus, settings, is_clean = judged.corpus, job.settings, job.verb == "clean"
     require_rows(folder.path, corpus.index)

@@ -34,5 +34,7 @@ def version_notes(summary: Summary) -> Iterator[str]:
     """What this run made of the earlier version, if there was one."""
     if summary["changes"]:
         yield f"Version {summary['version']}: {describe_changes(summary['changes'])}."
+    elif summary["versions"][1:] and not summary["versions"][-1]["changes"]:
+        yield f"No row has changed, but version {summary['version']} dropped another language pair."
     elif summary["changes"] is not None:
         yield f"No row has changed since version {summary['version']}."

@@ -135,7 +135,10 @@ def test_an_added_pair_follows_the_splits_and_reviews_stay(wide, splits_of):
     with pytest.raises(InputError, match=r"en-es holds a language pair that this run lacks"):
         clean(wide, "out", **BOTH | {"tgt": "fr"})
     shutil.rmtree("out/pairs/en-es")
-    assert clean(wide, "out", **BOTH | {"tgt": "fr"})["reasons"] == {"reviewer_rejected": 1}
+    for _ in range(2):
+        summary = clean(wide, "out", **BOTH | {"tgt": "fr"})
+        assert summary["reasons"] == {"reviewer_rejected": 1} and summary["version"] == 3
+    assert "| 3 | 199 | Another language pair was dropped |" in Path("out/README.md").read_text("utf-8")
     assert not Path("out/pairs").exists()
 
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
@@ -40,15 +41,20 @@ def versions_of(snapshot: Snapshot) -> list[Version]:
     return [Version(version=1, rows=rows, changes={})]
 
 
-def record_version(staging: Path, corpus: Corpus, earlier: Snapshot | None, ids: Ids, number: int) -> VersionFacts:
-    """Write the history beside a pair's new files. It gains the version `number`, unless no row has changed."""
-    versions, changes = [], None
+class NextVersion(NamedTuple):
+    number: int
+    drops_pair: bool  # then it is a new version even of the pairs that stay as they were
+
+
+def record_version(staging: Path, corpus: Corpus, earlier: Snapshot | None, ids: Ids, new: NextVersion) -> VersionFacts:
+    """Write the history beside a pair's new files. It gains the `new` version, unless nothing has changed."""
+    versions, changes, number = [], None, new.number
     if earlier or number > 1:  # or else the whole dataset is new, and not only this pair
         versions = versions_of(earlier) if earlier else []
         changes = count_changes([find_changes(earlier, Snapshot(staging, corpus.pair.data_keys))])
-    if changes or not versions:
+    if changes or new.drops_pair or not versions:
         rows = corpus.index["reason"].null_count()
-        number -= changes == {}  # a new pair that has no rows changes nothing
+        number -= changes == {} and not new.drops_pair  # a new pair that has no rows changes nothing
         versions = [*versions, Version(version=number, rows=rows, changes=changes or {})]
     History(ids.last, versions).write(staging)
     ids.write_former(staging)
