@@ -6,7 +6,9 @@ import json
 import math
 import random
 import tempfile
+from itertools import product
 from pathlib import Path
+from statistics import mean
 
 import polars as pl
 
@@ -19,6 +21,7 @@ _HELD_OUT = (
     "tha_Thai khm_Khmr mya_Mymr jpn_Jpan kor_Hang hye_Armn kat_Geor ell_Grek heb_Hebr urd_Arab "
     "tam_Taml ben_Beng sin_Sinh kaz_Cyrl fin_Latn tir_Ethi ibo_Latn som_Latn lug_Latn wol_Latn"
 )
+_SMALL_RUNS = (0, 300), (400, 100), (900, 50)  # the first row, and how many
 _TRIAL_LANGUAGES = {"ee": "ewe_Latn", "zu": "zul_Latn", "th": "tha_Thai"}
 
 
@@ -84,6 +87,22 @@ def held_out_languages(data: Path, scratch: Path) -> None:
         print(f"{label}: {ledger['reason'].is_null().mean():.1%} kept", flush=True)
 
 
+def small_clean_corpora(data: Path, scratch: Path) -> None:
+    """Where little can be learned, weak evidence must not add up to a large share of some fault."""
+    flores, kept = pl.read_parquet(data / "langid/train.parquet").filter(collection="flores"), {}
+    for label, (start, count) in product(_HELD_OUT.split(), _SMALL_RUNS):
+        sides = {"source": "eng_Latn", "target": label}
+        pairs = pl.DataFrame(
+            {side: flores.filter(label=own)["text"].slice(start, count) for side, own in sides.items()}
+        )
+        ledger, _ = run(
+            pairs, scratch / f"{label}-{start}", src="en", tgt=label, adequacy="lexical", no_word_tables=True
+        )
+        kept[label, start] = ledger["reason"].is_null().mean()
+    worst = min(kept, key=kept.get)
+    print(f"{len(kept)} small clean corpora: {mean(kept.values()):.1%} kept, and at worst {kept[worst]:.1%} {worst}")
+
+
 def shifted_corpus(data: Path, scratch: Path) -> None:
     files = [data / "real/amharic-news" / name for name in ("english.txt", "amharic.txt")]
     ledger, findings = run(files, scratch / "amharic-news", src="en", tgt="am")
@@ -127,6 +146,7 @@ def main() -> None:
         "sets": labelled_sets,
         "beside": crawl_beside_europarl,
         "languages": held_out_languages,
+        "small": small_clean_corpora,
         "shift": shifted_corpus,
         "trials": trials,
     }

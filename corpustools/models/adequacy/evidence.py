@@ -27,7 +27,7 @@ _DISCOUNTS = {
     Fault.NEAR_MISS: 1,
     Fault.DROPPED_CLAUSE: 3,
     Fault.OTHER_CLAUSE: 3,
-    Fault.NAME_CONFLICT: 0.5,
+    Fault.NAME_CONFLICT: 2,  # any pair with names looks a little like one, and in news most pairs have some
     Fault.WORD_ORDER: 1,
     Fault.GARBLED: 2,
 }
