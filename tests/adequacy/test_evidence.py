@@ -40,3 +40,20 @@ def test_a_line_is_stock_only_if_it_translates_few_of_its_sources():
     evidence.find_stock_lines(pl.Series([0] * 10 + [1] * 10 + [*range(2, 982)]))
     assert (evidence.is_stock == is_noise).all()
     assert evidence.verdicts()[0][:10].max() < 0.5
+
+
+def adequacy_given(fault, values):
+    log_ratios = np.full((len(values), len(Fault)), -20.0)
+    log_ratios[:, fault] = values
+    evidence = Evidence(stored(log_ratios), np.zeros(len(values), np.int32))
+    evidence.estimate_shares()
+    return evidence.verdicts()[0]
+
+
+def test_a_clean_corpus_that_is_full_of_names_is_not_taken_for_one_of_conflicts():
+    assert adequacy_given(Fault.NAME_CONFLICT, np.random.default_rng(0).normal(1, 1, 300)).min() > 0.5
+
+
+def test_a_pair_in_a_bad_crawl_is_rejected_only_on_evidence_of_its_own():
+    adequacy = adequacy_given(Fault.MINED_MISMATCH, np.repeat([0, 3], [100, 400]))
+    assert adequacy[:100].min() > 0.5 > adequacy[100:].max()
