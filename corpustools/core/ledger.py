@@ -35,7 +35,7 @@ HABIT_REPAIRS = {
     "boilerplate": "A credit, a menu or a label that recurs at one end of the file's texts was removed.",
     "markers": "Footnote marks, bullets or other signs that the file strews through its texts were removed.",
     "wrong_character": "A character that the file has in place of another was replaced: ‚ by a comma.",
-    "tokenization": "The spaces that a tokenizer had put into the file's texts were removed.",
+    "tokenization": "The spaces that a tokenizer or a line's end had put into the file's texts were removed.",
 }
 ALL_HABITS, REWRITE = "habits", "rewrite"
 OWN_REPAIRS = {REWRITE: "A pattern that the settings give was replaced."}

@@ -68,7 +68,8 @@ def _measure_sentences(
     """Of the rows that are long enough to show a habit, and mostly letters of a script with capitals."""
     is_sentence = (scan.lengths >= SENTENCE) & (2 * scan.count(rf"\p{{sc={script}}}") > scan.lengths)
     measures = {"sentences": is_sentence, "characters": is_sentence * scan.lengths}
-    for name, other_case in (("lower_case", r"\p{Lu}"), ("capitals", r"\p{Ll}")):
+    # A sentence that starts with a number needs no capital.
+    for name, other_case in (("lower_case", r"\p{Lu}|^\W*\d"), ("capitals", r"\p{Ll}")):
         measures[name] = is_sentence & ~texts.str.contains(other_case).to_numpy()
     for kind in KINDS:
         # A wrong code page puts other special letters in place of the language's: þ and ð in Turkish.

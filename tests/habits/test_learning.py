@@ -1,6 +1,7 @@
 """What is learned from a file, and what is left alone. The sentences are model-written."""
 
 import random
+import re
 
 import polars as pl
 import pytest
@@ -62,6 +63,7 @@ HABITS = {
     "dagger": ("markers", marked("†")),
     "CSV": ("quoting", lambda text, n: f'"{text}"' if "," in text else text),
     "list of one": ("quoting", lambda text, n: f"['{text}']"),
+    "bytes": ("quoting", lambda text, n: f"b'{text}'"),
     "low quote": ("wrong_character", lambda text, n: text.replace(",", "‚")),
     "tokenizer": ("tokenization", lambda text, n: text.replace(",", " ,").replace(".", " .")),
     "word pieces": ("tokenization", lambda text, n: f"{text[:1]}@@ {text[1:]}"),
@@ -141,6 +143,13 @@ NO_HABITS = {
     "letter": lambda source, target, n: (source, target.replace("e", "+")),
     "a script's own word": lambda source, target, n: (source, target.replace(" ", " ۽ ", 1)),
     "French spaces": lambda source, target, n: (f"{source[:-1]}?", f"{target[:-1]} ?"),
+    "required field": lambda source, target, n: (f"{source[:-1]} *", f"{target[:-1]} *") if n % 3 else (source, target),
+    "trade mark": lambda source, target, n: (f"{source[:-1]}™", f"{target[:-1]}™") if n % 3 else (source, target),
+    "sign before the full stop": lambda source, target, n: (source, f"{target[:-1]} `ls`."),
+    "hyphen that two words share": lambda source, target, n: (f"{source[:-1]} in pre- and post-war days.", target),
+    "hyphen for a tone": lambda source, target, n: (source, target.replace("e ", "e- ")),
+    "bar for a click": lambda source, target, n: (source, target.replace("i", "|")),
+    "line break of a program": lambda source, target, n: (source.replace(" ", r"\n", 1), target.replace(" ", r"\n", 1)),
     "ordinal": lambda source, target, n: (f"{source[:-1]} in {1900 + n}.", f"{target[:-1]} {1900 + n}. godine."),
 }
 
@@ -150,6 +159,58 @@ NO_HABITS = {
 def test_what_recurs_and_means_something_stays(pairs, change, every):
     rows = [pair if n % every else change(*pair, n) for n, pair in enumerate(pairs)]
     assert mended(rows) == (rows, set())
+
+
+ONE_LANGUAGE = {
+    "second speaker": lambda text, n: f"{text[:-1]}? - {['Yes.', 'No, never.', 'Why?'][n % 3]}",
+    "operator": lambda text, n: f"{text.split(',')[0][:-1]} for {n} * {n + 7} days.",
+    "path through a menu": lambda text, n: f"{text[:-1]} → {['save it.', 'print it.'][n % 3 > 0]}",
+}
+
+
+@pytest.mark.parametrize("every", [1, 4])
+@pytest.mark.parametrize("change", ONE_LANGUAGE.values(), ids=ONE_LANGUAGE)
+def test_what_belongs_to_the_text_stays_with_no_translation_to_tell(pairs, change, every):
+    rows = [(source if n % every else change(source, n), None) for n, (source, _) in enumerate(pairs)]
+    assert mended(rows) == (rows, set())
+
+
+def test_a_label_that_the_other_side_keeps_stays(pairs):
+    rows = [
+        (source, target) if n % 4 else (f"({'abc'[n % 3]}) {lowered(source)}", f"{'abc'[n % 3]}) {lowered(target)}")
+        for n, (source, target) in enumerate(pairs)
+    ]
+    assert mended(rows) == (rows, set())
+
+
+def test_the_frame_of_a_drill_stays():
+    places = {"park": "公园", "market": "市场", "school": "学校", "station": "车站", "hospital": "医院"}
+    rows = [
+        (f"{n} people came to the {en}.", f"{n} 个人来到了{zh}。") for n in range(2, 9) for en, zh in places.items()
+    ]
+    assert mended(rows, target="zh") == (rows, set())
+
+
+@pytest.mark.parametrize("unit", ["лв.", "BGN"])
+def test_a_price_keeps_its_number_among_numbered_sentences(pairs, unit):
+    prices = [(f"{n} BGN, with tax", f"{n} {unit} TTC") for n in (55, 36, 90)]
+    numbered = damaged(pairs, lambda text, n: f"{n * 37 % 41 + 1} {text}", BOTH, every=5)
+    assert mended([*numbered, *prices])[0] == [*pairs, *prices]
+
+
+@pytest.mark.parametrize("hyphen", ["- ", "¬ ", "¬"])
+def test_words_that_were_cut_at_the_end_of_a_line_are_joined(pairs, hyphen):
+    cut = damaged(pairs, lambda text, n: re.sub(r"\b(\w{3})(\w{4,})", rf"\1{hyphen}\2", text, count=1), ["source"], 3)
+    meant = ("We need short- and long-term plans.", "Il nous faut des plans à court et à long terme.")
+    assert mended([*cut, meant]) == ([*pairs, meant], {"tokenization"})
+
+
+@pytest.mark.parametrize("sign", ["|", r"\n", r"\r\n"])
+def test_a_line_break_that_one_side_writes_out_becomes_a_space(pairs, sign):
+    broken = damaged(
+        pairs, lambda text, n: text.replace(", ", f",{sign}").replace(" the ", f" the{sign}"), ["source"], 2
+    )
+    assert mended(broken) == (pairs, {"wrong_character"})
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,7 @@ def cause(texts, language):
         (misread("cp1251", "koi8-r"), "ru", "saved as cp1251 and read as koi8-r"),
         (misread("iso8859-5", "cp1251"), "ru", "saved as iso8859-5 and read as cp1251"),
         ([text[::-1] for text in RUSSIAN], "ru", "backwards"),
+        ([" ".join(text) for text in RUSSIAN], "ru", "parted by spaces"),
         (shuffled(RUSSIAN * 6), "ru", "random order"),
         (shuffled(RUSSIAN * 6), "mhr", "random order"),  # which has no profile
     ],
@@ -93,6 +94,11 @@ def test_real_or_doubtful_text_passes(texts, language):
 def test_a_code_page_of_another_script_is_named():
     assert "--encoding cp1251" in wrong_code_page(pl.Series(misread("cp1251", "cp1253")), parse_language("ru"))
     assert wrong_code_page(pl.Series(RUSSIAN), parse_language("ru")) is None
+
+
+@pytest.mark.parametrize("saved", ["cp1251", "mac-cyrillic"])
+def test_code_pages_that_share_their_small_letters_are_told_apart(saved):
+    assert f"--encoding {saved}." in wrong_code_page(pl.Series(misread(saved, "latin-1")), parse_language("ru"))
 
 
 def test_clean_refuses_the_input_and_audit_reports_it(tmp_path, good_pairs, write_pairs):

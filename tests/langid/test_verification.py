@@ -62,6 +62,8 @@ def test_another_language_is_found(expected, text, found):
         ("fr", "12 pts, 9 mj, 4 bp, 7 bc, 11 pts, 9 mj, 3 bp, 8 bc, 10 pts, 9 mj, 2 bp"),
         ("en", "No, no, no, no, no, no, no!"),
         ("zh", "我用 iPhone 和 YouTube 看电影。"),
+        ("ar", "ذَهَبَ الوَلَدُ إِلَى المَدْرَسَةِ فِي الصَّبَاحِ البَاكِرِ مَعَ أَصْدِقَائِهِ."),  # the model knows such marks from Kanuri
+        ("he", "הַיֶּלֶד הָלַךְ לְבֵית הַסֵּפֶר בַּבֹּקֶר עִם אִמּוֹ וְעִם אָחִיו הַקָּטָן."),
         ("uz", "Болалар уйда дўстлари билан ўйнашяпти."),  # the model has Uzbek only in Latin script
     ],
 )

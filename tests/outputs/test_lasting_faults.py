@@ -53,6 +53,7 @@ def test_a_fault_names_its_inputs(faults, tag, texts, expected):
         ("de", ["Die Schüler müssen über die grosse Strasse gehen."]),
         ("sr", ["Деца се играју у кући са својим пријатељима.", "Deca se igraju u kući sa svojim prijateljima."]),
         ("hi-Latn", ["bachche apne doston ke saath ghar mein khel rahe hain"]),
+        ("en", ["25 children are playing in the house."]),
         ("fr", ["la maison", "un chien"]),
     ],
 )

@@ -85,6 +85,8 @@ def why_illegible(texts: pl.Series, language: Language) -> str | None:
     sample = Sample(texts, language)
     if not sample.is_telling:
         return None
+    if not sample.fits() and 2 * texts.str.contains(r"(?:\b\p{L} ){8}").sum() > len(texts):
+        return "Its letters are parted by spaces, as text copied from a PDF can be."
     # Any order of Han characters fits, and so does any text in a language with no profile.
     fits = sample.fits()
     if (not fits or sample.script == HAN or not _kin(language, sample.script)) and sample.is_shuffled():
@@ -121,8 +123,8 @@ def wrong_code_page(texts: pl.Series, language: Language) -> str | None:
     fits = {pages: fit for pages, rows in recoded.items() if (fit := _whole_fit(rows, language)) >= least}
     if not fits:
         return None
-    # Two readings may differ only in case, to which a fit is blind.
-    read, saved = max(fits, key=lambda pages: fits[pages] - _share_of_capitals(recoded[pages]))
+    # Two readings may differ only in case or in a few signs, to which a fit is blind.
+    read, saved = max(fits, key=lambda pages: fits[pages] - _share_out_of_place(recoded[pages]))
     return f"It was saved as {saved} and read as {read}. Give the original file with --encoding {saved}."
 
 
@@ -133,8 +135,10 @@ def _whole_fit(texts: pl.Series, language: Language) -> float:
     return (sample.own_fit or 0) * min(words / letters, 1) if words and letters else 0
 
 
-def _share_of_capitals(texts: pl.Series) -> float:
-    return int(texts.str.count_matches(r"\p{Lu}").sum()) / int(texts.str.len_chars().sum())
+def _share_out_of_place(texts: pl.Series) -> float:
+    """Of the words, those with a capital within, or with a sign where a wrong reading has lost a letter."""
+    odd = texts.str.count_matches(r"\B\p{Lu}+|[^\p{ASCII}\p{L}\p{M}]\p{Ll}")
+    return int(odd.sum()) / int(texts.str.count_matches(r"\w+").sum())
 
 
 def _encodable(text: str, page: str) -> int:

@@ -11,14 +11,15 @@ from corpustools.core.ledger import KEPT, SWAP
 from corpustools.languages.pair import LanguagePair
 from corpustools.languages.scripts import scripts_of
 from corpustools.languages.tags import Language
-from corpustools.models.langid.identifiers import builtin_identifier, load_identifier
+from corpustools.models.langid.identifiers import Identifier, builtin_identifier, load_identifier
 from corpustools.models.langid.intruders import BIG_LANGUAGES, Intruders
-from corpustools.models.langid.labels import Labels, family_of
+from corpustools.models.langid.labels import LabelMask, Labels, family_of
 from corpustools.stages.stage import Batch, Decisions, Group, Limits, Reason, RowStage, Scores
 from corpustools.text.scan import Scan
 
 # With no other side to go by, foreign words are those of the languages that are most often mixed in.
 _MIXED_IN = ("en", "fr")
+_VOWEL_MARK = r"[\u064b-\u0652\u0670[\p{Hebrew}&&\p{M}]]"
 
 
 @dataclass
@@ -38,7 +39,7 @@ class IdentifyLanguages(RowStage):
 
         found, checked = {"target_language": pl.lit(None, pl.String)}, []
         for (side, language), labels, other in zip(languages.items(), own, others, strict=True):
-            checked.append(identifier.verify(batch.rows[side], batch.scans[side], labels, other))
+            checked.append(_verify(identifier, batch.rows[side], batch.scans[side], labels, other))
             can_tell = ~_in_unseen_script(batch.scans[side], language, identifier.labels)
             found[f"{side}_language"] = pl.when(KEPT & can_tell).then(checked[-1]["found"])
         return found | {
@@ -94,6 +95,18 @@ def unchecked_languages(pair: LanguagePair, lid_model: Path | None) -> list[str]
     """The tags of the languages that the model lacks."""
     labels = load_identifier(lid_model).labels
     return [language.tag for language in pair.languages.values() if not labels.of(language).any()]
+
+
+def _verify(identifier: Identifier, texts: pl.Series, scan: Scan, own: LabelMask, other: LabelMask) -> pl.DataFrame:
+    """Arabic with its vowel marks reads as Kanuri, and Hebrew as Yiddish, so such a text is read again without them."""
+    verdicts = identifier.verify(texts, scan, own, other)
+    foreign = verdicts["found"].is_not_null().arg_true()
+    marked = foreign.filter(texts.gather(foreign).str.contains(_VOWEL_MARK))
+    if marked.is_empty():
+        return verdicts
+    bare = texts.gather(marked).str.replace_all(_VOWEL_MARK, "")
+    is_own = identifier.verify(bare, Scan(bare), own, other)["found"].is_null()
+    return verdicts.with_columns(verdicts["found"].scatter(marked.filter(is_own), None))
 
 
 def _in_unseen_script(scan: Scan, language: Language, labels: Labels) -> pl.Expr:

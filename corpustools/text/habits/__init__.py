@@ -10,6 +10,7 @@ from corpustools.text.habits.boilerplate import as_boilerplate
 from corpustools.text.habits.characters import find_wrong_characters
 from corpustools.text.habits.edges import recurring_edges
 from corpustools.text.habits.habit import LEAST_ROWS, Habit, Side
+from corpustools.text.habits.line_breaks import find_line_breaks
 from corpustools.text.habits.markers import find_markers
 from corpustools.text.habits.numbering import as_numbering
 from corpustools.text.habits.quoting import find_quoting
@@ -41,7 +42,7 @@ def learn_habits(rows: pl.DataFrame, languages: Mapping[str, str], skip: Collect
             other = _OTHER[side]
             if (undo(habit, study.rows, other) != study.rows[other]).filter(changed).sum() > changed.sum() / 2:
                 study.try_out(other, habit)
-    return tuple(study.changed)
+    return tuple((side, habit) for side, habit in study.changed if not study.parts_the_sides(side, habit))
 
 
 def undo(habit: Habit, rows: pl.DataFrame, side: str) -> pl.Series:
@@ -64,12 +65,17 @@ def _find_at_edges(side: Side) -> Iterator[Habit]:
 
 _FINDERS: list[Callable[[Side], Iterator[Habit]]] = [
     find_quoting,
+    find_line_breaks,
     find_wrong_characters,
     find_asides,
     _find_at_edges,
     find_markers,
     find_tokenization,
 ]
+
+
+def _outer_words(texts: pl.Series) -> pl.DataFrame:
+    return pl.DataFrame({"first": texts.str.extract(r"(\w+)"), "last": texts.str.extract(r"(\w+)\W*$")})
 
 
 class _Study:
@@ -79,6 +85,7 @@ class _Study:
         self.rows, self._languages = rows, languages
         self.sides = {side: self._side(side) for side in languages}
         self.changed: dict[tuple[str, Habit], pl.Series] = {}  # by side and habit, which rows
+        self._lost: dict[tuple[str, Habit], pl.DataFrame] = {}  # and the first and last words that they lost
 
     def try_out(self, side: str, habit: Habit) -> None:
         """A habit is undone once only, so that a sentence keeps the number that it has after its row's number."""
@@ -86,8 +93,17 @@ class _Study:
             return
         texts = undo(habit, self.rows, side)
         if (changed := texts != self.rows[side]).sum() >= LEAST_ROWS:
+            before, after = _outer_words(self.rows[side]), _outer_words(texts)
+            self._lost[side, habit] = before.select(pl.when(it != after[it.name]).then(it) for it in before)
             self.changed[side, habit], self.rows = changed, self.rows.with_columns(texts)
             self.sides = {side: self._side(side) for side in self._languages}
+
+    def parts_the_sides(self, side: str, habit: Habit) -> bool:
+        """Whether a habit is a label that the other side has kept, so that the two would no longer say the same."""
+        if habit.name not in _LABELS:
+            return False
+        is_kept = (self._lost[side, habit] == _outer_words(self.rows[_OTHER[side]])).sum()
+        return bool(max(is_kept.row(0)) > self.changed[side, habit].sum() / 2)
 
     def _side(self, side: str) -> Side:
         """A text counts once, however often the file repeats it."""

@@ -6,7 +6,7 @@ from statistics import median
 
 import polars as pl
 
-from corpustools.text.habits.boilerplate import Boilerplate
+from corpustools.text.habits.boilerplate import Boilerplate, is_reply
 from corpustools.text.habits.habit import CLOSER, MOST, NEARLY_ALL, OPENER, QUOTE, STOP, Habit, Side, pattern, share
 
 _SYMBOL = r"[|¦•›>~©¶→►▶]"
@@ -90,6 +90,8 @@ def _as_tail(side: Side, sign: str, parts: _Parts) -> Habit | None:
     counterpart = rf"{_kind_of(sign)}.{{0,100}}$"
     is_everywhere = len(parts) >= MOST * len(side.texts)
     if not (_is_one_sided(side, sign, parts, counterpart) if side.is_paired else is_everywhere or _is_symbol(sign)):
+        return None
+    if not side.is_paired and share(is_reply(sign + aside) for aside, _ in parts.values()) >= MOST:
         return None
     # A headline has no full stop for its tail to follow. There the sign alone must tell.
     is_telling = is_everywhere or (side.is_paired and (_is_symbol(sign) or sign.endswith(":")))

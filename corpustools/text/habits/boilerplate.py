@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from statistics import median
 
 import polars as pl
 
@@ -20,12 +21,16 @@ from corpustools.text.habits.habit import (
     pattern,
     share,
 )
+from corpustools.text.scan import UNSPACED
 
 # What sentences do not hold: a symbol, a bracket, a dash between spaces, or a web address.
 _LAYOUT = pattern(r"[\p{S}[[\p{Ps}\p{Pe}]--\p{Quotation_Mark}]•·*#_\\/¶§†‡»›]|(?:^|\s)\p{Pd}+(?:\s|$)|\w\.\p{Ll}{2}")
 _PLACEHOLDER = pattern(r"[{}%\p{Sc}]|<\w")
 _PUNCTUATION = pattern(rf"(?:{OPENER}|{CLOSER}|{STOP})+")
 _ENDS_IN_STOP = pattern(rf"{STOP}{CLOSER}*$")
+_FINISHES_SENTENCE = pattern(r"\W*\p{Ll}.*\p{Sentence_Terminal}")
+_REPLY = pattern(rf"\p{{Pd}}\s?(?:[\w\s'’¿¡]|{COMMA})+{STOP}+")  # of a second speaker, as in subtitles
+_TERM = pattern(rf"({SPACED_LETTER}{{1,5}}){SPACED_LETTER}*|([^\s\p{{N}}.።।۔。{COMMA}])")
 _LINKED = 0.3  # how much likelier than elsewhere a term of the other side is, in the rows of an edge that it translates
 _PHRASE = 3  # words
 
@@ -64,6 +69,11 @@ def as_boilerplate(edge: Edge) -> Habit | None:
     return Boilerplate("boilerplate", edge.describe(), edge.cut(), None) if is_extra else None
 
 
+def is_reply(words: str) -> bool:
+    """Whether a dash opens a sentence. A credit after a dash has no full stop."""
+    return bool(_REPLY.fullmatch(words))
+
+
 def _as_marker(edge: Edge) -> Habit | None:
     """Signs alone, such as a bullet. A dash may open speech, which the other side may mark in another way."""
     may_mark = pattern(SIGN).search(edge.signs) and not _PUNCTUATION.fullmatch(edge.signs)
@@ -85,14 +95,16 @@ def _is_outside_sentence(edge: Edge) -> bool:
     if edge.at_end and edge.inner.islower() and not is_sign(edge.inner) and not edge.is_spaced:  # as in "example.net"
         return False
     if edge.at_end:
-        return edge.follows_sentence or (is_set_off and edge.is_spaced and bool(_LAYOUT.match(edge.labels[0])))
+        has_own_place = is_set_off and edge.is_spaced and bool(_LAYOUT.match(edge.labels[0]))
+        return edge.follows_sentence or (has_own_place and not _FINISHES_SENTENCE.fullmatch(edge.labels[0]))
     is_typed_letter = edge.inner == ")" and "(" not in edge.tokens and not edge.numbers  # as for ɔ in Twi
     if not edge.precedes_sentence or _is_speech(edge) or is_typed_letter:
         return False
     if is_set_off and (edge.is_spaced or not pattern(r"\p{Pd}").match(edge.inner)):
         return True
     if edge.capitals is None:
-        is_telling = _length(edge) >= _PHRASE or edge.prevalence >= MOST or _has_layout(edge)
+        leaves_more = median(map(len, edge.rests)) > len(edge.labels[0])  # unlike the frame of a drill or a template
+        is_telling = _has_layout(edge) or (leaves_more and (_length(edge) >= _PHRASE or edge.prevalence >= MOST))
     else:
         is_telling = _has_layout(edge) or not edge.precedes_names
     return is_telling and edge.leaves_usual_starts
@@ -112,7 +124,7 @@ def _is_only_at_edge(edge: Edge) -> bool:
 
 def _is_no_sentence(edge: Edge) -> bool:
     """With no translation to go by, the edge must look like nothing that an author would say again and again."""
-    if _PLACEHOLDER.search(edge.labels[0]):
+    if _PLACEHOLDER.search(edge.labels[0]) or is_reply(edge.labels[0]):
         return False
     if edge.at_end:
         return _has_layout(edge) or not _ENDS_IN_STOP.search(edge.labels[0]) or _length(edge) > _PHRASE
@@ -124,9 +136,10 @@ def _is_no_sentence(edge: Edge) -> bool:
 def _is_translated(edge: Edge) -> bool:
     """Whether a term of the other side goes with the edge. If most rows have the edge, that term must recur as much."""
     if len(edge.other_rows) < (1 - MOST) * len(edge.side.texts):
-        words = [found for other in edge.others if (found := pattern(r"\w{1,5}").findall(other))]
+        words = [found for other in edge.others if (found := pattern(r"[\w--\d]{1,5}").findall(other))]
         at_edges = Counter((end, each[end]) for each in words for end in (0, -1))
-        everywhere = (count > 0.95 * len(words) for term, count in _terms(edge.others).items() if len(term) > 1)
+        terms = _terms(edge.others).items()
+        everywhere = (count > 0.95 * len(words) for term, count in terms if pattern(f"..|{UNSPACED}").match(term))
         if max(at_edges.values(), default=0) >= MOST * len(words) or (not _has_layout(edge) and any(everywhere)):
             return True
         if len(edge.other_rows) < edge.side.least:
@@ -143,8 +156,7 @@ def _is_translated(edge: Edge) -> bool:
 
 def _terms(texts: list[str]) -> Counter[str]:
     """In how many texts each word's first letters stand, and each sign but full stops and commas."""
-    term = pattern(rf"({SPACED_LETTER}{{1,5}}){SPACED_LETTER}*|([^\s\p{{N}}.።।۔。{COMMA}])")
-    return Counter(found for text in texts for found in {word or sign for word, sign in term.findall(text.lower())})
+    return Counter(found for text in texts for found in {word or sign for word, sign in _TERM.findall(text.lower())})
 
 
 def _has_layout(edge: Edge) -> bool:

@@ -68,7 +68,7 @@ def _belongs_to_name(sign: str, side: Side) -> bool:
 
 def _as_comma(side: Side, sign: str, rows: list[int]) -> _Role | None:
     """It parts clauses, in rows that have no comma although their translations do."""
-    between_words = rf"[\w\p{{Pe}}\p{{Pf}}\"%]\s?{sign}(?:\s|(?<=[，、])|(?=[\p{{L}}--{SPACED_LETTER}])|(?<=\d.)(?=\d))"
+    between_words = rf"[\w\p{{Pe}}\p{{Pf}}\"%]\s?{sign}(?: |(?<=[，、])|(?=[\p{{L}}--{SPACED_LETTER}])|(?<=\d.)(?=\d))"
     if _share_placed(side, sign, between_words) < MOST:
         return None
     if _share_placed(side, sign, rf"{STOP}{sign}") > _AFTER_ABBREVIATIONS:
@@ -79,19 +79,28 @@ def _as_comma(side: Side, sign: str, rows: list[int]) -> _Role | None:
     if side.is_paired and not _goes_with(side, rows, f"[{COMMA}{sign}]"):
         return None
     is_shared = not side.is_paired or share(pattern(sign).search(side.others[row]) for row in rows) > 0.5
-    if is_shared and _share_placed(side, sign, rf"{sign}\s\p{{Lu}}") > 0.5:
+    if is_shared and (_share_placed(side, sign, rf"{sign}\s\p{{Lu}}") > 0.5 or _stands_between_spaces(side, sign)):
         return None
     meant = _own_mark(side, f"[{comma}--、]", 0)
     return meant, [*twice(rf"(\d){sign}(\d)", "${1},${2}"), *_after_word(sign, meant)]
 
 
+def _stands_between_spaces(side: Side, sign: str) -> bool:
+    """As an operator or an arrow does. A comma does so only in tokenized text."""
+    is_tokenized = share(pattern(rf" {STOP}$").search(text) for text in side.texts) > 0.5
+    return not is_tokenized and _share_placed(side, sign, f" {sign} ") > 0.5
+
+
 def _as_stop(side: Side, sign: str, rows: list[int]) -> _Role | None:
     """It ends sentences that have no other end, although their translations do."""
-    if _share_placed(side, sign, rf"(?m)[\w\p{{Pe}}%]\s?{sign}\W?$") < 0.5:
+    if _share_placed(side, sign, rf"(?m)[\w\p{{Pe}}%]\s?{sign}[\W--{STOP}]?$") < 0.5:
         return None
     ends = [found[1] for row in rows if (found := pattern(rf"({STOP}|{sign})\W?$").search(side.others[row]))]
-    is_stop = len(ends) >= MOST * len(rows) if side.is_paired else len(rows) >= MOST * len(side.texts)
-    if not is_stop:
+    if side.is_paired and len(ends) < MOST * len(rows):
+        return None
+    # Both sides may put a sign such as ™ after some texts.
+    is_translated = side.is_paired and share(map(pattern(STOP).match, ends)) >= 0.5
+    if not is_translated and len(rows) < MOST * len(side.texts):
         return None
     if share(end in "?？؟" for end in ends) > 0.5:
         return "?", _after_word(sign, "?")

@@ -39,10 +39,13 @@ class Numbering(Habit):
     shape: str  # a pattern for the label, at its edge
     cut: str
     is_shared: bool  # whether the other side is numbered too. If not, a number that it has belongs to the sentence.
+    may_be_amount: bool  # then it goes only from a sentence, and stays in an entry such as "55 EUR, tax included"
 
     def undo(self, texts: pl.Series, others: pl.Series) -> pl.Series:
         cut = texts.str.replace(self.cut, NEIGHBOURS)
         is_label = cut.str.contains(r"\p{L}")
+        if self.may_be_amount:
+            is_label &= texts.str.contains(rf"[\p{{Terminal_Punctuation}}…{CLOSER}]$")
         if not self.is_shared:
             is_label &= ~_have_counterparts(texts.str.extract(self.shape, 0), texts, others)
         return cut.zip_with(is_label, texts)
@@ -70,7 +73,9 @@ def as_numbering(edge: Edge) -> Habit | None:
     is_shared = not edge.side.is_paired or share(matched) > 1 - MOST
     if not (_is_label_by_form(edge, steps) if is_shared else _stands_apart(edge, steps)):
         return None
-    return Numbering("numbering", edge.describe(), shape, edge.cut(_neighbour(edge, steps)), is_shared)
+    may_be_amount = is_shared and edge.tokens == (NUMBER,) and not edge.at_end and max(steps, edge.prevalence) < 0.5
+    cut = edge.cut(_neighbour(edge, steps))
+    return Numbering("numbering", edge.describe(), shape, cut, is_shared, may_be_amount)
 
 
 def _stands_apart(edge: Edge, steps: float) -> bool:

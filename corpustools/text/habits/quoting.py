@@ -8,7 +8,7 @@ import polars as pl
 
 from corpustools.text.habits.habit import LEAST_ROWS, MOST, NEARLY_ALL, QUOTE, Habit, Side, Substitution, pattern, share
 
-_OPENING = pattern(r"""[\[({]?["'“‘«]|[\[{]""")
+_OPENING = pattern(r"""[\[({]?["'“‘«]|b["']|[\[{]""")
 _MIRROR = str.maketrans("[({“‘«", "])}”’»")
 _SPEECH = rf"^(?:{QUOTE}|[\p{{Pd}}\p{{Ps}}])|{QUOTE}\W?$"
 _SPEECH_IN_OTHER_MARKS = rf'^[{QUOTE}\p{{Pd}}--"]'
@@ -22,14 +22,14 @@ _IS_CSV_CELL, _DOUBLED = pattern(_CSV_CELL), pattern(r'[^"]""|""[^"]')
 @dataclass(frozen=True)
 class Wrapping(Habit):
     whole: str  # a pattern for a wrapped text
-    width: int  # of the marks at each end
+    widths: tuple[int, int]  # of the marks at the start and at the end
     speech: str | None  # a pattern for another side that is quoted too, which shows the marks to be the author's
 
     def undo(self, texts: pl.Series, others: pl.Series) -> pl.Series:
         is_wrapped = texts.str.contains(self.whole)
         if self.speech:
             is_wrapped &= texts.str.contains('""', literal=True) | ~others.str.contains(self.speech)
-        inside = texts.str.slice(self.width).str.head(-self.width).str.replace_all('""', '"', literal=True)
+        inside = texts.str.slice(self.widths[0]).str.head(-self.widths[1]).str.replace_all('""', '"', literal=True)
         return inside.zip_with(is_wrapped, texts)
 
 
@@ -66,18 +66,19 @@ def _csv_quotes(side: Side) -> Habit | None:
         return None
     is_shared = share(_IS_CSV_CELL.match(side.others[row]) for row in doubled) >= 0.5
     speech = None if is_proven and has_no_others else _SPEECH_IN_OTHER_MARKS if is_shared else _SPEECH
-    return Wrapping("quoting", '"…" round the text, as in CSV', _CSV_CELL, 1, speech)
+    return Wrapping("quoting", '"…" round the text, as in CSV', _CSV_CELL, (1, 1), speech)
 
 
 def _wrapping(side: Side, opening: str) -> Habit | None:
-    closing = opening[::-1].translate(_MIRROR)
+    """A b before the quote is how Python prints bytes."""
+    closing = opening.removeprefix("b")[::-1].translate(_MIRROR)
     rows = [row for row, text in enumerate(side.texts) if text.startswith(opening) and text.endswith(closing)]
     is_thorough = len(rows) >= NEARLY_ALL * len(side.texts)
     if len(rows) < side.least or not (is_thorough or _are_unmatched(side, rows)):
         return None
     speech = None if is_thorough or len(opening) > 1 else _SPEECH
     whole = f"^{pl.escape_regex(opening)}.+{pl.escape_regex(closing)}$"
-    return Wrapping("quoting", f"{opening}…{closing} round the text", whole, len(opening), speech)
+    return Wrapping("quoting", f"{opening}…{closing} round the text", whole, (len(opening), len(closing)), speech)
 
 
 def _are_unmatched(side: Side, rows: list[int]) -> bool:

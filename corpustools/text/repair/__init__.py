@@ -8,11 +8,20 @@ import polars as pl
 
 from corpustools.languages.packs import Pack
 from corpustools.text.edits import TextEdit, change_where, substituting
-from corpustools.text.repair import characters, display_codes, legacy_font, markup, mojibake, spelling, stand_ins
+from corpustools.text.repair import (
+    characters,
+    display_codes,
+    escapes,
+    legacy_font,
+    markup,
+    mojibake,
+    spelling,
+    stand_ins,
+)
 
 REPAIRS = {
     "mojibake": "UTF-8 that had been read in another encoding was restored: Ã© to é, É› to ɛ.",
-    "entities": "HTML entities and the escapes of Moses and Excel were decoded: &amp;#39; to an apostrophe.",
+    "entities": "HTML entities and the escapes of Moses, Excel and JSON were decoded: &amp;#39; to an apostrophe.",
     "subtitle_codes": "The times, styles and line breaks of subtitles were removed.",
     "terminal_codes": "A terminal's colour and cursor codes were removed.",
     "tags": "HTML and XML tags were removed.",
@@ -75,6 +84,7 @@ def _first_changes(rows: pl.DataFrame, steps: list[_Step]) -> pl.DataFrame:
 
 def _steps(pack: Pack) -> Iterator[_Step]:
     yield _Step("entities", markup.ENTITY, markup.decode_entities)
+    yield _Step("entities", escapes.IN_WORD, escapes.decode_escapes)
     yield _Step("mojibake", mojibake.suspects(pack), partial(mojibake.undo_mojibake, pack=pack))
     yield _Step("subtitle_codes", display_codes.SUBTITLE, display_codes.remove_subtitle_codes)
     yield _Step("terminal_codes", display_codes.TERMINAL, display_codes.remove_terminal_codes)
