@@ -22,6 +22,7 @@ from .tools.draft import draft as draft
 from .tools.evaluate import evaluate as evaluate
 from .tools.identify import identify as identify
 from .tools.identify import identify_file as identify_file
+from .tools.mine import mine as mine
 from .tools.normalize import normalize_file as normalize_file
 
 __version__: str

@@ -16,11 +16,14 @@ from corpustools.cli.console import MessageHandler, progress_bar, say
 from corpustools.cli.dataset_commands import diff, explain, export, publish, review
 from corpustools.cli.parsing import Command
 from corpustools.cli.pipeline_commands import audit, clean, score
-from corpustools.cli.text_commands import align, draft, evaluate, identify, normalize
+from corpustools.cli.text_commands import align, draft, evaluate, identify, mine, normalize
 from corpustools.core import progress
 from corpustools.core.errors import InputError
 
-_COMMANDS = (clean, audit, explain, score, identify, normalize, align, diff, export, publish, review, draft, evaluate)
+_COMMANDS = (
+    *(clean, audit, explain, score, identify, normalize, align, mine),
+    *(diff, export, publish, review, draft, evaluate),
+)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,4 +1,4 @@
-"""The commands that work on plain text: `identify`, `normalize`, `align`, `draft` and `evaluate`."""
+"""The commands that work on plain text: `identify`, `normalize`, `align`, `mine`, `draft` and `evaluate`."""
 
 import dataclasses
 import json
@@ -18,6 +18,10 @@ from corpustools.io.destinations import STDOUT, check_destination, open_destinat
 from corpustools.models.aligner import DOUBTFUL
 
 TextFile = Annotated[str, Argument(metavar="FILE", help="A text file, or - for stdin.")]
+PairsFile = Annotated[
+    Path, Option("--out", "-o", metavar="FILE", help="A .tsv, .csv, .jsonl or .parquet file, or - for stdout.")
+]
+Split = Annotated[Literal["sentences", "lines"], Option(help="'lines': each line is a sentence.")]
 
 _TABLE = "A dataset's folder or its homophones.json; 'standard'; or 'counted', to count this text's own letters."
 
@@ -53,10 +57,8 @@ def align(
     source: Annotated[Path, Argument(metavar="SRC", help="A text file, a web page, or a folder of them.")],
     target: Annotated[Path, Argument(metavar="TGT", help="Its translation. Folders are paired by file name.")],
     options: dict[str, Any],
-    out: Annotated[
-        Path, Option("--out", "-o", metavar="FILE", help="A .tsv, .csv, .jsonl or .parquet file, or - for stdout.")
-    ] = STDOUT,
-    split: Annotated[Literal["sentences", "lines"], Option(help="'lines': each line is a sentence.")] = "sentences",
+    out: PairsFile = STDOUT,
+    split: Split = "sentences",
     layout: Annotated[
         Literal["pairs", "indices"], Option("--format", help="'indices': sentence numbers, as [6]:[6, 7].")
     ] = "pairs",
@@ -80,6 +82,31 @@ def align(
     paired = beads["confidence"].filter(has_source & has_target)
     counts = len(paired), (paired < DOUBTFUL).sum(), (has_source & ~has_target).sum(), (has_target & ~has_source).sum()
     log.info("Pairs: %d, of which %d in doubt. Sentences without a partner: %d source, %d target.", *counts)
+
+
+@with_settings("src", "tgt", "rules", "lid_model", "Reading", "skip", "trusted", "no_word_tables", "jobs")
+def mine(
+    source: Annotated[str, Argument(metavar="SRC", help="Articles: a folder, a glob, a table or a web archive.")],
+    options: dict[str, Any],
+    target: Annotated[
+        str | None, Argument(metavar="TGT", help="Those in the other language, unless SRC holds both.")
+    ] = None,
+    out: PairsFile = STDOUT,
+    split: Split = "sentences",
+    overwrite: Overwrite = False,
+) -> None:
+    """Find the sentences that translate each other in two piles of articles. Run it again to resume."""
+    from corpustools.tools.mine import mine_to_file
+
+    pairs, counts = mine_to_file(source, target, out, split, overwrite, **options)
+    rows = [["", "Articles", "With a partner", "Sentences", "With a partner"]]
+    rows += [[language, *(f"{count:,}" for count in own)] for language, *own in counts.rows()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]))
+    say(f"\nPairs: {len(pairs):,}, of which {(pairs['confidence'] < DOUBTFUL).sum():,} in doubt.")
+    if pairs.is_empty():
+        say("No article seems to be translated. Check --src and --tgt, or give known pairs with --trusted.")
 
 
 @with_settings("src", "tgt", "rules", "Reading", "skip", "device")

@@ -20,6 +20,7 @@ UNMATCHED = ("source_unmatched", "target_unmatched")
 SPLITS = ("train", "validation", "test")
 HELD_OUT = ("test", "validation")  # where two splits share a sentence, the earlier one here keeps it
 PRIVATE = "private_"  # starts the name of a metadata column that its reader found to be personal or hidden
+NO_PARTNER = "no_partner"  # the reason of a line that `align` left alone. It was never a pair, so it is not noise.
 
 # The names that `repairs` gives to changes of a whole row. Those of one text are in `text.repair`.
 SWAP, REALIGN = "swapped_sides", "realigned"

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from corpustools.core.ledger import SPLITS
+from corpustools.core.ledger import NO_PARTNER, SPLITS
 from corpustools.core.summary import FaultPart, InputSummary, PairsSummary, Shift, Summary, WordCount
 from corpustools.report.wording import counted, language_name, share
 
@@ -41,7 +41,9 @@ def languages(summary: Summary) -> str:
 def headline(summary: Summary | PairsSummary, verb: str = "Kept") -> str:
     kept, read, whole = summary["kept"], summary["read"], summary["sampled_from"]
     sample = f", in a sample of the input's {whole:,}" if whole else ""
-    return f"{verb} {kept:,} of {counted(read, 'row')} ({share(kept, read)}){sample}."
+    lone = summary["reasons"].get(NO_PARTNER, 0)
+    aside = f" That leaves aside {counted(lone, 'line')} without a partner." if lone else ""
+    return f"{verb} {kept:,} of {counted(read - lone, 'row')} ({share(kept, read - lone)}){sample}.{aside}"
 
 
 def alarms(summary: Summary) -> list[str]:
@@ -228,7 +230,8 @@ def _shifts(summary: Summary) -> Iterator[str]:
 
 
 def _worst_input(summary: Summary) -> Iterator[str]:
-    sizeable = [entry for entry in summary["inputs"] if _ENOUGH_ROWS <= entry["read"] < summary["read"]]
+    inputs = (entry for entry in summary["inputs"] if NO_PARTNER not in entry["reasons"])
+    sizeable = [entry for entry in inputs if _ENOUGH_ROWS <= entry["read"] < summary["read"]]
     if not sizeable:
         return
     worst = min(sizeable, key=lambda entry: entry["kept"] / entry["read"])

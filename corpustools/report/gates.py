@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Final
 
 from corpustools.core.errors import InputError, suggestion
+from corpustools.core.ledger import NO_PARTNER
 from corpustools.core.summary import PairsSummary, Summary, has_pairs
 from corpustools.stages.pipeline import all_reasons
 
@@ -32,17 +33,19 @@ def parse_gate(expression: str) -> Callable[[Summary | PairsSummary], str | None
         raise InputError(f"--fail-on {expression!r}: give a whole number of rows, or a share of at most 100%.")
 
     def failure(summary: Summary | PairsSummary) -> str | None:
-        """A share is of the rows read, and a sample's counts are scaled to the whole input."""
+        """A share is of the rows read, less those that never had a partner. A sample's counts are scaled up."""
         counts = summary["reasons"] | {total: summary[total] for total in _TOTALS}
         pairs = summary["pairs"].values() if has_pairs(summary) else [summary]
         counts["leakage"] = sum(leak["rows"] for pair in pairs for leak in pair["leakage"] or [])
-        count = counts.get(name, 0)
-        share = Fraction(count, summary["read"] or 1)
-        whole = share * (summary["sampled_from"] or summary["read"])
+        lone = 0 if name in ("read", NO_PARTNER) else counts.get(NO_PARTNER, 0)
+        counts["rejected"] -= lone
+        count, rows = counts.get(name, 0), summary["read"] - lone
+        share = Fraction(count, rows or 1)
+        whole = Fraction(count, summary["read"] or 1) * (summary["sampled_from"] or summary["read"])
         if not _COMPARISONS[comparison](share if is_share else whole, limit):
             return None
         scaled = f" in the sample, so about {round(whole):,} in all" if summary["sampled_from"] else ""
-        found = f"{count:,} of {summary['read']:,} rows ({float(share):.2%})"
+        found = f"{count:,} of {rows:,} rows ({float(share):.2%})"
         return f"--fail-on {expression.strip()}: found {found}{scaled}"
 
     return failure

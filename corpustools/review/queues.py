@@ -25,7 +25,7 @@ _FACTS = ("origin", "line", "reason", "split", "adequacy", "dialect", "drafted_b
 # A reviewer's approval does not outrank these reasons, so such rows are not offered for rescue.
 _BEYOND_RESCUE = [
     "contact_details",
-    *("malformed", "empty", "markup_only", "unpaired", "reviewer_rejected"),
+    *("malformed", "empty", "markup_only", "no_partner", "unpaired", "reviewer_rejected"),
     *("duplicate", "near_duplicate", "duplicate_article", "excluded", "split_overlap"),
 ]
 

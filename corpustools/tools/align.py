@@ -61,10 +61,7 @@ def align_files(
     source: Path, target: Path, split: Split, settings: Settings
 ) -> list[tuple[str, DocumentPair, list[Bead]]]:
     """For each pair of documents: its name, its repaired sentences and its beads. Unrelated pairs are left out."""
-    if split not in get_args(Split):
-        raise InputError(f"--split {split}: choose 'sentences' or 'lines'.")
-    if settings.tgt is None:
-        raise InputError("Aligning needs two languages. Name the target's with --tgt, such as --tgt bm.")
+    check_options(split, settings)
     documents = _read(source, target, settings, split)
     found = align_texts(list(documents.values()), settings)
     aligned = list(zip(documents, documents.values(), found, strict=True))
@@ -80,6 +77,18 @@ def align_files(
             "documents at once, or keep all pairs with --skip not_translation."
         )
     return [it for it in aligned if it[0] not in unrelated]
+
+
+def check_options(split: Split, settings: Settings) -> None:
+    if split not in get_args(Split):
+        raise InputError(f"--split {split}: choose 'sentences' or 'lines'.")
+    if settings.tgt is None:
+        raise InputError("Aligning needs two languages. Name the target's with --tgt, such as --tgt bm.")
+
+
+def knowledge_of(settings: Settings) -> Knowledge:
+    pair = pair_of(settings)
+    return Knowledge.of(pair, read_trusted(settings.trusted, read_options(settings), pair), settings.no_word_tables)
 
 
 def _read(source: Path, target: Path, settings: Settings, split: Split) -> dict[str, DocumentPair]:
@@ -143,8 +152,7 @@ def _name(path: Path) -> str:
 def align_texts(documents: Sequence[DocumentPair], settings: Settings) -> list[list[Bead]]:
     """The beads of each pair of repaired documents."""
     pair, encoder = pair_of(settings), EncoderOptions(settings.encoder, settings.device, settings.jobs)
-    known = Knowledge.of(pair, read_trusted(settings.trusted, read_options(settings), pair), settings.no_word_tables)
-    return align_all(documents, pair, known, settings.adequacy, encoder)
+    return align_all(documents, pair, knowledge_of(settings), settings.adequacy, encoder)
 
 
 def repaired(documents: DocumentPair, settings: Settings) -> DocumentPair:

@@ -59,7 +59,7 @@ def test_clean_reads_the_pairs_and_lone_sentences(name, cli, ledger_of, tmp_path
     assert cli("align", source, target, *FLAGS, "--split", "lines", "-o", tmp_path / name).returncode == 0
     ledger = ledger_of([tmp_path / name], **OPTIONS)
     assert ledger["source", "target"].equals(align(source, target, "lines", **OPTIONS)["source", "target"])
-    assert ledger["reason"].to_list() == [None, None, "empty"]
+    assert ledger["reason"].to_list() == [None, None, "no_partner"]
     assert "confidence" in ledger
 
 

@@ -11,7 +11,7 @@ from typing import Literal
 import polars as pl
 
 from corpustools.core.errors import InputError
-from corpustools.core.ledger import SPLITS, metadata_columns
+from corpustools.core.ledger import KEPT, NO_PARTNER, ORIGINALS, SPLITS, metadata_columns
 from corpustools.io.readers.decoding import BAD_BYTES, line_series, text_blocks
 from corpustools.io.readers.formats import DOCUMENTS
 from corpustools.io.readers.given_splits import given_splits, with_splits_of_column
@@ -86,7 +86,9 @@ def read_lines(path: str | os.PathLike[str], encoding: str | None = None) -> Ite
 def _rows(inputs: InputSet, readings: list[Reading], splits: list[str | None], strict: bool) -> Iterator[pl.DataFrame]:
     options = inputs.options
     parts = (_labelled(it.parts, it.name.origin, split) for it, split in zip(readings, splits, strict=True))
-    rows = batches(split_articles(chain.from_iterable(parts), options), options)
+    rows: Iterator[pl.DataFrame] = map(
+        _with_lone_beads_marked, batches(split_articles(chain.from_iterable(parts), options), options)
+    )
     if inputs.split:
         split = pl.lit(inputs.split if inputs.split in SPLITS else None, pl.String)
         rows = (batch.with_columns(given_split=split) for batch in rows)
@@ -100,6 +102,15 @@ def _rows(inputs: InputSet, readings: list[Reading], splits: list[str | None], s
     for batch in chain([first], rows):  # the text of other pairs is in their own ledgers
         columns = metadata_columns(batch.columns) if options.other_languages else ()
         yield batch.drop(name for name in columns if options.is_another(language_in(name)))
+
+
+def _with_lone_beads_marked(rows: pl.DataFrame) -> pl.DataFrame:
+    """In what `align` wrote, a side with neither text nor sentence numbers is no fault."""
+    if "confidence" not in rows or not {"source_sentences", "target_sentences"} <= set(rows.columns):
+        return rows
+    is_lone = pl.col("source_sentences").is_null() ^ pl.col("target_sentences").is_null()
+    is_lone &= pl.any_horizontal(pl.col(ORIGINALS) == "")
+    return rows.with_columns(reason=pl.when(KEPT, is_lone).then(pl.lit(NO_PARTNER)).otherwise("reason"))
 
 
 def _labelled(parts: Iterator[Part], origin: str, split: str | None) -> Iterator[Part]:

@@ -9,7 +9,7 @@ from lxml import etree
 from corpustools.core.errors import InputError
 from corpustools.io.readers.decoding import BAD_BYTES, MAX_RECORD_BYTES, decode, require_bounded
 from corpustools.io.readers.read_options import ReadOptions
-from corpustools.io.readers.records import ARTICLE_TEXT, Record
+from corpustools.io.readers.records import ALTERNATES, ARTICLE_TEXT, Record
 from corpustools.io.readers.source import Source
 
 with warnings.catch_warnings(action="ignore"):  # it warns that it could not download through SOCKS
@@ -44,13 +44,14 @@ def article(content: bytes, named: Source | None, options: ReadOptions, content_
 
 
 def extract(html: str) -> Record:
-    """A page's main text, URL, title and date."""
+    """A page's main text, URL, title and date, and its `hreflang` links."""
     page = trafilatura.bare_extraction(
         html, with_metadata=True, include_comments=False, date_extraction_params={**_DATES}
     )
     if not isinstance(page, trafilatura.settings.Document):
         return {ARTICLE_TEXT: ""}
-    return {ARTICLE_TEXT: page.text or "", "url": page.url, "title": page.title, "date": page.date}
+    found = {ARTICLE_TEXT: page.text or "", "url": page.url, "title": page.title, "date": page.date}
+    return found | {ALTERNATES: " ".join(_alternates(html))}
 
 
 def require_one_language(source: Source, options: ReadOptions) -> None:
@@ -58,8 +59,15 @@ def require_one_language(source: Source, options: ReadOptions) -> None:
     if options.tgt:
         raise InputError(
             f"{source} is from the web, and holds one language. Leave out --tgt, "
-            "or pair translated pages with `corpustools align`."
+            "or pair translated pages with `corpustools align` or `mine`."
         )
+
+
+def _alternates(html: str) -> list[str]:
+    if "hreflang" not in html:
+        return []
+    root = etree.fromstring(html.encode(errors="replace"), etree.HTMLParser(encoding="utf-8"))
+    return [] if root is None else list(root.xpath("//*[@hreflang]/@href"))
 
 
 def _charsets(content: bytes, content_type: str) -> list[str]:

@@ -15,6 +15,7 @@ Record = dict[str, Any]
 Part = Record | pl.DataFrame
 
 ARTICLE_TEXT = "_article_text"  # stands in for `source_original` where the text is yet to be split into sentences
+ALTERNATES = "_alternates"  # beside the text of a page: the URLs of its translations, with spaces between
 TEXTS = ("source_original", "target_original", ARTICLE_TEXT)
 UNNAMED = "column_"
 SMALL_BYTES = 1 << 16  # below this, Python is done before Polars has started

@@ -7,7 +7,7 @@ from corpustools.core.errors import InputError
 from corpustools.io.readers.decoding import whole_text
 from corpustools.io.readers.formats import DOCUMENTS, reader_of
 from corpustools.io.readers.read_options import ReadOptions
-from corpustools.io.readers.records import ARTICLE_TEXT, Part, Record
+from corpustools.io.readers.records import ALTERNATES, ARTICLE_TEXT, Part, Record
 from corpustools.io.readers.source import Source
 from corpustools.languages.packs import Pack
 from corpustools.text.sentences import split_sentences
@@ -57,13 +57,20 @@ def unwrap(text: str) -> str:
     return "".join(line + (" " if is_full else "\n") for is_full, line in zip(full, lines, strict=True))
 
 
-def _sentences(record: Record, pack: Pack) -> Iterator[Record]:
-    """Sentences keep their article's line and metadata. An article without text stays one row."""
+def with_plain_text(record: Record) -> Record:
+    """An article with a line for each of its paragraphs."""
     if _PAGE.match(record[ARTICLE_TEXT] or ""):  # a table's cell may hold a whole page
         from corpustools.io.readers.pages import extract
 
         page = extract(record.pop(ARTICLE_TEXT))
         record = page | {name: value for name, value in record.items() if value}
-    sentences = split_sentences(_BLOCK_TAG.sub("\n", record.pop(ARTICLE_TEXT) or ""), pack)
+    return record | {ARTICLE_TEXT: _BLOCK_TAG.sub("\n", record[ARTICLE_TEXT] or "")}
+
+
+def _sentences(record: Record, pack: Pack) -> Iterator[Record]:
+    """Sentences keep their article's line and metadata. An article without text stays one row."""
+    record = with_plain_text(record)
+    record.pop(ALTERNATES, None)
+    sentences = split_sentences(record.pop(ARTICLE_TEXT), pack)
     record["article"] = f"{record['origin']}:{record['line']}"
     yield from [{**record, "source_original": sentence} for sentence in sentences] or [record]

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from corpustools.core.ledger import NO_PARTNER
 from corpustools.stages.stage import Batch, Group, Reason, RowStage, Scores
 
 
@@ -16,6 +17,7 @@ RECORD_REASONS = (
     Reason("header", "The row is a title or names the columns, or may well do so.", Group.UNREADABLE),
     Reason("hidden_row", "The row is hidden in its spreadsheet.", Group.UNREADABLE),
     Reason("unfinished", "The file marks the translation as fuzzy, obsolete or not yet made.", Group.UNREADABLE),
+    _no_text(NO_PARTNER, "`align` found no translation of this line. It was never a pair, so it is not noise."),
     _no_text(
         "unpaired",
         "Realigning a shifted stretch left this line without a partner, or joined it to a neighbour.",
