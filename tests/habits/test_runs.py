@@ -142,3 +142,9 @@ def test_rewrites_go_by_side_and_input(ledger_of, inputs, tmp_path):
 def test_a_faulty_rewrite_is_refused_with_its_cause(table, message):
     with pytest.raises(InputError, match=message):
         configure(src="en", rewrite=[table])
+
+
+def test_a_rewrite_takes_a_side_s_short_name_and_decomposed_accents(ledger_of, tmp_path):
+    rewrite = [{"pattern": "cafe\u0301", "replacement": "thé", "side": "tgt"}]
+    ledger = ledger_of([("I like the café here.", "J'aime le café d'ici.")], tmp_path / "out", rewrite=rewrite)
+    assert ledger.select("source", "target").row(0) == ("I like the café here.", "J'aime le thé d'ici.")

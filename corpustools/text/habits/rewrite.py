@@ -1,6 +1,7 @@
 """A user's own rewrite: a pattern and its replacement, from a `[[rewrite]]` table of the settings."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -15,6 +16,7 @@ from corpustools.languages.tags import closeness, find_language
 from corpustools.text.habits.habit import Habit
 
 _KEYS = ("pattern", "replacement", "side", "input")
+_SHORT_SIDES = {"src": "source", "tgt": "target", "source": "source", "target": "target"}
 _REFERENCE = re.compile(r"\\g<(\w+)>|\$\{(\w+)\}|[\\$](\d+)|\$\$?|\\\\")
 
 
@@ -67,10 +69,13 @@ def _parse(table: Mapping[str, Any], found: str) -> Rewrite:
             raise InputError(f"{key} = {value!r}: give one text, in quotes.")
     if not table.get("pattern") or "replacement" not in table:
         raise InputError("give a pattern and a replacement. To remove what matches, give replacement = ''.")
-    if (side := table.get("side")) not in (None, *SIDES) and not find_language(side):
+    side = _SHORT_SIDES.get(table.get("side", "").lower(), table.get("side"))
+    if side not in (None, *SIDES) and not find_language(side):
         raise InputError(f"side = '{side}': give 'source', 'target' or a language.")
-    replacement = _replacement(table["replacement"], _groups_of(table["pattern"]))
-    return Rewrite(REWRITE, found, table["pattern"], replacement, side, table.get("input"))
+    pattern, written = (
+        unicodedata.normalize("NFC", table[key]) for key in ("pattern", "replacement")
+    )  # as the text is
+    return Rewrite(REWRITE, found, pattern, _replacement(written, _groups_of(pattern)), side, table.get("input"))
 
 
 def _groups_of(pattern: str) -> set[str]:

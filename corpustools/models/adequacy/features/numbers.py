@@ -20,7 +20,7 @@ _ETHIOPIC_NUMBER = re.compile("[፩-፼]+")
 _LIST_NUMBER = r"^\W*\d+ ?[.)-]\s"
 _MOST_NUMBERS = _MOST_DIGITS = 20
 _HOUR_GAPS = 6, 12, 18  # on the East African and 24-hour clocks
-_LAST_DAY = 31
+_LAST_DAY, _LAST_CENTURY = 31, 21
 _UNIT_RATIOS = (1.609, 3.281, 2.54, 2.205)  # miles, feet, inches and pounds against the metric units
 _COUNTED_IN = 5  # many West African languages count francs in fives
 
@@ -42,7 +42,8 @@ class Calendars(NamedTuple):
     def converted(self, texts: list[str], first: list[_Number], second: list[_Number]) -> set[str]:
         """If a date was converted, the groups of digits that may belong to it: its years, and any that can be a day."""
         left, right = ({group for number in side for group in number} for side in (first, second))
-        has_month = any(re.search(months, text) for months in self.months for text in texts)
+        shares_year = any(len(group) == 4 for group in left & right)
+        has_month = not shares_year and any(re.search(months, text) for months in self.months for text in texts)
         years = {year for both in product(left, right) if self._are_one_year(both, has_month) for year in both}
         return years | {it for it in left | right if len(it) <= 2 and int(it) <= _LAST_DAY and (years or has_month)}
 
@@ -118,12 +119,14 @@ def _lacks_century(short: str, year: str) -> bool:
 
 
 def _is_converted(number: _Number, others: list[_Number]) -> bool:
-    """Whether one of the others can be the same hour on another clock, or the same amount in another unit."""
+    """Whether one of the others can be the same hour, century or amount, counted in another way."""
     for other in others:
         hours = [int(it[0][:3]) for it in (number, other)]
         if max(hours) <= 24 and abs(hours[0] - hours[1]) in _HOUR_GAPS:
             return True
         low, high = sorted(int("".join(it)[:_MOST_DIGITS]) for it in (number, other))
+        if low <= _LAST_CENTURY and high == 100 * (low - 1):  # the 18th century is the 1700s
+            return True
         if low >= 10 and (high == _COUNTED_IN * low or any(abs(high / low / it - 1) < 0.015 for it in _UNIT_RATIOS)):
             return True
     return False
