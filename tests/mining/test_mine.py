@@ -70,11 +70,13 @@ def test_content_outranks_file_names_and_an_untranslated_copy(texts, translation
     assert set(mined["document", "target_document"].rows()) == {(f"{n}.txt", f"{(n + 1) % 4}.txt") for n in range(4)}
 
 
-def test_batches_of_one_article_give_the_same_pairs(texts, translations, monkeypatch):
+def test_small_batches_give_the_same_pairs_on_any_number_of_cores(texts, translations, monkeypatch):
     monkeypatch.setattr(miner, "BATCH", 10)
     names = TRANSLATED | COMPARABLE
-    mined = mine(pile(*map(texts.get, names)), pile(*map(texts.get, names.values())), "lines", **OPTIONS)
-    assert pairs_of(mined) == translations
+    piles = pile(*map(texts.get, names)), pile(*map(texts.get, names.values()))
+    alone, together = (mine(*piles, "lines", jobs=jobs, **OPTIONS) for jobs in (1, 3))
+    assert pairs_of(alone) == translations
+    assert alone.equals(together)
 
 
 def test_sentences_that_changed_places_are_found(texts):

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from corpustools.core.checkpoints import remembered
+from corpustools.core.executors import LocalExecutor, count_cores
 from corpustools.core.ledger import SIDES
 from corpustools.core.progress import track
 from corpustools.languages.pair import LanguagePair
@@ -25,6 +26,7 @@ from corpustools.models.mining.pairing import pair_articles
 Result = TypeVar("Result")
 
 BATCH = 20_000  # sentences of both sides that are aligned, and learned from, together
+_MOST_JOBS = 4  # each holds a batch in memory
 _MOST_ROUNDS = 8  # of learning words and pairing again
 _SETTLED = 0.8  # no round follows one that had aligned this share of the sure pairs of articles
 _SURE_MARGIN = 1.15
@@ -52,13 +54,15 @@ class Miner:
     known: Knowledge
     checkpoints: Path | None = None  # a folder that belongs to these piles and this knowledge
 
-    def mine(self) -> pl.DataFrame:
+    def mine(self, jobs: int | None = None) -> pl.DataFrame:
         """The pairs, as `MINED`, in the order of the source pile."""
         articles, lesson = self.pair_articles()
-        found = [MINED.to_frame()]
+        batches, found = self.batches(articles), [MINED.to_frame()]
+        tasks = ((f"batch-{number}", self._mine_batch, batch, lesson) for number, batch in enumerate(batches))
+        executor = LocalExecutor(min(count_cores(jobs), _MOST_JOBS))
         with track("Mining articles", len(articles)) as advance:
-            for number, batch in enumerate(self.batches(articles)):
-                found.append(self._kept(f"batch-{number}", self._mine_batch, batch, lesson))
+            for batch, pairs in zip(batches, executor.map(self._kept, tasks), strict=True):
+                found.append(pairs)
                 advance(len(batch))
         return pl.concat(found).sort("source_article", pl.col("source_sentences").list.first())
 

@@ -62,7 +62,7 @@ def _mine(
     folder = checkpoints and checkpoints / _signature(piles, known)
     if folder and folder.exists():
         log.info("Resuming from the finished work in %s.", checkpoints)
-    mined = Miner(piles[0], piles[1], pair, known, folder).mine()
+    mined = Miner(piles[0], piles[1], pair, known, folder).mine(settings.jobs)
     addresses = [
         pile["address"].gather(mined[f"{side}_article"]).str.replace_all(r"\p{Cc}", "?")
         for pile, side in zip(piles, SIDES, strict=True)
