@@ -27,7 +27,7 @@ _DISCOUNTS = {
     Fault.NEAR_MISS: 1,
     Fault.DROPPED_CLAUSE: 3,
     Fault.OTHER_CLAUSE: 3,
-    Fault.NAME_CONFLICT: 2,  # any pair with names looks a little like one, and in news most pairs have some
+    Fault.NAME_CONFLICT: 1.5,  # any pair with names looks a little like one, and in news most pairs have some
     Fault.WORD_ORDER: 1,
     Fault.GARBLED: 2,
 }
@@ -36,6 +36,7 @@ _MOST_NOISE = 0.99
 # A mined mismatch often looks like a good pair, so EM overrates its share in a bad crawl. Its odds are limited, so that
 # a pair is rejected only on evidence of its own. `training/adequacy.py --trial` compares limits on held-out languages.
 MOST_MINED_ODDS = 0.6
+_MOST_NAME_ODDS = 0.05  # likewise, for text whose names are mostly translated
 _LEAST_SHARE = 0.002  # so that a glaring fault is rejected even where it is the only one
 _FEWEST_USES, _STOCK_COST = 3, 5.0  # of a stock line, and the negative log odds that a line used so often is one
 _LEAST_DOUBT = 0.02  # a verdict that is wrong less often than this is not worth the encoder's time
@@ -108,7 +109,8 @@ class Evidence:
         """Each pair's probability of being a translation, and its likeliest fault."""
         adequacy, faults = np.empty(len(self.inputs), np.float32), np.empty(len(self.inputs), np.int8)
         prior_odds = (self.shares / (1 - self.shares.sum(axis=1, keepdims=True))).astype(np.float32)
-        prior_odds[:, Fault.MINED_MISMATCH] = prior_odds[:, Fault.MINED_MISMATCH].clip(max=most_mined_odds)
+        for fault, most in ((Fault.MINED_MISMATCH, most_mined_odds), (Fault.NAME_CONFLICT, _MOST_NAME_ODDS)):
+            prior_odds[:, fault] = prior_odds[:, fault].clip(max=most)
         for start in range(0, len(self.inputs), _CHUNK):
             rows = slice(start, start + _CHUNK)
             odds = prior_odds[self.inputs[rows]]
