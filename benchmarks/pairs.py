@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 from timing import Cost, show, time_clean
 
-TARGETS = "amh hau ibo yor swa zul xho wol orm som tir kin ewe nya nso tsn mlg afr fra hin".split()  # noqa: SIM905
+TARGETS = "amh hau ibo yor swa zul xho wol orm som tir kin ewe nya ssw tsn mlg afr fra hin".split()  # noqa: SIM905
 
 
 def wide_table(data: Path, targets: list[str], times: int) -> pl.DataFrame:
