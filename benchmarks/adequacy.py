@@ -77,24 +77,26 @@ def crawl_beside_europarl(data: Path, scratch: Path) -> None:
     print(f"Of Europarl's scored pairs, {lost:.1%} are inadequate")
 
 
+def flores_pairs(data: Path, label: str) -> pl.DataFrame:
+    """FLORES-200 from English into one language."""
+    flores = pl.scan_parquet(data / "langid/train.parquet").filter(collection="flores")
+    sides = {"source": "eng_Latn", "target": label}
+    return pl.DataFrame({side: flores.filter(label=own).collect()["text"] for side, own in sides.items()})
+
+
 def held_out_languages(data: Path, scratch: Path) -> None:
     """FLORES-200 in the languages that no network has seen. The word tables have seen it, so they are off."""
-    flores = pl.read_parquet(data / "langid/train.parquet").filter(collection="flores")
     for label in _HELD_OUT.split():
-        sides = {"source": "eng_Latn", "target": label}
-        pairs = pl.DataFrame({side: flores.filter(label=own)["text"].tail(1012) for side, own in sides.items()})
+        pairs = flores_pairs(data, label).tail(1012)
         ledger, _ = run(pairs, scratch / label, src="en", tgt=label, no_word_tables=True)
         print(f"{label}: {ledger['reason'].is_null().mean():.1%} kept", flush=True)
 
 
 def small_clean_corpora(data: Path, scratch: Path) -> None:
     """Where little can be learned, weak evidence must not add up to a large share of some fault."""
-    flores, kept = pl.read_parquet(data / "langid/train.parquet").filter(collection="flores"), {}
+    kept = {}
     for label, (start, count) in product(_HELD_OUT.split(), _SMALL_RUNS):
-        sides = {"source": "eng_Latn", "target": label}
-        pairs = pl.DataFrame(
-            {side: flores.filter(label=own)["text"].slice(start, count) for side, own in sides.items()}
-        )
+        pairs = flores_pairs(data, label).slice(start, count)
         ledger, _ = run(
             pairs, scratch / f"{label}-{start}", src="en", tgt=label, adequacy="lexical", no_word_tables=True
         )
@@ -126,10 +128,9 @@ def spoil(pairs: list[tuple[str, str]], share: float) -> pl.DataFrame:
 
 
 def trials(data: Path, scratch: Path) -> None:
-    flores = pl.read_parquet(data / "langid/train.parquet").filter(collection="flores")
     print("| FLORES, `lexical`, no word tables | Clean | 20% noise | 60% noise |\n| --- | --- | --- | --- |")
     for code, label in _TRIAL_LANGUAGES.items():
-        pairs = list(zip(*(flores.filter(label=own)["text"] for own in ("eng_Latn", label)), strict=True))
+        pairs = flores_pairs(data, label).rows()
         for count in (60, 300, 2000):
             cells = []
             for share in (0, 0.2, 0.6):

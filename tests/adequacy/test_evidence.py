@@ -6,13 +6,17 @@ from corpustools.models.adequacy.evidence import Evidence, stored
 from corpustools.models.adequacy.faults import Fault
 
 
-def evidence_of(is_noise, inputs, fault=Fault.MINED_MISMATCH, gap=3):
-    """Log ratios that are true for two bell curves `gap` apart."""
-    log_ratios = np.full((len(is_noise), len(Fault)), -20.0)
-    log_ratios[:, fault] = gap * np.random.default_rng(0).normal(gap * is_noise) - gap**2 / 2
+def evidence_from(values, inputs, fault):
+    log_ratios = np.full((len(values), len(Fault)), -20.0)
+    log_ratios[:, fault] = values
     evidence = Evidence(stored(log_ratios), np.asarray(inputs, np.int32))
     evidence.estimate_shares()
     return evidence
+
+
+def evidence_of(is_noise, inputs, fault=Fault.MINED_MISMATCH, gap=3):
+    """Log ratios that are true for two bell curves `gap` apart."""
+    return evidence_from(gap * np.random.default_rng(0).normal(gap * is_noise) - gap**2 / 2, inputs, fault)
 
 
 def test_each_input_has_its_own_share_so_a_clean_one_loses_nothing_beside_a_crawl():
@@ -43,11 +47,7 @@ def test_a_line_is_stock_only_if_it_translates_few_of_its_sources():
 
 
 def adequacy_given(fault, values):
-    log_ratios = np.full((len(values), len(Fault)), -20.0)
-    log_ratios[:, fault] = values
-    evidence = Evidence(stored(log_ratios), np.zeros(len(values), np.int32))
-    evidence.estimate_shares()
-    return evidence.verdicts()[0]
+    return evidence_from(values, np.zeros(len(values)), fault).verdicts()[0]
 
 
 def test_a_clean_corpus_that_is_full_of_names_is_not_taken_for_one_of_conflicts():
